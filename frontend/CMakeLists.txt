@@ -1,0 +1,1 @@
+taper_library(frontend taper_ir)

@@ -1,0 +1,1 @@
+taper_library(ir taper_lang taper_runtime)

@@ -1,0 +1,1 @@
+taper_library(jit taper_interpreter taper_fuser)

@@ -1,0 +1,33 @@
+// The way back from native code into the script that is running on this thread.
+#pragma once
+
+#include <span>
+
+#include "runtime/objects.h"
+
+namespace taper::rt {
+
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  // Calls a method that the class of arguments[0] defines. Throws rt::Error if the script raises.
+  virtual Value callSpecial(SpecialMethod method, std::span<const Value> arguments) = 0;
+};
+
+// Raises SystemError when no script is running.
+Host& currentHost();
+
+// Makes a host the thread's current one for a scope.
+class HostScope {
+ public:
+  explicit HostScope(Host& host);
+  HostScope(const HostScope&) = delete;
+  HostScope& operator=(const HostScope&) = delete;
+  ~HostScope();
+
+ private:
+  Host* previous_;
+};
+
+}  // namespace taper::rt

@@ -1,0 +1,1 @@
+taper_library(stdlib taper_ir taper_archive)
