@@ -10,8 +10,21 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 # Contracting a * b + c would make results depend on the compiler and the processor.
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -ffunction-sections -fdata-sections)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
+  -ffunction-sections -fdata-sections)
 add_link_options(-Wl,--gc-sections)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # libstdc++ 12's std::stable_sort calls a function that it has itself deprecated.
+  add_compile_options(-Wno-deprecated-declarations)
+endif()
+
+option(TAPER_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+if(TAPER_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 
 find_program(TAPER_LLD NAMES ld.lld-19 ld.lld)
 if(TAPER_LLD AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")

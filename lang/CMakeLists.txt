@@ -1,1 +1,1 @@
-taper_library(lang)
+taper_library(lang utf8proc)

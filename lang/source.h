@@ -1,0 +1,71 @@
+// Source text, and places in it. The text is always valid UTF-8 with "\n" line ends, whatever the file held.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace taper::lang {
+
+class SourceFile;
+
+// A range of bytes. One with no file stands for no place.
+struct Span {
+  const SourceFile* file = nullptr;
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  Span to(Span last) const { return {file, begin, last.end}; }
+  std::string_view text() const;
+  bool operator==(const Span&) const = default;
+};
+
+// Both count from 1, and columns count code points.
+struct Position {
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+};
+
+enum class Origin : std::uint8_t { User, Standard };
+
+class SourceFile {
+ public:
+  struct Fault {
+    std::uint32_t offset;
+    std::string message;
+  };
+
+  // Decodes `bytes` as Python does: a byte-order mark, a coding comment and any kind of line end.
+  SourceFile(std::string path, std::string_view bytes, Origin origin = Origin::User);
+  SourceFile(const SourceFile&) = delete;
+  SourceFile& operator=(const SourceFile&) = delete;
+
+  const std::string& path() const { return path_; }
+  std::string_view text() const { return text_; }
+  bool isStandard() const { return origin_ == Origin::Standard; }
+
+  // The first thing that could not be decoded. U+FFFD stands for it in the text.
+  const std::optional<Fault>& fault() const { return fault_; }
+
+  Position position(std::uint32_t offset) const;
+  std::string_view line(std::uint32_t number) const;  // Without its line end.
+
+ private:
+  void decode(std::string_view bytes);
+
+  std::string path_;
+  std::string text_;
+  std::vector<std::uint32_t> lineStarts_;
+  std::optional<Fault> fault_;
+  Origin origin_;
+};
+
+// Reads a whole file. On failure, `problem` says why.
+std::optional<std::string> readFile(const std::string& path, std::string& problem);
+
+void appendUtf8(std::string& text, char32_t codePoint);
+std::size_t countCodePoints(std::string_view text);
+
+}  // namespace taper::lang
