@@ -24,6 +24,7 @@ if(TAPER_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(TAPER_SANITIZE)
 endif()
 
 find_program(TAPER_LLD NAMES ld.lld-19 ld.lld)

@@ -7,9 +7,7 @@
 //   T, K, V   bound by the first container that names them. A later operand that names one is stored there
 //   object    any value, which the operator only inspects
 //   Any       any value, which the operator may keep; as a result, a value of unknown type
-//
-// A tensor operator's kernel is its shape rule too: given tensors that have no data, it checks its operands and
-// returns a result that has no data.
+// An operand declared `int` may be a bool.
 #pragma once
 
 #include <cstdint>
@@ -22,51 +20,36 @@
 
 namespace taper::ir {
 
-// Operands are borrowed and `result` arrives Unbound. False means that an exception is pending.
-using Kernel = bool (*)(std::span<const rt::Value> operands, rt::Value& result) noexcept;
+struct OpDef;
 
-enum Effect : std::uint16_t {
+// Operands are borrowed and `result` arrives Unbound. False means that an exception is pending.
+using Kernel = bool (*)(const OpDef& op, std::span<const rt::Value> operands, rt::Value& result) noexcept;
+
+enum Effect : std::uint8_t {
   kPure = 0,
   kRaises = 1 << 0,       // May raise, for a reason other than lack of memory.
   kReads = 1 << 1,        // Reads state of an operand that can change: items, slots, a cell, a tensor's elements.
   kWrites = 1 << 2,       // Changes its first operand.
   kAllocates = 1 << 3,    // Its result is a new object whose identity matters.
-  kViews = 1 << 4,        // Its result may share elements with its first operand.
+  kViews = 1 << 4,        // Its result shares elements with its first operand.
   kRandom = 1 << 5,       // Advances a random stream.
   kWorld = 1 << 6,        // Reads or changes something outside its operands: files, clocks, settings.
   kCallsScript = 1 << 7,  // May run a special method of an instance among its operands or their items.
 };
-using Effects = std::uint16_t;
+using Effects = std::uint8_t;
 
 // What the fuser knows of a tensor operator; see ir/tensor_rule.h.
 struct TensorRule;
 
-// Operators that shape the graph. They have no kernel: each tier implements them itself.
+// Operators that shape the graph. They have no kernel: each tier implements them itself. docs/ir.md describes them.
+// clang-format off
 enum class Form : std::uint8_t {
-  Primitive,
-  Constant,
-  Block,
-  If,
-  Loop,
-  Try,
-  Exit,
-  Continue,
-  Return,
-  Raise,
-  Reraise,
-  Unreachable,
-  Call,
-  Dynamic,
-  Yield,
-  Resume,
-  GlobalGet,
-  GlobalSet,
-  IsA,
-  Cast,
-  Refine,
-  Guard,
-  Group,
+  Primitive, Constant, Block, If, Loop, Try, Group, Call, Dynamic, Yield, Resume, GlobalGet, GlobalSet, IsA, Cast,
+  Refine, Guard,
+  // The terminators.
+  Exit, Continue, Return, Raise, Unreachable,
 };
+// clang-format on
 
 struct OpDef {
   std::string_view signature;
@@ -77,6 +60,7 @@ struct OpDef {
 
   std::string_view name() const { return signature.substr(0, signature.find('(')); }
   bool has(Effects any) const { return (effects & any) != 0; }
+  bool run(std::span<const rt::Value> operands, rt::Value& result) const noexcept { return kernel(*this, operands, result); }
 };
 
 class Registry {
@@ -95,5 +79,6 @@ Registry& registry();
 
 // For operators that the compiler itself emits. Throws std::logic_error for an unknown name.
 const OpDef& op(std::string_view name);
+const OpDef& op(Form form);
 
 }  // namespace taper::ir

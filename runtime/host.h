@@ -1,6 +1,8 @@
 // The way back from native code into the script that is running on this thread.
 #pragma once
 
+#include <initializer_list>
+#include <optional>
 #include <span>
 
 #include "runtime/objects.h"
@@ -28,6 +30,18 @@ class HostScope {
 
  private:
   Host* previous_;
+};
+
+// Calls a special method if the first argument is an instance whose class defines it.
+std::optional<Value> callSpecial(SpecialMethod method, std::initializer_list<Value> arguments);
+
+// Held by native code while it descends into a container. Raises RecursionError where Python would.
+class NestingGuard {
+ public:
+  NestingGuard();
+  NestingGuard(const NestingGuard&) = delete;
+  NestingGuard& operator=(const NestingGuard&) = delete;
+  ~NestingGuard();
 };
 
 }  // namespace taper::rt

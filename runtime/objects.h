@@ -3,7 +3,6 @@
 // through the `id` stored here.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,9 +12,9 @@
 namespace taper::rt {
 
 // The methods that native code calls on an instance, as when it prints a list or probes a dictionary.
-enum class SpecialMethod : std::uint8_t { Repr, Str, Format, Equal, Hash, Less, Bool, Length };
-inline constexpr unsigned kSpecialMethodCount = static_cast<unsigned>(SpecialMethod::Length) + 1;
-std::string_view methodName(SpecialMethod method);  // "__repr__", "__eq__", "__len__"...
+enum class SpecialMethod : std::uint8_t { Repr, Str, Format, Equal, Hash, Less, LessEqual, Greater, GreaterEqual };
+inline constexpr unsigned kSpecialMethodCount = static_cast<unsigned>(SpecialMethod::GreaterEqual) + 1;
+std::string_view methodName(SpecialMethod method);  // "__repr__", "__eq__"...
 
 // Immortal, and owned by the ir::Module that declares it; built-in classes are static.
 struct Class : Object {
@@ -37,9 +36,10 @@ struct Class : Object {
 Class& objectClass();
 Class& builtinClass(Tag tag);
 Class& classOf(const Value& value);
+inline const std::string& typeName(const Value& value) { return classOf(value).name; }
 
 // The slots that every exception starts with.
-enum ExceptionSlot : std::uint8_t { kArgsSlot, kCauseSlot, kContextSlot, kTracebackSlot };
+enum ExceptionSlot : std::uint8_t { kArgsSlot, kCauseSlot, kTracebackSlot };
 
 // Its slots follow it in memory and start Unbound.
 struct Instance : Object {
@@ -86,7 +86,9 @@ struct Cell : Object {
 struct Extension : Object {
   explicit Extension(Tag kind = Tag::Native) : Object(kind) {}
   virtual ~Extension() = default;
-  virtual void forEachReference(const std::function<void(Value&)>& /*visit*/) {}
+
+  // Called before the object is compared, hashed or printed. One that only stands for a value raises here.
+  virtual void inspect() const {}
 };
 
 // What an operation on `Any` dispatches on: equal keys get the same code.

@@ -125,14 +125,22 @@ class Value {
   static Value ofInt(std::int64_t value) { return {Tag::Int, static_cast<std::uint64_t>(value)}; }
   static Value ofFloat(double value) { return {Tag::Float, std::bit_cast<std::uint64_t>(value)}; }
   static Value ofDType(DType value) { return {Tag::DType, static_cast<std::uint64_t>(value)}; }
+  static Value ofScalar(Tag tag, std::uint64_t bits) { return {tag, bits}; }
   static Value ofObject(Object& object) { return Ref<Object>(object); }
+
+  void clear() {
+    if (std::exchange(tag_, Tag::Unbound) >= Tag::Str) release(object());
+  }
 
   Tag tag() const { return tag_; }
   std::uint64_t bits() const { return bits_; }
   bool is(Tag tag) const { return tag_ == tag; }
+  bool isBound() const { return tag_ != Tag::Unbound; }
+  bool isIntegral() const { return tag_ == Tag::Int || tag_ == Tag::Bool; }
+  bool isNumber() const { return isIntegral() || tag_ == Tag::Float; }
   bool isObject() const { return tag_ >= Tag::Str; }
 
-  // The accessors do not check the tag.
+  // The accessors do not check the tag. A bool is also an int.
   bool asBool() const { return bits_ != 0; }
   std::int64_t asInt() const { return static_cast<std::int64_t>(bits_); }
   double asFloat() const { return std::bit_cast<double>(bits_); }

@@ -1,0 +1,111 @@
+#include "interpreter/machine.h"
+
+#include <sys/mman.h>
+
+#include "interpreter/activation.h"
+#include "runtime/error.h"
+#include "runtime/sequences.h"
+#include "runtime/str.h"
+
+namespace taper::interpreter {
+namespace {
+
+using rt::ErrorKind;
+using rt::Value;
+
+constexpr std::size_t kStackValues = std::size_t{16} << 20U;
+
+// Fresh pages are zero, and so is an Unbound value.
+Value* reserveStack() {
+  void* pages = mmap(nullptr, kStackValues * sizeof(Value), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) throw std::bad_alloc();
+  return static_cast<Value*>(pages);
+}
+
+}  // namespace
+
+Machine::Machine(ir::Linker& linker) : linker_(linker), stack_(reserveStack()), top_(stack_) {}
+
+Machine::~Machine() { munmap(stack_, kStackValues * sizeof(Value)); }
+
+void Machine::setTier(Tier& tier) {
+  tier_ = &tier;
+  threshold_ = tier.threshold();
+}
+
+Value& Machine::addGlobals(std::int64_t slot) {
+  globals_.resize(std::max(slot + 1, linker_.module().globalCount()));
+  return globals_[slot];
+}
+
+void Machine::addHeat(Code& code, std::int64_t work) {
+  code.heat += work;
+  if (code.heat >= threshold_ && !std::exchange(code.isHot, true)) tier_->prepare(code);
+}
+
+Code& Machine::codeOf(ir::Function& function) {
+  if (const auto known = code_.find(&function); known != code_.end()) return known->second;
+  linker_.materialise(function);
+  Code& code = code_.emplace(&function, compile(function)).first->second;
+  addHeat(code, 0);
+  return code;
+}
+
+Code& Machine::calleeOf(Code& caller, const Instruction& call, std::span<const rt::DispatchKey> keys) {
+  std::vector<Callee>& known = caller.callees[call.target];
+  const auto found = std::ranges::find_if(known, [&](const Callee& callee) { return std::ranges::equal(callee.keys, keys); });
+  if (found != known.end()) return *found->code;
+  Code& code = codeOf(call.node->callee ? *call.node->callee : linker_.resolve(call.node->attribute, keys));
+  known.push_back({{keys.begin(), keys.end()}, &code});
+  return code;
+}
+
+bool Machine::call(Code& code, std::span<const Value> arguments, Value* results) noexcept {
+  if (code.function->isGenerator) return rt::guarded([&] { *results = rt::Ref<Generator>::adopt(new Generator(code, arguments)); });
+  Value* const registers = top_;
+  if (code.registers.size() > kStackValues - (registers - stack_)) return rt::setPending({ErrorKind::RecursionError, {}, {}});
+  top_ += code.registers.size();
+  std::uninitialized_copy(arguments.begin(), arguments.end(), registers);
+  const bool succeeded = Activation(*this, code, registers).run(results);
+  top_ = registers;
+  return succeeded;
+}
+
+Value Machine::resume(Generator& generator) {
+  if (generator.isRunning) rt::raise(ErrorKind::ValueError, "generator already executing");
+  Value item;
+  if (!generator.code) return item;
+  Activation activation(*this, *generator.code, generator.registers.data(), generator.next);
+  generator.isRunning = true;
+  const bool succeeded = activation.run(&item);
+  generator.isRunning = false;
+  generator.next = activation.address() + 1;
+  if (!succeeded || !activation.hasYielded()) generator.code = nullptr;
+  if (!succeeded) throw rt::takePending();
+  return item;
+}
+
+Value Machine::callSpecial(rt::SpecialMethod method, std::span<const Value> arguments) {
+  std::vector<rt::DispatchKey> keys;
+  std::ranges::transform(arguments, std::back_inserter(keys), rt::dispatchKey);
+  const auto signature = std::tuple(method, keys.front().id, keys.back().tag, keys.back().id);
+  auto found = specialMethods_.find(signature);
+  if (found == specialMethods_.end()) {
+    const Value operation = rt::Tuple::of({rt::Str::make("method"), rt::Str::make(rt::methodName(method))});
+    found = specialMethods_.emplace(signature, &codeOf(linker_.resolve(operation, keys))).first;
+  }
+  Value result;
+  if (!call(*found->second, arguments, &result)) throw rt::takePending();
+  return result;
+}
+
+Value Machine::takeException() {
+  rt::Error error = rt::takePending();
+  if (error.instance.isBound()) return error.instance;
+  rt::Ref<rt::Instance> exception = rt::Instance::make(linker_.exceptionClass(rt::errorName(error.kind)));
+  exception->slots()[rt::kArgsSlot] = rt::Tuple::make({&error.argument, error.argument.isBound() ? 1U : 0U});
+  exception->slots()[rt::kCauseSlot] = Value::none();
+  return exception;
+}
+
+}  // namespace taper::interpreter

@@ -1,0 +1,16 @@
+// The record of where an exception has been, kept in the exception itself.
+#pragma once
+
+#include <string>
+
+#include "ir/graph.h"
+
+namespace taper::interpreter {
+
+// Notes that an exception is leaving `span` in `function`.
+void addToTraceback(const rt::Value& exception, const ir::Function& function, lang::Span span);
+
+// What Python prints for an uncaught exception. A script must be running, since this may call `__str__`.
+std::string describeUncaught(const rt::Value& exception);
+
+}  // namespace taper::interpreter

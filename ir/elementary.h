@@ -1,0 +1,170 @@
+// exp, log, tanh, erf, sin and cos for float32, as formulas that inline and vectorise. The coefficients are minimax
+// fits for relative error, and test/unit/ir/elementary_test.cpp holds each function to its bound. NaN, infinities,
+// signed zeros and denormals behave as in the C library. float64 calls that library.
+#pragma once
+
+#include <limits>
+#include <numbers>
+
+#include "ir/lanes.h"
+
+namespace taper::ir::lanes {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+inline constexpr double kLn2High = 0.693147182;
+inline constexpr double kLn2Low = -1.90465432e-09;
+
+template <double (*Function)(double)>
+double ignoringSecond(double x, double /*unused*/) {
+  return Function(x);
+}
+
+template <double (*Function)(double), Number X>
+X call(X x) {
+  return call(ignoringSecond<Function>, x, x);
+}
+
+// The coefficients go from the constant term up.
+template <Number X>
+X polynomial(X x, double first, auto... rest) {
+  if constexpr (sizeof...(rest) == 0) {
+    return like(x, first);
+  } else {
+    return multiplyAdd(polynomial(x, rest...), x, first);
+  }
+}
+
+// NaN passes through.
+template <Number X>
+X clamp(X x, double low, double high) {
+  const X raised = select(x < low, low, x);
+  return select(raised > high, high, raised);
+}
+
+// x = n ln 2 + r, with r at most half of ln 2.
+template <Number X>
+std::pair<X, X> reduceByLn2(X x) {
+  const X bounded = clamp(x, -104.5, 89.5);
+  const X n = roundEven(bounded * std::numbers::log2e);
+  return {n, multiplyAdd(n, -kLn2Low, multiplyAdd(n, -kLn2High, bounded))};
+}
+
+template <Number X>
+X exp(X x) {
+  if constexpr (kHolds<X, double>) {
+    return call<std::exp>(x);
+  } else {
+    const auto [n, r] = reduceByLn2(x);
+    return scale(polynomial(r, 1, 1, 0.49999994, 0.166665211, 0.041668389, 0.0083687352, 0.00138145604), n);
+  }
+}
+
+template <Number X>
+X expm1(X x) {
+  if constexpr (kHolds<X, double>) {
+    return call<std::expm1>(x);
+  } else {
+    const X near = x * polynomial(x, 1, 0.49999994, 0.166665211, 0.041668389, 0.0083687352, 0.00138145604);
+    return select(abs(x) < 0.3465, near, exp(x) - 1);
+  }
+}
+
+// The power of two, as bits of a float's exponent field, that brings a positive normal number into [2/3, 4/3).
+template <Number X>
+auto exponentField(X x) {
+  return (reinterpret<std::int32_t>(x) - 0x3F2AAAAB) & -0x800000;
+}
+
+// log(2^exponent * (1 + f))
+template <Number X>
+X logOfParts(X exponent, X f) {
+  const X tail = polynomial(f, -0.499999374, 0.333331972, -0.250078201, 0.200111687, -0.164159611, 0.139958069, -0.153885394, 0.140263587);
+  return multiplyAdd(exponent, kLn2High, multiplyAdd(tail * f, f, f));
+}
+
+template <Number X>
+X log(X x) {
+  if constexpr (kHolds<X, double>) {
+    return call<std::log>(x);
+  } else {
+    const auto tiny = x < 0x1p-126;
+    const X normal = select(tiny, x * 0x1p23, x);
+    const auto field = exponentField(normal);
+    const X exponent = convert<float>(field >> 23);
+    const X result = logOfParts(select(tiny, exponent - 23, exponent), reinterpret<float>(reinterpret<std::int32_t>(normal) - field) - 1);
+    return select(x > 0, select(x < kInfinity, result, x), select(equal(x, 0), like(x, -kInfinity), kNaN));
+  }
+}
+
+template <Number X>
+X log1p(X x) {
+  if constexpr (kHolds<X, double>) {
+    return call<std::log1p>(x);
+  } else {
+    // f = (1 + x) / 2^e - 1, arranged so that the 1 never rounds x away. The factor is 4 / 2^e, to stay normal.
+    const auto field = exponentField(x + 1);
+    const X factor = reinterpret<float>(0x40800000 - field) * 0.25;
+    const X result = logOfParts(convert<float>(field >> 23), multiplyAdd(x, factor, factor - 1));
+    const X special = select(equal(x, -1), like(x, -kInfinity), kNaN);
+    return select(x > -1, select(x < kInfinity, copySign(result, x), x), special);
+  }
+}
+
+template <Number X>
+X tanh(X x) {
+  if constexpr (kHolds<X, double>) {
+    return call<std::tanh>(x);
+  } else {
+    const X bounded = clamp(x, -9.5, 9.5);
+    const X s = bounded * bounded;
+    const X above = bounded * polynomial(s, 1, 0.133775011, 0.00349129224, 2.05341239e-05, 1.3242909e-08);
+    return clamp(above / polynomial(s, 1, 0.46710822, 0.0258609205, 0.000327842397, 7.73248303e-07), -1, 1);
+  }
+}
+
+template <Number X>
+X erf(X x) {
+  if constexpr (kHolds<X, double>) {
+    return call<std::erf>(x);
+  } else {
+    const X bounded = clamp(x, -4.25, 4.25);
+    const X s = bounded * bounded;
+    const X above = bounded * polynomial(s, 1.12837911, 0.193545878, 0.05310186, 0.00388338161, 0.000284567242, 1.98678208e-06);
+    return clamp(above / polynomial(s, 1, 0.504858136, 0.115350343, 0.0152073251, 0.0011855812, 3.74202427e-05), -1, 1);
+  }
+}
+
+// sin(x - turns * pi), negated if `flips` is odd. Three floats of pi are enough up to this limit.
+inline constexpr double kLargestReducedAngle = 65536;
+template <Number X>
+X reducedSine(X x, X turns, X flips) {
+  const X r = multiplyAdd(turns, 3.43024902e-15, multiplyAdd(turns, 8.74227766e-08, multiplyAdd(turns, -3.14159274, x)));
+  const X s = r * r;
+  const X sine = multiplyAdd(r * s, polynomial(s, -0.166666582, 0.00833304506, -0.000198079433, 2.60194975e-06), r);
+  return reinterpret<float>(reinterpret<std::int32_t>(sine) ^ reinterpret<std::int32_t>(flips + 0x1.8p23) << 31);
+}
+
+template <Number X>
+X sin(X x) {
+  if constexpr (kHolds<X, double>) {
+    return call<std::sin>(x);
+  } else {
+    const X n = roundEven(x * std::numbers::inv_pi);
+    const auto far = abs(x) > kLargestReducedAngle;
+    return select(far, callWhere(far, ignoringSecond<std::sin>, x, x), select(equal(x, 0), x, reducedSine(x, n, n)));
+  }
+}
+
+template <Number X>
+X cos(X x) {
+  if constexpr (kHolds<X, double>) {
+    return call<std::cos>(x);
+  } else {
+    const X n = roundEven(multiplyAdd(x, std::numbers::inv_pi, 0.5));
+    const auto far = abs(x) > kLargestReducedAngle;
+    return select(far, callWhere(far, ignoringSecond<std::cos>, x, x), reducedSine(x, n - 0.5, n));
+  }
+}
+
+}  // namespace taper::ir::lanes

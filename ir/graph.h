@@ -1,0 +1,127 @@
+// The graph IR: SSA with structured regions. docs/ir.md describes each form and the text syntax.
+//
+// A region is one Block, which ends in a terminator. `exit` and `continue` name the enclosing node that they leave or
+// repeat, so `break`, `continue` and `return` need no flags. Values have no use lists: a pass walks forwards with a
+// map of replacements, which works because every value is defined before its uses.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ir/op.h"
+#include "ir/type.h"
+#include "lang/source.h"
+#include "runtime/objects.h"
+
+namespace taper::ir {
+
+struct Node;
+struct Function;
+
+struct Value {
+  // The constant that this value is, or null.
+  const rt::Value* constant() const;
+
+  Type type;
+  Node* node = nullptr;  // Null for a block's parameter.
+};
+
+struct Block {
+  Value* addParameter(Type type) { return parameters.emplace_back(new Value{std::move(type)}).get(); }
+  Node& terminator() const { return *nodes.back(); }
+
+  std::vector<std::unique_ptr<Value>> parameters;
+  std::vector<std::unique_ptr<Node>> nodes;
+};
+
+// Native code for a `group`. Immutable, so threads may share one.
+class GroupKernel {
+ public:
+  virtual ~GroupKernel() = default;
+
+  // The operands must have the group's types. False means that an exception is pending.
+  virtual bool launch(std::span<const rt::Value> operands, std::span<rt::Value> results) const noexcept = 0;
+};
+
+struct Node {
+  Form form() const { return op->form; }
+  bool isTerminator() const { return form() >= Form::Exit; }
+  Value* result() const { return results.front().get(); }
+  Value* addResult(Type type) { return results.emplace_back(new Value{std::move(type), this}).get(); }
+
+  const OpDef* op = nullptr;
+  std::vector<Value*> operands;
+  std::vector<std::unique_ptr<Value>> results;
+  std::vector<Block> regions;
+  lang::Span span;  // In inlined library code, the user's call.
+
+  rt::Value attribute;                        // Of constant, dynamic, global.*, cast and raise.
+  Type tested;                                // Of isa.
+  Node* target = nullptr;                     // Of exit and continue.
+  Function* callee = nullptr;                 // Of call.
+  std::shared_ptr<const GroupKernel> kernel;  // Of group, once it is compiled.
+};
+
+struct Function {
+  bool hasBody() const { return !body.nodes.empty(); }
+
+  std::string name;         // Unique in its module.
+  std::string displayName;  // As a traceback shows it.
+  Block body;
+  Type result;               // For a generator, what it yields.
+  bool isGenerator = false;  // A call only makes the frame, and `resume` runs it.
+  bool isLibrary = false;    // Tracebacks skip it, so it may be inlined.
+};
+
+// Owns what graphs refer to.
+class Module {
+ public:
+  Function& addFunction(const std::string& name);
+  rt::Class& addClass(std::string module, std::string name, const rt::Class& base);
+  std::int64_t addGlobal() { return globalCount_++; }
+
+  std::deque<Function>& functions() { return functions_; }
+  std::int64_t globalCount() const { return globalCount_; }
+
+ private:
+  std::deque<Function> functions_;
+  std::deque<rt::Class> classes_;
+  std::unordered_map<std::string, int> nameUses_;
+  std::int64_t globalCount_ = 0;
+};
+
+// Supplies code as a running program comes to need it.
+class Linker {
+ public:
+  virtual ~Linker() = default;
+
+  // Gives the function its body, if it has none yet.
+  virtual void materialise(Function& function) = 0;
+
+  // A function that does what a `dynamic` node with this attribute does to operands with these keys, or raises.
+  virtual Function& resolve(const rt::Value& operation, std::span<const rt::DispatchKey> keys) = 0;
+
+  virtual rt::Class& exceptionClass(std::string_view name) = 0;
+  virtual Module& module() = 0;
+};
+
+// Visits each node before those in its regions.
+void walk(const Block& block, const std::function<void(Node&)>& visit);
+
+// Replacements for values, and for the nodes that terminators name.
+struct Mapping {
+  Value* operator()(Value* value) const;
+  void applyTo(Node& node) const;
+
+  std::unordered_map<const Value*, Value*> values;
+  std::unordered_map<const Node*, Node*> nodes;
+};
+
+// A deep copy with its operands mapped. The mapping gains what the node defines.
+std::unique_ptr<Node> clone(const Node& node, Mapping& mapping);
+
+}  // namespace taper::ir

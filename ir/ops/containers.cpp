@@ -1,0 +1,168 @@
+#include <numeric>
+
+#include "ir/bind.h"
+#include "ir/ops/groups.h"
+#include "runtime/compare.h"
+#include "runtime/dict.h"
+#include "runtime/sequences.h"
+
+namespace taper::ir {
+namespace {
+
+using rt::Dict;
+using rt::ErrorKind;
+using rt::List;
+using rt::Tuple;
+using rt::Value;
+
+constexpr Effects kLooksUp = kRaises | kReads | kCallsScript;
+
+template <typename At>
+std::vector<Value> pick(const rt::Slice& range, At at) {
+  std::vector<Value> items;
+  items.reserve(range.count);
+  for (Int index = 0; index < range.count; ++index) items.push_back(at(range.start + index * range.step));
+  return items;
+}
+
+void replaceSlice(List& list, const rt::Slice& range, const std::vector<Value>& items) {
+  if (range.step == 1) {
+    std::vector<Value> all = list.items();
+    all.insert(all.erase(all.begin() + range.start, all.begin() + range.start + range.count), items.begin(), items.end());
+    return list.assign(all);
+  }
+  if (std::ssize(items) != range.count) {
+    rt::raise(ErrorKind::ValueError, "attempt to assign sequence of size {} to extended slice of size {}", items.size(), range.count);
+  }
+  for (Int index = 0; index < range.count; ++index) list.set(range.start + index * range.step, items[index]);
+}
+
+// A merge sort, which stays in bounds even if a script's `<` is no ordering.
+void sortBy(List& list, const std::vector<Value>& keys, bool descending) {
+  const std::vector<Value> items = list.items();
+  if (items.size() != keys.size()) rt::raise(ErrorKind::ValueError, "list modified during sort");
+  const auto before = [&](std::size_t a, std::size_t b) {
+    return rt::ordered(keys[descending ? b : a], rt::Ordering::Less, keys[descending ? a : b]);
+  };
+  std::vector<std::size_t> order(items.size());
+  std::vector<std::size_t> merged(items.size());
+  std::iota(order.begin(), order.end(), 0);
+  for (std::size_t width = 1; width < order.size(); width *= 2, order.swap(merged)) {
+    const auto at = [&](std::size_t index) { return order.data() + std::min(index, order.size()); };
+    for (std::size_t start = 0; start < order.size(); start += 2 * width) {
+      std::merge(at(start), at(start + width), at(start + width), at(start + 2 * width), &merged[start], before);
+    }
+  }
+  list.assign(pick({0, 1, std::ssize(items)}, [&](Int index) { return items[order[index]]; }));
+}
+
+Value orKeyError(Value found, const Value& key) {
+  if (!found.isBound()) throw rt::Error{ErrorKind::KeyError, key, {}};
+  return found;
+}
+
+const Dict::Entry& entryAt(const Dict& table, Int cursor) {
+  if (cursor < 0 || cursor >= std::ssize(table.entries()) || !table.entries()[cursor].key.isBound()) {
+    rt::raise(ErrorKind::RuntimeError, "dictionary changed size during iteration");
+  }
+  return table.entries()[cursor];
+}
+
+void addTupleOps(Registry& ops) {
+  define(ops, "tuple.new(*items: T) -> tuple[T, ...]", kPure, [](Rest items) { return Tuple::make(items); });
+  define(ops, "tuple.length(items: tuple[T, ...]) -> int", kPure, [](Tuple& items) { return items.size; });
+  define(ops, "tuple.get(items: tuple[T, ...], index: int) -> T", kRaises,
+         [](Tuple& tuple, Int index) { return tuple.items()[rt::checkIndex(index, std::ssize(tuple.items()), "tuple")]; });
+  define(ops, "tuple.from_list(items: list[T]) -> tuple[T, ...]", kReads, [](List& list) { return Tuple::make(list.items()); });
+  define(ops, "tuple.slice(items: tuple[T, ...], start: object, stop: object, step: object) -> tuple[T, ...]", kRaises,
+         [](Tuple& tuple, const Value& start, const Value& stop, const Value& step) {
+           const auto range = rt::Slice::resolve(start, stop, step, std::ssize(tuple.items()));
+           rt::Ref<Tuple> part = Tuple::make(pick(range, [&](Int index) { return tuple.items()[index]; }));
+           part->isShape = tuple.isShape;
+           return part;
+         });
+  define(ops, "tuple.concat(a: tuple[T, ...], b: tuple[T, ...]) -> tuple[T, ...]", kPure, [](const Value& a, Tuple& b) {
+    std::vector<Value> items = rt::itemsOf(a);
+    items.insert(items.end(), b.items().begin(), b.items().end());
+    rt::Ref<Tuple> whole = Tuple::make(items);
+    whole->isShape = (a.as<Tuple>().isShape || b.isShape) && std::ranges::all_of(items, &Value::isIntegral);
+    return whole;
+  });
+  define(ops, "tuple.require_length(actual: int, wanted: int, starred: bool) -> None", kRaises, [](Int actual, Int wanted, bool starred) {
+    if (actual > wanted && !starred) rt::raise(ErrorKind::ValueError, "too many values to unpack (expected {})", wanted);
+    if (actual < wanted) {
+      rt::raise(ErrorKind::ValueError, "not enough values to unpack (expected {}{}, got {})", starred ? "at least " : "", wanted, actual);
+    }
+  });
+}
+
+void addListOps(Registry& ops) {
+  define(ops, "list.new(*items: T) -> list[T]", kAllocates, [](Rest items) { return List::make(items); });
+  define(ops, "list.length(items: list[T]) -> int", kReads, [](List& list) { return list.size(); });
+  define(ops, "list.get(items: list[T], index: int) -> T", kRaises | kReads,
+         [](List& list, Int index) { return list.at(rt::checkIndex(index, list.size(), "list")); });
+  define(ops, "list.set(items: list[T], index: int, item: T) -> None", kRaises | kWrites,
+         [](List& list, Int index, const Value& item) { list.set(rt::checkIndex(index, list.size(), "list assignment"), item); });
+  define(ops, "list.append(items: list[T], item: T) -> None", kWrites, [](List& list, const Value& item) { list.append(item); });
+  define(ops, "list.insert(items: list[T], index: int, item: T) -> None", kWrites, [](List& list, Int index, const Value& item) {
+    list.insert(std::clamp<Int>(index < 0 ? index + list.size() : index, 0, list.size()), item);
+  });
+  define(ops, "list.extend(items: list[T], more: list[T]) -> None", kReads | kWrites, [](List& list, List& more) {
+    for (Int index = 0, count = more.size(); index < count; ++index) list.append(more.at(index));
+  });
+  define(ops, "list.pop(items: list[T], index: int) -> T", kRaises | kReads | kWrites, [](List& list, Int index) {
+    if (list.size() == 0) rt::raise(ErrorKind::IndexError, "pop from empty list");
+    index = rt::checkIndex(index, list.size(), "pop");
+    Value item = list.at(index);
+    list.erase(index, index + 1);
+    return item;
+  });
+  define(ops, "list.repeat(items: list[T], times: int) -> None", kRaises | kWrites, [](List& list, Int times) { list.repeat(times); });
+  define(ops, "list.slice(items: list[T], start: object, stop: object, step: object) -> list[T]", kRaises | kReads | kAllocates,
+         [](List& list, const Value& start, const Value& stop, const Value& step) {
+           return List::make(pick(rt::Slice::resolve(start, stop, step, list.size()), [&](Int index) { return list.at(index); }));
+         });
+  define(ops, "list.set_slice(items: list[T], start: object, stop: object, step: object, new: list[T]) -> None", kRaises | kReads | kWrites,
+         [](List& list, const Value& start, const Value& stop, const Value& step, List& items) {
+           replaceSlice(list, rt::Slice::resolve(start, stop, step, list.size()), items.items());
+         });
+  define(ops, "list.sort(items: list[T], keys: list[K], descending: bool) -> None", kLooksUp | kWrites,
+         [](List& list, List& keys, bool descending) { sortBy(list, keys.items(), descending); });
+}
+
+// The table.* operators serve both dictionaries and sets. A cursor is the position of an entry, or -1 at the end.
+void addTableOps(Registry& ops) {
+  define(ops, "dict.new() -> dict[K, V]", kAllocates, [] { return Dict::make(); });
+  define(ops, "set.new() -> set[T]", kAllocates, [] { return Dict::make(rt::Tag::Set); });
+  define(ops, "set.add(table: set[T], key: T) -> None", kLooksUp | kWrites, [](Dict& set, const Value& key) { set.set(key, Value::none()); });
+  define(ops, "dict.set(table: dict[K, V], key: K, value: V) -> None", kLooksUp | kWrites,
+         [](Dict& dict, const Value& key, const Value& value) { dict.set(key, value); });
+  define(ops, "dict.get(table: dict[K, V], key: object) -> V", kLooksUp,
+         [](Dict& dict, const Value& key) { return orKeyError(dict.find(key), key); });
+  define(ops, "dict.value_at(table: dict[K, V], cursor: int) -> V", kRaises | kReads,
+         [](Dict& dict, Int cursor) { return entryAt(dict, cursor).value; });
+  define(ops, "table.key_at(table: dict[K, V] | set[K], cursor: int) -> K", kRaises | kReads,
+         [](Dict& table, Int cursor) { return entryAt(table, cursor).key; });
+  define(ops, "table.length(table: dict[K, V] | set[K]) -> int", kReads, [](Dict& table) { return table.size(); });
+  define(ops, "table.contains(table: dict[K, V] | set[K], key: object) -> bool", kLooksUp,
+         [](Dict& table, const Value& key) { return table.find(key).isBound(); });
+  define(ops, "table.remove(table: dict[K, V] | set[K], key: object) -> None", kLooksUp | kWrites,
+         [](Dict& table, const Value& key) { orKeyError(table.erase(key), key); });
+  define(ops, "table.clear(table: dict[K, V] | set[K]) -> None", kWrites, [](Dict& table) { table.clear(); });
+  define(ops, "table.seek(table: dict[K, V] | set[K], cursor: int) -> int", kReads, [](Dict& table, Int cursor) {
+    for (; cursor >= 0 && cursor < std::ssize(table.entries()); ++cursor) {
+      if (table.entries()[cursor].key.isBound()) return cursor;
+    }
+    return Int{-1};
+  });
+}
+
+}  // namespace
+
+void addContainerOps(Registry& ops) {
+  addTupleOps(ops);
+  addListOps(ops);
+  addTableOps(ops);
+}
+
+}  // namespace taper::ir

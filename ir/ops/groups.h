@@ -1,0 +1,17 @@
+// The groups of built-in operators, one per file.
+#pragma once
+
+namespace taper::ir {
+
+class Registry;
+
+void addNumberOps(Registry& ops);
+void addStringOps(Registry& ops);
+void addContainerOps(Registry& ops);
+void addObjectOps(Registry& ops);
+void addTensorOps(Registry& ops);
+void addArithmeticOps(Registry& ops);
+void addElementaryOps(Registry& ops);
+void addReductionOps(Registry& ops);
+
+}  // namespace taper::ir

@@ -1,0 +1,26 @@
+// The IR's text form, `.tir`. Printing what was parsed from printed text gives the same text.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ir/graph.h"
+#include "lang/diagnostic.h"
+
+namespace taper::ir {
+
+std::string print(const Function& function);
+
+// The functions, and before them a declaration of each other function that they call.
+std::string print(std::span<Function* const> functions);
+
+// A constant as the text form writes it.
+std::string printConstant(const rt::Value& value);
+
+// Adds the file's functions to the module, and returns those with a body. Stops at the first error.
+std::vector<Function*> parse(const lang::SourceFile& file, Module& module, lang::Diagnostics& diagnostics);
+
+// Reads a type such as "int | None" or "float32[2, 3]".
+std::optional<Type> parseType(std::string_view text);
+
+}  // namespace taper::ir

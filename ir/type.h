@@ -1,0 +1,50 @@
+// What the IR knows of a value: the tags that it may have and, after specialisation, a tensor's layout.
+// Element types, classes and signatures stay in the front end, because no layout depends on them.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "runtime/tensor/layout.h"
+
+namespace taper::ir {
+
+class Type {
+ public:
+  Type() = default;  // Never.
+  Type(rt::Tag tag) : tags_(1U << static_cast<unsigned>(tag)) {}
+  explicit Type(rt::Layout layout) : Type(rt::Tag::Tensor) { layout_ = std::make_shared<const rt::Layout>(std::move(layout)); }
+
+  // Every tag but Unbound.
+  static Type any() { return ofTags(((1U << rt::kTagCount) - 1) & ~1U); }
+  static Type ofTags(std::uint32_t tags) {
+    Type type;
+    type.tags_ = tags;
+    return type;
+  }
+
+  std::uint32_t tags() const { return tags_; }
+  const rt::Layout* layout() const { return layout_.get(); }
+
+  bool isNever() const { return tags_ == 0; }
+  bool is(rt::Tag tag) const { return tags_ == Type(tag).tags_; }
+  bool mayBe(rt::Tag tag) const { return (tags_ >> static_cast<unsigned>(tag) & 1U) != 0; }
+  bool mayBeObject() const { return tags_ >> static_cast<unsigned>(rt::Tag::Str) != 0; }
+  bool isSubtypeOf(const Type& other) const;
+  bool admits(const rt::Value& value) const;
+
+  Type operator|(const Type& other) const;
+  bool operator==(const Type& other) const { return isSubtypeOf(other) && other.isSubtypeOf(*this); }
+
+  // "int | None", "Any", "float32[2, 3]", or "float32[2, 3]{1, 2}" where the strides are not the usual ones.
+  std::string toString() const;
+
+ private:
+  std::uint32_t tags_ = 0;
+  std::shared_ptr<const rt::Layout> layout_;  // Only if Tensor is the only tag.
+};
+
+std::optional<rt::Tag> tagNamed(std::string_view name);
+
+}  // namespace taper::ir

@@ -1,0 +1,165 @@
+#include "runtime/compare.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "runtime/dict.h"
+#include "runtime/error.h"
+#include "runtime/host.h"
+#include "runtime/sequences.h"
+#include "runtime/str.h"
+#include "runtime/tensor/tensor.h"
+
+namespace taper::rt {
+namespace {
+
+constexpr std::uint64_t kHashModulus = (std::uint64_t{1} << 61U) - 1;
+
+void inspect(const Value& value) {
+  if (value.is(Tag::Native)) value.as<Extension>().inspect();
+}
+
+std::partial_ordering compareIntWithFloat(std::int64_t left, double right) {
+  if (!(std::abs(right) < 0x1p63) && right != -0x1p63) return 0.0 <=> right;
+  const auto whole = static_cast<std::int64_t>(right);
+  return left != whole ? std::partial_ordering(left <=> whole) : 0.0 <=> right - static_cast<double>(whole);
+}
+
+bool satisfies(std::partial_ordering order, Ordering ordering) {
+  return std::array{order < 0, order <= 0, order > 0, order >= 0}[static_cast<std::size_t>(ordering)];
+}
+
+// The number in a one-element tensor, which is what comparing it and taking the truth of the result comes to.
+Value unwrapped(const Value& value) { return value.is(Tag::Tensor) ? item(value.as<Tensor>()) : value; }
+
+bool isTensorComparison(const Value& left, const Value& right) {
+  const auto numeric = [](const Value& value) { return value.isNumber() || value.is(Tag::Tensor); };
+  return (left.is(Tag::Tensor) || right.is(Tag::Tensor)) && numeric(left) && numeric(right);
+}
+
+std::optional<bool> askInstance(SpecialMethod method, const Value& self, const Value& other) {
+  const std::optional<Value> answer = callSpecial(method, {self, other});
+  if (!answer || answer->is(Tag::NotImplemented)) return std::nullopt;
+  const Value truth = unwrapped(*answer);
+  return truth.is(Tag::Float) ? truth.asFloat() != 0 : truth.bits() != 0;
+}
+
+std::int64_t lengthOf(const Value& sequence) {
+  return sequence.is(Tag::List) ? sequence.as<List>().size() : std::ssize(sequence.as<Tuple>().items());
+}
+
+Value itemOf(const Value& sequence, std::int64_t index) {
+  return sequence.is(Tag::List) ? sequence.as<List>().at(index) : sequence.as<Tuple>().items()[index];
+}
+
+std::int64_t commonPrefix(const Value& left, const Value& right) {
+  std::int64_t index = 0;
+  while (index < std::min(lengthOf(left), lengthOf(right)) && sameOrEqual(itemOf(left, index), itemOf(right, index))) ++index;
+  return index;
+}
+
+bool isSubset(const Dict& part, const Dict& whole) {
+  for (std::size_t index = 0; index < part.entries().size(); ++index) {
+    const Dict::Entry entry = part.entries()[index];
+    if (!entry.key.isBound()) continue;
+    const Value found = whole.find(entry.key);
+    if (!found.isBound() || !sameOrEqual(entry.value, found)) return false;
+  }
+  return true;
+}
+
+std::size_t withSign(std::uint64_t magnitude, bool negative) {
+  if (!negative) return magnitude;
+  return 0 - (magnitude == 1 ? 2 : magnitude);
+}
+
+// A number's value modulo 2^61 - 1, where doubling is a rotation.
+std::size_t hashFloat(double value) {
+  if (!std::isfinite(value)) return withSign(std::isnan(value) ? 0 : 314159, value < 0);
+  int exponent = 0;
+  const auto mantissa = static_cast<std::uint64_t>(std::ldexp(std::frexp(std::abs(value), &exponent), 53));
+  const int turn = ((exponent - 53) % 61 + 61) % 61;
+  return withSign(((mantissa << turn) & kHashModulus) | mantissa >> (61 - turn), value < 0);
+}
+
+}  // namespace
+
+std::partial_ordering compareNumbers(const Value& left, const Value& right) {
+  if (left.isIntegral() && right.isIntegral()) return left.asInt() <=> right.asInt();
+  if (left.isIntegral()) return compareIntWithFloat(left.asInt(), right.asFloat());
+  if (right.isIntegral()) return 0 <=> compareIntWithFloat(right.asInt(), left.asFloat());
+  return left.asFloat() <=> right.asFloat();
+}
+
+bool equal(const Value& left, const Value& right) {
+  if (left.isNumber() && right.isNumber()) return compareNumbers(left, right) == 0;
+  if (left.is(Tag::Str) && right.is(Tag::Str)) return textOf(left) == textOf(right);
+  inspect(left);
+  inspect(right);
+  if (isTensorComparison(left, right)) return equal(unwrapped(left), unwrapped(right));
+  if (const auto answer = askInstance(SpecialMethod::Equal, left, right)) return *answer;
+  if (const auto answer = askInstance(SpecialMethod::Equal, right, left)) return *answer;
+  if (left.tag() != right.tag()) return false;
+  const NestingGuard guard;
+  switch (left.tag()) {
+    case Tag::Tuple:
+    case Tag::List: return lengthOf(left) == lengthOf(right) && commonPrefix(left, right) == lengthOf(left);
+    case Tag::Dict:
+    case Tag::Set: return left.as<Dict>().size() == right.as<Dict>().size() && isSubset(left.as<Dict>(), right.as<Dict>());
+    default: return left.isSame(right);
+  }
+}
+
+bool ordered(const Value& left, Ordering ordering, const Value& right) {
+  if (left.isNumber() && right.isNumber()) return satisfies(compareNumbers(left, right), ordering);
+  if (left.is(Tag::Str) && right.is(Tag::Str)) return satisfies(textOf(left) <=> textOf(right), ordering);
+  if (isTensorComparison(left, right)) return ordered(unwrapped(left), ordering, unwrapped(right));
+  if (left.tag() == right.tag() && (left.is(Tag::Tuple) || left.is(Tag::List))) {
+    const NestingGuard guard;
+    const std::int64_t index = commonPrefix(left, right);
+    if (index < std::min(lengthOf(left), lengthOf(right))) return ordered(itemOf(left, index), ordering, itemOf(right, index));
+    return satisfies(lengthOf(left) <=> lengthOf(right), ordering);
+  }
+  if (left.is(Tag::Set) && right.is(Tag::Set)) {
+    const Dict& first = left.as<Dict>();
+    const Dict& second = right.as<Dict>();
+    return satisfies(first.size() <=> second.size(), ordering) &&
+           (first.size() < second.size() ? isSubset(first, second) : isSubset(second, first));
+  }
+  const auto index = static_cast<unsigned>(ordering);
+  const auto method = [](unsigned offset) { return SpecialMethod(static_cast<unsigned>(SpecialMethod::Less) + offset); };
+  if (const auto answer = askInstance(method(index), left, right)) return *answer;
+  if (const auto answer = askInstance(method(index ^ 2U), right, left)) return *answer;
+  raise(ErrorKind::TypeError, "'{}' not supported between instances of '{}' and '{}'",
+        std::array{"<", "<=", ">", ">="}[index], typeName(left), typeName(right));
+}
+
+std::size_t hashOf(const Value& value) {
+  switch (value.tag()) {
+    case Tag::Bool:
+    case Tag::Int: return withSign((value.asInt() < 0 ? 0 - value.bits() : value.bits()) % kHashModulus, value.asInt() < 0);
+    case Tag::Float: return hashFloat(value.asFloat());
+    case Tag::Str: return value.as<Str>().hash();
+    case Tag::Tuple: {
+      const NestingGuard guard;
+      std::size_t hash = value.as<Tuple>().size;
+      for (const Value& item : value.as<Tuple>().items()) hash = std::rotl(hash, 23) * 0x100000001B3U + hashOf(item);
+      return hash;
+    }
+    case Tag::List:
+    case Tag::Dict:
+    case Tag::Set: break;
+    case Tag::Instance:
+      if (const auto hash = callSpecial(SpecialMethod::Hash, {value})) {
+        if (!hash->isIntegral()) raise(ErrorKind::TypeError, "__hash__ method should return an integer");
+        return hash->bits();
+      }
+      if (classOf(value).defines(SpecialMethod::Equal)) break;
+      [[fallthrough]];
+    default: inspect(value); return value.bits();
+  }
+  raise(ErrorKind::TypeError, "unhashable type: '{}'", typeName(value));
+}
+
+}  // namespace taper::rt

@@ -1,0 +1,26 @@
+// Python's equality, ordering and hashing of any values, as containers need them.
+#pragma once
+
+#include <compare>
+
+#include "runtime/value.h"
+
+namespace taper::rt {
+
+bool equal(const Value& left, const Value& right);
+
+// How containers compare their items: a NaN finds itself.
+inline bool sameOrEqual(const Value& left, const Value& right) { return left.isSame(right) || equal(left, right); }
+
+enum class Ordering : std::uint8_t { Less, LessEqual, Greater, GreaterEqual };
+
+// Raises TypeError for values that have no order.
+bool ordered(const Value& left, Ordering ordering, const Value& right);
+
+// Exact, also between an int and a float.
+std::partial_ordering compareNumbers(const Value& left, const Value& right);
+
+// Equal to Python's for numbers. Raises TypeError for a list, dict or set.
+std::size_t hashOf(const Value& value);
+
+}  // namespace taper::rt

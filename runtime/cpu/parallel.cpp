@@ -1,0 +1,53 @@
+#include "runtime/cpu/parallel.h"
+
+#include <algorithm>
+
+#include "runtime/error.h"
+
+// Declared by hand: clang's -fopenmp would bring in libomp, and with it a second pool.
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" {
+void GOMP_parallel(void (*function)(void*), void* data, unsigned threads, unsigned flags);
+int omp_get_max_threads();
+int omp_get_num_threads();
+int omp_get_thread_num();
+void omp_set_num_threads(int count);
+}
+// NOLINTEND(readability-identifier-naming)
+
+namespace taper::rt {
+namespace {
+
+constexpr std::int64_t kMostThreads = 1024;
+
+struct Job {
+  std::int64_t count;
+  RangeFunction function;
+  const void* context;
+};
+
+void runShare(void* data) {
+  const Job& job = *static_cast<const Job*>(data);
+  const std::int64_t threads = omp_get_num_threads();
+  const std::int64_t thread = omp_get_thread_num();
+  const auto boundary = [&](std::int64_t index) { return job.count / threads * index + std::min(index, job.count % threads); };
+  job.function(job.context, boundary(thread), boundary(thread + 1));
+}
+
+}  // namespace
+
+int threadCount() { return omp_get_max_threads(); }
+
+void setThreadCount(std::int64_t count) {
+  if (count < 1) raise(ErrorKind::RuntimeError, "set_num_threads expects a positive integer");
+  omp_set_num_threads(static_cast<int>(std::min(count, kMostThreads)));
+}
+
+void runInParallel(std::int64_t count, std::int64_t grain, RangeFunction function, const void* context) {
+  const std::int64_t threads = std::min<std::int64_t>(threadCount(), count / std::max<std::int64_t>(grain, 1));
+  if (threads <= 1) return function(context, 0, count);
+  Job job{count, function, context};
+  GOMP_parallel(runShare, &job, threads, 0);
+}
+
+}  // namespace taper::rt

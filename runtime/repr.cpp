@@ -1,0 +1,149 @@
+#include "runtime/repr.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/dict.h"
+#include "runtime/error.h"
+#include "runtime/host.h"
+#include "runtime/sequences.h"
+#include "runtime/str.h"
+#include "runtime/tensor/print.h"
+
+namespace taper::rt {
+namespace {
+
+bool isPrintable(char32_t codePoint) {
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(codePoint));
+  return codePoint == ' ' || (category != UTF8PROC_CATEGORY_CN && category < UTF8PROC_CATEGORY_ZS);
+}
+
+std::string escape(std::uint32_t codePoint) {
+  if (codePoint < 0x100) return fmt::format("\\x{:02x}", codePoint);
+  return codePoint < 0x10000 ? fmt::format("\\u{:04x}", codePoint) : fmt::format("\\U{:08x}", codePoint);
+}
+
+std::string qualifiedName(const Class& type) {
+  return type.module == "builtins" ? type.name : type.module + "." + type.name;
+}
+
+std::optional<std::string> askInstance(SpecialMethod method, const Value& value) {
+  const std::optional<Value> text = callSpecial(method, {value});
+  if (!text) return std::nullopt;
+  if (!text->is(Tag::Str)) raise(ErrorKind::TypeError, "{} returned non-string (type {})", methodName(method), typeName(*text));
+  return std::string(textOf(*text));
+}
+
+// Marks a container as being printed, so that one that holds itself prints as "...".
+class Visit {
+ public:
+  explicit Visit(const Object* container) : container_(container), outer_(std::exchange(innermost, this)) {}
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+  ~Visit() { innermost = outer_; }
+
+  bool isRepeated() const {
+    const Visit* visit = outer_;
+    while (visit && visit->container_ != container_) visit = visit->outer_;
+    return visit != nullptr;
+  }
+
+ private:
+  static inline thread_local const Visit* innermost = nullptr;
+  const Object* container_;
+  const Visit* outer_;
+  NestingGuard guard_;
+};
+
+std::string reprItems(const Value& container) {
+  const Visit visit(container.object());
+  if (visit.isRepeated()) return "...";
+  std::string out;
+  const char* separator = "";
+  const auto add = [&](const Value& item) { out.append(std::exchange(separator, ", ")).append(repr(item)); };
+  if (container.is(Tag::Dict) || container.is(Tag::Set)) {
+    const std::span<const Dict::Entry> entries = container.as<Dict>().entries();
+    for (const Dict::Entry& entry : std::vector(entries.begin(), entries.end())) {
+      if (!entry.key.isBound()) continue;
+      add(entry.key);
+      if (container.is(Tag::Dict)) out += ": " + repr(entry.value);
+    }
+  } else {
+    std::ranges::for_each(itemsOf(container), add);
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string reprFloat(double value) {
+  if (std::isnan(value)) return "nan";
+  std::string text = fmt::format("{}", value);
+  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+}
+
+std::string quote(std::string_view text) {
+  const char mark = text.find('\'') != std::string_view::npos && text.find('"') == std::string_view::npos ? '"' : '\'';
+  std::string out(1, mark);
+  while (!text.empty()) {
+    const char32_t codePoint = takeCodePoint(text);
+    if (codePoint == '\n' || codePoint == '\r' || codePoint == '\t') {
+      out += codePoint == '\n' ? "\\n" : codePoint == '\r' ? "\\r" : "\\t";
+    } else if (isPrintable(codePoint)) {
+      if (codePoint == '\\' || codePoint == static_cast<char32_t>(mark)) out += '\\';
+      appendCodePoint(out, codePoint);
+    } else {
+      out += escape(codePoint);
+    }
+  }
+  return out + mark;
+}
+
+std::string repr(const Value& value) {
+  switch (value.tag()) {
+    case Tag::Unbound:
+    case Tag::None:
+    case Tag::NotImplemented: return std::string(tagName(value.tag()));
+    case Tag::Ellipsis: return "Ellipsis";
+    case Tag::Bool: return value.asBool() ? "True" : "False";
+    case Tag::Int: return std::to_string(value.asInt());
+    case Tag::Float: return reprFloat(value.asFloat());
+    case Tag::DType: return fmt::format("torch.{}", nameOf(value.asDType()));
+    case Tag::Str: return quote(textOf(value));
+    case Tag::Tuple:
+      if (value.as<Tuple>().isShape) return "torch.Size([" + reprItems(value) + "])";
+      return "(" + reprItems(value) + (value.as<Tuple>().size == 1 ? ",)" : ")");
+    case Tag::List: return "[" + reprItems(value) + "]";
+    case Tag::Set:
+      if (value.as<Dict>().size() == 0) return "set()";
+      [[fallthrough]];
+    case Tag::Dict: return "{" + reprItems(value) + "}";
+    case Tag::Function: return fmt::format("<function {} at {:#x}>", textOf(value.as<Function>().name), value.bits());
+    case Tag::Class: return fmt::format("<class '{}'>", qualifiedName(value.as<Class>()));
+    case Tag::Tensor: return describe(value.as<Tensor>());
+    case Tag::Native: value.as<Extension>().inspect(); break;
+    default:
+      if (auto text = askInstance(SpecialMethod::Repr, value)) return *text;
+  }
+  return fmt::format("<{} object at {:#x}>", qualifiedName(classOf(value)), value.bits());
+}
+
+std::string str(const Value& value) {
+  if (value.is(Tag::Str)) return std::string(textOf(value));
+  auto text = askInstance(SpecialMethod::Str, value);
+  return text ? *text : repr(value);
+}
+
+std::string ascii(const Value& value) {
+  const std::string text = repr(value);
+  std::string out;
+  for (std::string_view rest = text; !rest.empty();) {
+    const char32_t codePoint = takeCodePoint(rest);
+    out += codePoint < 0x80 ? std::string(1, static_cast<char>(codePoint)) : escape(codePoint);
+  }
+  return out;
+}
+
+}  // namespace taper::rt

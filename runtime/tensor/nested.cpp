@@ -1,0 +1,79 @@
+#include "runtime/tensor/nested.h"
+
+#include "runtime/error.h"
+#include "runtime/host.h"
+#include "runtime/repr.h"
+#include "runtime/sequences.h"
+
+namespace taper::rt {
+namespace {
+
+bool isSequence(const Value& value) { return value.is(Tag::List) || value.is(Tag::Tuple); }
+
+struct Flattener {
+  void add(const Value& data, std::int64_t depth) {
+    if (depth == sizes.size()) return addNumber(data);
+    if (!isSequence(data)) raise(ErrorKind::TypeError, "not a sequence");
+    const std::vector<Value> items = itemsOf(data);
+    if (std::ssize(items) != sizes[depth]) {
+      raise(ErrorKind::ValueError, "expected sequence of length {} at dim {} (got {})", sizes[depth], depth, items.size());
+    }
+    for (const Value& each : items) add(each, depth + 1);
+  }
+
+  void addNumber(const Value& data) {
+    const bool isTensor = data.is(Tag::Tensor);
+    if (isTensor && data.as<Tensor>().layout.count() != 1) {
+      raise(ErrorKind::ValueError, "only one element tensors can be converted to Python scalars");
+    }
+    if (!isTensor && !data.isNumber()) raise(ErrorKind::TypeError, "must be real number, not {}", typeName(data));
+    inferred = promote(inferred, isTensor ? data.as<Tensor>().dtype() : defaultType(data.tag()));
+    numbers.push_back(isTensor ? item(data.as<Tensor>()) : data);
+  }
+
+  Dims sizes;
+  std::vector<Value> numbers;
+  DType inferred = DType::Bool;
+};
+
+Value nest(const Layout& layout, const std::byte* address, std::int64_t dimension) {
+  if (dimension == layout.rank()) return loadElement(address, layout.dtype);
+  Ref<List> list = List::make();
+  const std::int64_t step = layout.strides[dimension] * sizeOf(layout.dtype);
+  for (std::int64_t index = 0; index < layout.sizes[dimension]; ++index) list->append(nest(layout, address + index * step, dimension + 1));
+  return list;
+}
+
+}  // namespace
+
+Ref<Tensor> tensorFromNested(const Value& data, std::optional<DType> dtype) {
+  Flattener flattener;
+  for (Value first = data; isSequence(first);) {
+    const std::vector<Value> items = itemsOf(first);
+    flattener.sizes.append(std::ssize(items));
+    checkedCount(flattener.sizes);
+    first = items.empty() ? Value() : items.front();
+  }
+  flattener.add(data, 0);
+  const DType type = dtype.value_or(flattener.numbers.empty() ? DType::Float32 : flattener.inferred);
+  Ref<Tensor> tensor = Tensor::allocate(Layout::contiguous(type, flattener.sizes));
+  std::byte* address = tensor->data();
+  for (const Value& number : flattener.numbers) {
+    checkFits(number, type);
+    storeElement(std::exchange(address, address + sizeOf(type)), type, number);
+  }
+  return tensor;
+}
+
+Value toNested(const Tensor& tensor) { return nest(tensor.layout, tensor.data(), 0); }
+
+void checkFits(const Value& number, DType dtype) {
+  if (isFloating(dtype) || dtype == DType::Bool || (dtype == DType::Int64 && number.isIntegral())) return;
+  const double value = number.isIntegral() ? static_cast<double>(number.asInt()) : number.asFloat();
+  const double limit = std::ldexp(1.0, static_cast<int>(8 * sizeOf(dtype)) - (dtype == DType::UInt8 ? 0 : 1));
+  if (!(value >= -limit && value < limit)) {
+    raise(ErrorKind::RuntimeError, "value {} cannot be converted to type {} without overflow", repr(number), nameOf(dtype));
+  }
+}
+
+}  // namespace taper::rt

@@ -1,0 +1,122 @@
+#include "runtime/tensor/storage.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+#include <vector>
+
+#include "runtime/error.h"
+
+namespace taper::rt {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+constexpr std::size_t kMostCachedBytes = std::size_t{256} << 20U;
+constexpr std::size_t kMostCachedBlocks = 64;
+
+#ifdef TAPER_SANITIZE
+constexpr bool kReusesBlocks = false;  // Reuse would hide a use after free.
+#else
+constexpr bool kReusesBlocks = true;
+#endif
+
+std::size_t roundUp(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+// Keeps the blocks freed last. A loop asks for the same sizes again, and these are mapped and likely still in cache.
+class BlockCache {
+ public:
+  BlockCache() { blocks_.reserve(kMostCachedBlocks + 1); }
+  BlockCache(const BlockCache&) = delete;
+  BlockCache& operator=(const BlockCache&) = delete;
+  ~BlockCache() {
+    trim(0);
+    closed = true;
+  }
+
+  void* take(std::size_t capacity) {
+    const auto found = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](Block block) { return block.capacity == capacity; });
+    if (found == blocks_.rend()) return nullptr;
+    void* memory = found->memory;
+    blocks_.erase(found.base() - 1);
+    bytes_ -= capacity;
+    return memory;
+  }
+
+  void give(void* memory, std::size_t capacity) {
+    blocks_.push_back({memory, capacity});
+    bytes_ += capacity;
+    trim(kMostCachedBytes);
+  }
+
+  void trim(std::size_t limit) {
+    while (bytes_ > limit || blocks_.size() > kMostCachedBlocks) {
+      std::free(blocks_.front().memory);
+      bytes_ -= blocks_.front().capacity;
+      blocks_.erase(blocks_.begin());
+    }
+  }
+
+  // Set once the thread's cache is gone, for tensors that outlive it.
+  static inline thread_local bool closed = false;
+
+ private:
+  struct Block {
+    void* memory;
+    std::size_t capacity;
+  };
+
+  std::vector<Block> blocks_;
+  std::size_t bytes_ = 0;
+};
+
+BlockCache* threadCache() {
+  if (!kReusesBlocks || BlockCache::closed) return nullptr;
+  thread_local BlockCache cache;
+  return &cache;
+}
+
+void* allocateBlock(std::size_t capacity) {
+  void* memory = nullptr;
+  const bool huge = capacity >= 2 * kHugePage;
+  if (posix_memalign(&memory, huge ? kHugePage : Storage::kAlignment, capacity) != 0) return nullptr;
+  // Fewer page faults at first touch, and fewer TLB misses after it.
+  if (huge) madvise(memory, capacity / kHugePage * kHugePage, MADV_HUGEPAGE);
+  return memory;
+}
+
+}  // namespace
+
+Storage Storage::allocate(std::size_t bytes) {
+  const std::size_t capacity = kAlignment + roundUp(bytes, kAlignment);
+  BlockCache* cache = threadCache();
+  void* memory = cache ? cache->take(capacity) : nullptr;
+  if (!memory) memory = allocateBlock(capacity);
+  if (!memory && cache) {
+    cache->trim(0);
+    memory = allocateBlock(capacity);
+  }
+  if (!memory) raise(ErrorKind::RuntimeError, "not enough memory: tried to allocate {} bytes", bytes);
+  return Storage(new (memory) Header{.capacity = capacity});
+}
+
+Storage Storage::placeholder() {
+  Storage storage = allocate(0);
+  storage.header_->isPlaceholder = true;
+  return storage;
+}
+
+Storage::~Storage() {
+  if (!header_) return;
+  // A sole owner cannot race with anyone, so it skips the locked instruction.
+  const bool sole = header_->references.load(std::memory_order_acquire) == 1;
+  if (!sole && header_->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (BlockCache* cache = threadCache()) {
+    cache->give(header_, header_->capacity);
+  } else {
+    std::free(header_);
+  }
+}
+
+}  // namespace taper::rt
