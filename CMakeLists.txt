@@ -9,9 +9,7 @@ include(Targets)
 
 # Each folder is one target and uses only those before it.
 foreach(folder lang runtime ir frontend interpreter fuser jit archive stdlib api cli)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(TAPER_BUILD_TESTS)

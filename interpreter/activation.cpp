@@ -116,7 +116,7 @@ bool Machine::Activation::interpret(Value* results) {
         for (const Register dead : code_.operandsOf(now)) registers[dead].clear();
         break;
       case Opcode::Repeat:
-        if (interrupted.load(std::memory_order_relaxed) && interrupted.exchange(false)) return rt::setPending({ErrorKind::KeyboardInterrupt, {}, {}});
+        if (rt::takeInterrupt()) return rt::setPending({ErrorKind::KeyboardInterrupt, {}, {}});
         countWork();
         [[fallthrough]];
       case Opcode::Jump: next = first + now.target; break;
@@ -125,7 +125,7 @@ bool Machine::Activation::interpret(Value* results) {
         break;
       case Opcode::Catch: registers[now.result] = machine_.takeException(); break;
       case Opcode::Call:
-      case Opcode::Dynamic: succeeded = runCall(now); break;
+      case Opcode::Dynamic: succeeded = rt::takeInterrupt() ? rt::setPending({ErrorKind::KeyboardInterrupt, {}, {}}) : runCall(now); break;
       case Opcode::Launch: succeeded = runKernel(now); break;
       case Opcode::Yield: *results = a(); return true;
       case Opcode::Resume: registers[now.result] = machine_.resume(a().as<Generator>()); break;

@@ -2,7 +2,6 @@
 // any instruction back to it. One machine is one program instance, and runs on one thread at a time.
 #pragma once
 
-#include <atomic>
 #include <map>
 #include <optional>
 
@@ -46,9 +45,6 @@ class Machine final : public rt::Host {
   Code& calleeOf(Code& caller, const Instruction& call, std::span<const rt::DispatchKey> keys);
   rt::Value& global(std::int64_t slot) { return slot < std::ssize(globals_) ? globals_[slot] : addGlobals(slot); }
 
-  // Makes every running machine raise KeyboardInterrupt at its next loop back edge. Safe in a signal handler.
-  static void interrupt() { interrupted.store(true, std::memory_order_relaxed); }
-
  private:
   class Activation;
   struct Generator;
@@ -56,8 +52,6 @@ class Machine final : public rt::Host {
   rt::Value& addGlobals(std::int64_t slot);
   void addHeat(Code& code, std::int64_t work);
   rt::Value resume(Generator& generator);
-
-  static inline std::atomic<bool> interrupted = false;
 
   ir::Linker& linker_;
   Tier* tier_ = nullptr;

@@ -148,6 +148,26 @@ class Parser {
     return defined;
   }
 
+  rt::Value parseConstant() {
+    if (in_.peek() == '\'' || in_.peek() == '"') return rt::Str::make(in_.quoted());
+    if (in_.accept("class")) return rt::Value::ofObject(classNamed(in_.quoted()));
+    if (in_.accept("function")) {
+      const std::int64_t id = in_.integer();
+      return rt::Function::make(id, rt::Str::make(in_.quoted()), {});
+    }
+    if (const bool isShape = in_.accept("shape"); in_.accept("(")) {
+      std::vector<rt::Value> items;
+      in_.list(")", [&] { items.push_back(parseConstant()); });
+      rt::Ref<rt::Tuple> tuple = rt::Tuple::make(items);
+      tuple->isShape = isShape;
+      return tuple;
+    }
+    return parseScalar(in_.word());
+  }
+
+  Type parseType() { return in_.type(); }
+  bool isAtEnd() { return in_.peek() == '\0'; }
+
  private:
   Function& function() {
     in_.expect("@");
@@ -256,23 +276,6 @@ class Parser {
     }
   }
 
-  rt::Value parseConstant() {
-    if (in_.peek() == '\'' || in_.peek() == '"') return rt::Str::make(in_.quoted());
-    if (in_.accept("class")) return rt::Value::ofObject(classNamed(in_.quoted()));
-    if (in_.accept("function")) {
-      const std::int64_t id = in_.integer();
-      return rt::Function::make(id, rt::Str::make(in_.quoted()), {});
-    }
-    if (const bool isShape = in_.accept("shape"); in_.accept("(")) {
-      std::vector<rt::Value> items;
-      in_.list(")", [&] { items.push_back(parseConstant()); });
-      rt::Ref<rt::Tuple> tuple = rt::Tuple::make(items);
-      tuple->isShape = isShape;
-      return tuple;
-    }
-    return parseScalar(in_.word());
-  }
-
   rt::Value parseScalar(const std::string& word) const {
     using rt::Value;
     for (const Value& singleton : {Value(), Value::none(), Value::ofBool(true), Value::ofBool(false), Value::ellipsis(), Value::notImplemented()}) {
@@ -306,6 +309,19 @@ class Parser {
   std::map<std::string, Node*> labels_;
 };
 
+template <typename T>
+std::optional<T> parseAlone(std::string_view text, T (Parser::*parse)()) {
+  const lang::SourceFile file("", text);
+  Module unused;
+  Parser parser(file, unused);
+  try {
+    T result = (parser.*parse)();
+    return parser.isAtEnd() ? std::optional(std::move(result)) : std::nullopt;
+  } catch (const lang::Diagnostic&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 std::vector<Function*> parse(const lang::SourceFile& file, Module& module, lang::Diagnostics& diagnostics) {
@@ -317,15 +333,10 @@ std::vector<Function*> parse(const lang::SourceFile& file, Module& module, lang:
   }
 }
 
-std::optional<Type> parseType(std::string_view text) {
-  const lang::SourceFile file("", text);
-  Reader reader(file);
-  try {
-    const Type type = reader.type();
-    return reader.peek() == '\0' ? std::optional(type) : std::nullopt;
-  } catch (const lang::Diagnostic&) {
-    return std::nullopt;
-  }
+std::optional<rt::Value> parseConstant(std::string_view text) {
+  return text.find("class ") != std::string_view::npos || text.find("function ") != std::string_view::npos ? std::nullopt : parseAlone(text, &Parser::parseConstant);
 }
+
+std::optional<Type> parseType(std::string_view text) { return parseAlone(text, &Parser::parseType); }
 
 }  // namespace taper::ir

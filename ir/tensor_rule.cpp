@@ -1,5 +1,6 @@
 #include "ir/tensor_rule.h"
 
+#include "ir/graph.h"
 #include "runtime/error.h"
 
 namespace taper::ir {
@@ -28,6 +29,15 @@ PointwiseTypes::PointwiseTypes(std::string_view name, const TensorRule& rule, st
     const bool exact = operands[index].standing == rt::Standing::PythonScalar && rt::isFloating(common) && result != DType::Bool;
     roundedTo[index] = exact || (chooses && index == 0) ? compute : common;
   }
+}
+
+PointwiseTypes pointwiseTypes(const Node& node) {
+  std::vector<rt::Promotable> operands;
+  for (const Value* operand : node.operands) {
+    const rt::Layout* layout = operand->type.layout();
+    operands.push_back(layout ? layout->promotable() : rt::Promotable{rt::defaultType(operand->type.onlyTag()), rt::Standing::PythonScalar});
+  }
+  return {node.op->name(), *node.op->tensorRule, operands};
 }
 
 }  // namespace taper::ir

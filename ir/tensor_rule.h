@@ -9,6 +9,8 @@
 
 namespace taper::ir {
 
+struct Node;
+
 enum class Promotion : std::uint8_t {
   Common,      // The result has the operands' common type.
   Numeric,     // The same, but bool is refused.
@@ -59,5 +61,8 @@ struct PointwiseTypes {
   rt::DType result;
   std::array<rt::DType, rt::kMostBlockInputs> roundedTo{};  // Each operand passes through this on its way to `compute`.
 };
+
+// For a node whose operands are tensors of known layout, or numbers of one tag.
+PointwiseTypes pointwiseTypes(const Node& node);
 
 }  // namespace taper::ir

@@ -20,7 +20,8 @@ std::string printConstant(const rt::Value& value);
 // Adds the file's functions to the module, and returns those with a body. Stops at the first error.
 std::vector<Function*> parse(const lang::SourceFile& file, Module& module, lang::Diagnostics& diagnostics);
 
-// Reads a type such as "int | None" or "float32[2, 3]".
+// Read a lone constant, or a type such as "int | None" or "float32[2, 3]".
+std::optional<rt::Value> parseConstant(std::string_view text);
 std::optional<Type> parseType(std::string_view text);
 
 }  // namespace taper::ir

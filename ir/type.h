@@ -25,6 +25,7 @@ class Type {
   }
 
   std::uint32_t tags() const { return tags_; }
+  rt::Tag onlyTag() const { return static_cast<rt::Tag>(std::countr_zero(tags_)); }
   const rt::Layout* layout() const { return layout_.get(); }
 
   bool isNever() const { return tags_ == 0; }

@@ -16,7 +16,9 @@ namespace {
 
 constexpr std::uint64_t kHashModulus = (std::uint64_t{1} << 61U) - 1;
 
+// Raises for a value that only stands for another, whose identity is not known.
 void inspect(const Value& value) {
+  if (value.is(Tag::Tensor)) value.as<Tensor>().data();
   if (value.is(Tag::Native)) value.as<Extension>().inspect();
 }
 

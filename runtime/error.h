@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,6 +59,10 @@ Error takePending() noexcept;
 
 // Call inside `catch (...)`. An Error stays itself, std::bad_alloc becomes MemoryError, all else SystemError.
 bool setPendingFromCurrentException() noexcept;
+
+// Set by a signal handler. Calls, loop back edges and sleeps take it, and raise KeyboardInterrupt.
+inline std::atomic<bool> interruptRequested = false;
+inline bool takeInterrupt() { return interruptRequested.load(std::memory_order_relaxed) && interruptRequested.exchange(false); }
 
 template <typename Body>
 bool guarded(Body&& body) noexcept {

@@ -123,7 +123,7 @@ Slice Slice::resolve(const Value& start, const Value& stop, const Value& step, s
   const std::int64_t first = place(start, stride > 0 ? lowest : highest);
   const std::int64_t last = place(stop, stride > 0 ? highest : lowest);
   const std::int64_t distance = stride > 0 ? last - first : first - last;
-  return {first, stride, distance > 0 ? (distance - 1) / std::abs(stride) + 1 : 0};
+  return {first, stride, distance > 0 ? (distance - 1) / std::abs(stride) + 1 : 0, last};
 }
 
 }  // namespace taper::rt

@@ -69,6 +69,7 @@ struct Slice {
   std::int64_t start = 0;
   std::int64_t step = 1;
   std::int64_t count = 0;
+  std::int64_t stop = 0;
 };
 
 }  // namespace taper::rt

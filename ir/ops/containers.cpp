@@ -88,6 +88,14 @@ void addTupleOps(Registry& ops) {
     whole->isShape = (a.as<Tuple>().isShape || b.isShape) && std::ranges::all_of(items, &Value::isIntegral);
     return whole;
   });
+  define(ops, "tuple.is_shape(items: tuple[T, ...]) -> bool", kPure, [](Tuple& tuple) { return tuple.isShape; });
+  define(ops, "tuple.plain(items: tuple[T, ...]) -> tuple[T, ...]", kPure,
+         [](Tuple& tuple) { return tuple.isShape ? Tuple::make(tuple.items()) : rt::Ref<Tuple>(tuple); });
+  define(ops, "tuple.resolve_slice(start: object, stop: object, step: object, length: int) -> tuple[int, int, int]", kRaises,
+         [](const Value& start, const Value& stop, const Value& step, Int length) {
+           const auto range = rt::Slice::resolve(start, stop, step, length);
+           return Tuple::ofInts(std::array{range.start, range.stop, range.step});
+         });
   define(ops, "tuple.require_length(actual: int, wanted: int, starred: bool) -> None", kRaises, [](Int actual, Int wanted, bool starred) {
     if (actual > wanted && !starred) rt::raise(ErrorKind::ValueError, "too many values to unpack (expected {})", wanted);
     if (actual < wanted) {

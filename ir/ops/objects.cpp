@@ -23,8 +23,9 @@ Value& slotAt(std::span<Value> slots, Int index) { return slots[rt::checkIndex(i
 }
 
 void addValueOps(Registry& ops) {
+  define(ops, "value.not_implemented() -> NotImplemented", kPure, [] { return Value::notImplemented(); });
   define(ops, "value.same(a: object, b: object) -> bool", kPure, [](const Value& a, const Value& b) { return a.isSame(b); });
-  define(ops, "value.identity(a: object) -> int", kPure, [](const Value& a) { return a.bits(); });
+  define(ops, "value.identity(a: object) -> int", kWorld, [](const Value& a) { return a.bits(); });
   define(ops, "value.type_of(a: object) -> type", kPure, [](const Value& a) { return Value::ofObject(rt::classOf(a)); });
   define(ops, "value.equal(a: object, b: object) -> bool", kInspects, [](const Value& a, const Value& b) { return rt::equal(a, b); });
   define(ops, "value.matches(a: object, b: object) -> bool", kInspects, [](const Value& a, const Value& b) { return rt::sameOrEqual(a, b); });

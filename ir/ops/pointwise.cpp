@@ -32,7 +32,7 @@ Value runPointwise(const OpDef& op, std::span<const Value> operands) {
     kinds[index] = {rt::defaultType(operands[index].tag()), rt::Standing::PythonScalar};
     if (!operands[index].is(rt::Tag::Tensor)) continue;
     const rt::Layout& layout = operands[index].as<Tensor>().layout;
-    kinds[index] = {layout.dtype, layout.rank() == 0 ? rt::Standing::ZeroDimensional : rt::Standing::Dimensioned};
+    kinds[index] = layout.promotable();
     sizes = rt::broadcast(sizes, layout.sizes);
   }
   const PointwiseTypes types(op.name(), rule, {kinds.data(), arity});

@@ -5,6 +5,7 @@
 #include "ir/ops/groups.h"
 #include "ir/tensor_rule.h"
 #include "runtime/cpu/matmul.h"
+#include "runtime/objects.h"
 #include "runtime/tensor/nested.h"
 #include "runtime/tensor/random.h"
 #include "runtime/tensor/views.h"
@@ -37,7 +38,13 @@ Value convert(const Value& source, DType dtype, const Dims& sizes, const Value& 
   return output;
 }
 
-Value concatenate(Int dimension, Rest parts) {
+// A tuple among the operands stands for its items. Specialised code has the tensors themselves.
+Value concatenate(Int dimension, Rest operands) {
+  std::vector<Value> parts;
+  for (const Value& operand : operands) std::ranges::copy(operand.is(rt::Tag::Tuple) ? operand.as<rt::Tuple>().items() : Rest(&operand, 1), std::back_inserter(parts));
+  for (const Value& part : parts) {
+    if (!part.is(rt::Tag::Tensor)) rt::raise(ErrorKind::TypeError, "expected Tensor as an element, but got {}", rt::typeName(part));
+  }
   if (parts.empty()) rt::raise(ErrorKind::ValueError, "torch.cat(): expected a non-empty list of Tensors");
   // PyTorch lets a tensor of sizes [0] stand beside any other.
   const auto counts = [](const Value& part) { return !(part.as<Tensor>().layout.sizes == Dims{0}); };
@@ -134,7 +141,7 @@ void addElementOps(Registry& ops) {
   define(
       ops, "tensor.convert(source: Tensor | int | float, to: dtype, sizes: tuple[T, ...], like: tuple[K, ...] | None) -> Tensor", kComputes,
       [](const Value& source, DType dtype, const Dims& sizes, const Value& like) { return convert(source, dtype, sizes, like); }, &kConvertRule);
-  define(ops, "tensor.cat(dim: int, *parts: Tensor) -> Tensor", kComputes, [](Int dimension, Rest parts) { return concatenate(dimension, parts); }, &kConcatenateRule);
+  define(ops, "tensor.cat(dim: int, *parts: Tensor | tuple[T, ...]) -> Tensor", kComputes, [](Int dimension, Rest parts) { return concatenate(dimension, parts); }, &kConcatenateRule);
   define(
       ops, "tensor.iota(count: int) -> Tensor", kComputes,
       [](Int count) {

@@ -17,6 +17,7 @@ struct Layout {
   std::int64_t rank() const { return sizes.size(); }
   std::int64_t count() const;
   bool isContiguous() const;
+  Promotable promotable() const { return {dtype, sizes.empty() ? Standing::ZeroDimensional : Standing::Dimensioned}; }
   bool operator==(const Layout&) const = default;
 
   DType dtype = DType::Float32;

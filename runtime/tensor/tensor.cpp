@@ -21,7 +21,7 @@ Ref<Tensor> Tensor::view(Dims sizes, Dims strides, std::int64_t shift) const {
   return Ref<Tensor>::adopt(new Tensor({dtype(), std::move(sizes), std::move(strides)}, storage, offset + shift));
 }
 
-void Tensor::raiseAbstract() { raise(ErrorKind::RuntimeError, "this tensor has a shape but no elements"); }
+void Tensor::raiseAbstract() { raise(ErrorKind::RuntimeError, "the elements of a tensor are not known until the program runs"); }
 
 AbstractScope::AbstractScope() : outer_(std::exchange(computesNothing, true)) {}
 

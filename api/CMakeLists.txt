@@ -1,0 +1,5 @@
+find_package(Threads REQUIRED)
+taper_library(api)
+target_link_libraries(taper_api PRIVATE taper_frontend taper_jit taper_stdlib Threads::Threads)
+target_include_directories(taper_api PUBLIC include)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS "TAPER_VERSION=\"${PROJECT_VERSION}\"")

@@ -1,0 +1,62 @@
+// Taper's public interface: run a program, check it, or show what the compiler makes of it.
+// No function here throws, and each may be called from any thread.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace taper {
+
+std::string_view version();
+
+struct Source {
+  std::string path;
+  std::vector<std::string> importPaths;  // Searched after the file's own folder.
+};
+
+// What a command line tool would exit with, and print.
+struct Outcome {
+  int status = 0;      // 1 after an error in the program; 2 if the options make no sense.
+  std::string output;  // A listing. A running program prints to the process's own streams.
+  std::string errors;
+};
+
+enum class Jit : std::uint8_t {
+  Off,    // Only interpret.
+  Auto,   // Compile what turns out to be hot.
+  Eager,  // Compile each region when it is first reached. For tests.
+};
+
+struct RunOptions {
+  std::vector<std::string> arguments;  // sys.argv, after the path.
+  Jit jit = Jit::Auto;
+  bool verify = false;      // Verify the IR after every pass.
+  bool statistics = false;  // Add a line about the compiled tier to `errors`.
+};
+
+Outcome run(const Source& source, const RunOptions& options = {});
+
+// If `strict`, what only may fail is reported everywhere in the user's code.
+Outcome check(const Source& source, bool strict = false);
+
+enum class Stage : std::uint8_t { Ast, Types, Ir, Bytecode, Loops, Llvm, Assembly };
+
+struct ListOptions {
+  Stage stage = Stage::Ir;
+  std::vector<std::string> passes;  // To run on the IR, in order.
+  std::string entry;                // A function to specialise, without running it.
+  std::vector<std::string> inputs;  // Its arguments: tensor types such as "float32[2,3]", or literals.
+};
+
+// The source may also be IR text, in a .tir file.
+Outcome list(const Source& source, const ListOptions& options = {});
+
+std::vector<std::string> passNames();
+
+// Makes a running program raise KeyboardInterrupt. False if the last request is still waiting to be noticed.
+// Safe in a signal handler.
+bool interrupt();
+
+}  // namespace taper

@@ -1,0 +1,118 @@
+#include "api/session.h"
+#include "fuser/fuser.h"
+#include "ir/text.h"
+#include "ir/verifier.h"
+#include "jit/optimiser.h"
+#include "jit/passes/passes.h"
+#include "jit/specialiser.h"
+#include "lang/parse.h"
+#include "runtime/str.h"
+
+namespace taper {
+namespace {
+
+using api::Failure;
+
+constexpr int kUsageStatus = 2;
+
+[[noreturn]] void misused(std::string_view problem) { throw Failure{fmt::format("error: {}\n", problem), kUsageStatus}; }
+
+std::string listFunctions(std::span<ir::Function* const> functions, const ListOptions& options) {
+  const std::vector<std::string_view> passes(options.passes.begin(), options.passes.end());
+  for (ir::Function* function : functions) jit::runPasses(*function, passes, true);
+  if (options.stage == Stage::Ir) return ir::print(functions);
+  const auto listing = static_cast<fuser::Listing>(static_cast<int>(options.stage) - static_cast<int>(Stage::Loops));
+  std::string out;
+  const auto add = [&](const std::string& text) { out += out.empty() ? text : "\n" + text; };
+  for (const ir::Function* function : functions) {
+    if (options.stage == Stage::Bytecode) add(interpreter::disassemble(interpreter::compile(*function)));
+    ir::walk(function->body, [&](const ir::Node& node) {
+      if (options.stage >= Stage::Loops && node.form() == ir::Form::Group) add(fuser::list(node, listing));
+    });
+  }
+  if (out.empty() && options.stage >= Stage::Loops) throw Failure{"error: there is nothing to fuse\n"};
+  return out;
+}
+
+std::string listIrText(const Source& source, const ListOptions& options) {
+  if (options.stage < Stage::Ir || !options.entry.empty()) misused("a .tir file has no syntax tree, inferred types or entry to specialise");
+  const lang::SourceFile file(source.path, api::readSource(source.path));
+  lang::Diagnostics diagnostics;
+  ir::Module module;
+  const std::vector<ir::Function*> functions = ir::parse(file, module, diagnostics);
+  for (const ir::Function* function : functions) ir::verify(*function, diagnostics);
+  api::requireNoErrors(diagnostics);
+  return listFunctions(functions, options);
+}
+
+rt::Value parseInput(const std::string& text) {
+  if (const std::optional<ir::Type> type = ir::parseType(text); type && type->layout()) return rt::Tensor::abstract(*type->layout());
+  if (const std::optional<rt::Value> constant = ir::parseConstant(text); constant && constant->isBound()) return *constant;
+  misused(fmt::format("the input '{}' is neither a tensor type, such as float32[2,3], nor a literal", text));
+}
+
+// Nothing runs, so the function can use no global variables. It is entered as if called from a frame of its arguments.
+std::string listEntry(frontend::Program& program, const ListOptions& options) {
+  std::vector<rt::Value> arguments{program.mainModule()};
+  std::vector<rt::Tag> tags;
+  for (const std::string& input : options.inputs) tags.push_back(arguments.emplace_back(parseInput(input)).tag());
+  lang::Diagnostics diagnostics;
+  ir::Function* entry = program.entry(options.entry, tags, diagnostics);
+  api::requireNoErrors(diagnostics);
+
+  jit::Optimiser linker(program.linker(), true);
+  interpreter::Machine machine(linker);
+  interpreter::Code& code = machine.codeOf(*entry);
+  arguments.resize(code.registers.size());
+  jit::History history;
+  const std::vector<interpreter::RegisterSet> live = interpreter::liveRegisters(code);
+  const jit::Specialisation outcome = jit::specialise(machine, {code, live, arguments.data(), 0}, history);
+  if (!outcome.region) throw Failure{fmt::format("error: cannot specialise '{}': {}\n", options.entry, outcome.obstacle)};
+  outcome.region->function.name = options.entry;
+  if (options.passes.empty()) jit::optimise(*outcome.region, true);
+  return listFunctions(std::array{&outcome.region->function}, options);
+}
+
+std::string listProgram(const Source& source, const ListOptions& options) {
+  for (const std::string& pass : options.passes) {
+    if (std::ranges::count(jit::allPasses(), pass, &jit::Pass::name) == 0) misused(fmt::format("there is no pass named '{}'", pass));
+  }
+  if (options.entry.empty() && !options.inputs.empty()) misused("inputs need an entry");
+  if (source.path.ends_with(".tir")) return listIrText(source, options);
+  if (options.stage == Stage::Ast) {
+    const lang::SourceFile file(source.path, api::readSource(source.path));
+    lang::Diagnostics diagnostics;
+    const lang::Tree tree = lang::parse(file, diagnostics);
+    api::requireNoErrors(diagnostics);
+    return lang::dump(tree.body);
+  }
+  if (options.stage >= Stage::Loops && options.entry.empty()) misused("kernels are compiled for given inputs, so name an entry and its inputs");
+  const std::unique_ptr<frontend::Program> program = api::load(source);
+  if (!options.entry.empty()) return listEntry(*program, options);
+  if (options.stage == Stage::Types) return program->describeTypes();
+
+  // With no passes named, the listing is of what would run. Otherwise only the library's functions have been tidied.
+  jit::Optimiser linker(program->linker(), true);
+  const std::vector<ir::Function*> functions = program->userFunctions();
+  for (ir::Function* function : functions) {
+    if (options.passes.empty()) linker.materialise(*function);
+    ir::walk(function->body, [&](const ir::Node& node) {
+      if (node.callee && node.callee->isLibrary) linker.materialise(*node.callee);
+    });
+  }
+  return listFunctions(functions, options);
+}
+
+}  // namespace
+
+Outcome list(const Source& source, const ListOptions& options) {
+  return api::protectedCall([&] { return Outcome{0, listProgram(source, options)}; });
+}
+
+std::vector<std::string> passNames() {
+  std::vector<std::string> names;
+  for (const jit::Pass& pass : jit::allPasses()) names.emplace_back(pass.name);
+  return names;
+}
+
+}  // namespace taper

@@ -1,0 +1,79 @@
+#include "api/session.h"
+
+#include <pthread.h>
+
+#include <csignal>
+
+#include "runtime/error.h"
+#include "runtime/repr.h"
+#include "stdlib/stdlib.h"
+
+namespace taper::api {
+namespace {
+
+// Only the pages that are touched take memory.
+constexpr std::size_t kStackBytes = std::size_t{512} << 20U;
+
+Outcome callCatching(const std::function<Outcome()>& body) {
+  try {
+    stdlib::addNativeBindings();
+    return body();
+  } catch (Failure& failure) {
+    return {failure.status, "", std::move(failure.errors)};
+  } catch (const rt::Error& error) {
+    return {1, "", fmt::format("error: {}\n", error.argument.isBound() ? rt::str(error.argument) : std::string(rt::errorName(error.kind)))};
+  } catch (const std::bad_alloc&) {
+    return {1, "", "error: out of memory\n"};
+  } catch (const std::exception& error) {
+    return {1, "", fmt::format("internal error in Taper: {}\n", error.what())};
+  }
+}
+
+}  // namespace
+
+Outcome protectedCall(const std::function<Outcome()>& body) {
+  // The waiting thread blocks Ctrl-C, so that it is the working one that a signal wakes from a sleep.
+  sigset_t interruption;
+  sigset_t original;
+  sigemptyset(&interruption);
+  sigaddset(&interruption, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &interruption, &original);
+  Outcome outcome;
+  std::function<void()> work = [&] {
+    pthread_sigmask(SIG_SETMASK, &original, nullptr);
+    outcome = callCatching(body);
+  };
+  const auto start = [](void* task) -> void* { return (*static_cast<std::function<void()>*>(task))(), nullptr; };
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  if (pthread_t thread{}; pthread_create(&thread, &attributes, start, &work) == 0) {
+    pthread_join(thread, nullptr);
+  } else {
+    outcome = {1, "", "error: cannot start a thread to run the program on\n"};
+  }
+  pthread_attr_destroy(&attributes);
+  pthread_sigmask(SIG_SETMASK, &original, nullptr);
+  return outcome;
+}
+
+std::string readSource(const std::string& path) {
+  std::string problem;
+  std::optional<std::string> bytes = lang::readFile(path, problem);
+  if (!bytes) throw Failure{fmt::format("error: cannot read '{}': {}\n", path, problem)};
+  return std::move(*bytes);
+}
+
+void requireNoErrors(const lang::Diagnostics& diagnostics) {
+  if (!diagnostics.empty()) throw Failure{diagnostics.render()};
+}
+
+std::unique_ptr<frontend::Program> load(const Source& source, bool strict) {
+  auto program = std::make_unique<frontend::Program>(frontend::Options{stdlib::findSource, source.importPaths, strict});
+  lang::Diagnostics diagnostics;
+  program->load(source.path, readSource(source.path), diagnostics);
+  requireNoErrors(diagnostics);
+  return program;
+}
+
+}  // namespace taper::api

@@ -1,0 +1,27 @@
+// What the public functions share: loading a program, and a safe place to work.
+#pragma once
+
+#include <functional>
+
+#include "frontend/program.h"
+#include "lang/diagnostic.h"
+#include "taper/taper.h"
+
+namespace taper::api {
+
+// Thrown to end a public function early.
+struct Failure {
+  std::string errors;
+  int status = 1;
+};
+
+// Runs `body` on a stack deep enough for the deepest program that the parser and interpreter allow. Whatever it throws
+// becomes an Outcome.
+Outcome protectedCall(const std::function<Outcome()>& body);
+
+// Each throws Failure.
+std::string readSource(const std::string& path);
+void requireNoErrors(const lang::Diagnostics& diagnostics);
+std::unique_ptr<frontend::Program> load(const Source& source, bool strict = false);
+
+}  // namespace taper::api

@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+add_executable(taper main.cpp)
+target_link_libraries(taper PRIVATE taper_api CLI11::CLI11)
+
+# At a fixed address, LLVM's tables need no relocating at each start.
+if(NOT TAPER_SANITIZE)
+  target_link_options(taper PRIVATE -no-pie)
+endif()

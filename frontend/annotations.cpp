@@ -1,0 +1,148 @@
+#include "frontend/annotations.h"
+
+#include <algorithm>
+
+#include "lang/parse.h"
+
+namespace taper::frontend {
+namespace {
+
+using rt::Tag;
+
+constexpr int kDeepestComparison = 4;
+
+const Declared kOpen{.isOpen = true};
+
+Declared either(Declared left, const Declared& right) {
+  left.isOpen = left.isOpen || right.isOpen;
+  left.isAny = left.isAny || right.isAny;
+  if (!left.unknownName) left.unknownName = right.unknownName;
+  left.members.insert(left.members.end(), right.members.begin(), right.members.end());
+  return left;
+}
+
+bool isLiteral(const lang::Expr* expression, lang::LiteralKind kind) {
+  return expression && expression->as<lang::Literal>() && expression->cast<lang::Literal>().type == kind;
+}
+
+}  // namespace
+
+bool Declared::names(Tag tag) const {
+  return std::ranges::any_of(members, [tag](const Member& member) { return member.type->tag == tag; });
+}
+
+const Declared& Annotations::resolve(Module& module, const lang::Expr* annotation) {
+  if (!annotation) return kOpen;
+  // An alias that refers to itself finds this entry, and so is open from there on.
+  const auto [entry, isNew] = resolved_.try_emplace(annotation, kOpen);
+  Declared& declared = entry->second;
+  if (isNew) {
+    declared = interpret(module, *annotation);
+    declared.source = annotation;
+  }
+  return declared;
+}
+
+const Declared& Annotations::resolve(Module& module, const lang::Parameter& parameter) {
+  const Declared& stated = resolve(module, parameter.annotation);
+  if (stated.isOpen || !isLiteral(parameter.fallback, lang::LiteralKind::None)) return stated;
+  return resolved_.try_emplace(&parameter, either(stated, resolve(module, parameter.fallback))).first->second;
+}
+
+Declared Annotations::interpret(Module& module, const lang::Expr& annotation) {
+  if (isLiteral(&annotation, lang::LiteralKind::None)) return {.members = {{&modules_.classOf(Tag::None)}}};
+  if (isLiteral(&annotation, lang::LiteralKind::Str)) {
+    const lang::Span quoted = annotation.span;
+    return resolve(module, lang::parseExpression({quoted.file, quoted.begin + 1, quoted.end - 1}, module.tree));
+  }
+  if (const auto* both = annotation.as<lang::Binary>(); both && both->op == lang::BinaryOp::BitOr) {
+    return either(resolve(module, both->left), resolve(module, both->right));
+  }
+  const auto* subscript = annotation.as<lang::Subscript>();
+  if (!subscript) return interpretNamed(module, annotation, {});
+  const auto* several = subscript->index->as<lang::Display>();
+  const bool isTuple = several && several->collection == lang::Collection::Tuple;
+  return interpretNamed(module, *subscript->object, isTuple ? several->items : lang::List<lang::Expr>{subscript->index});
+}
+
+Declared Annotations::interpretNamed(Module& module, const lang::Expr& name, const lang::List<lang::Expr>& arguments) {
+  const Symbol* symbol = modules_.symbolOf(module, name);
+  if (!symbol) return {.isOpen = true, .unknownName = module.locals.contains(&name) ? nullptr : name.as<lang::Name>()};
+  if (symbol->variable && symbol->binding) {
+    Module& home = *symbol->variable->owner->module;
+    if (const auto* alias = symbol->binding->as<lang::TypeAlias>()) return either({}, resolve(home, alias->value));
+    if (const auto* alias = symbol->binding->as<lang::Assign>()) return either({}, resolve(home, alias->value));
+  }
+  const Class* type = modules_.asClass(symbol);
+  const auto isProtocol = [](const lang::Argument* base) { return base->span.text().find("Protocol") != std::string_view::npos; };
+  if (!type || type->runtime == &rt::objectClass() || std::ranges::any_of(type->node->bases, isProtocol)) return kOpen;
+  if (type->module->name == "typing") return interpretForm(module, *type, arguments);
+
+  Declared declared{.members = {{type}}};
+  Declared::Member& member = declared.members.front();
+  for (const lang::Expr* argument : arguments) {
+    member.variadic = isLiteral(argument, lang::LiteralKind::Ellipsis);
+    if (member.variadic || type->tag < Tag::Tuple || type->tag > Tag::Set) continue;
+    member.arguments.push_back(resolve(module, argument));
+    if (!declared.unknownName) declared.unknownName = member.arguments.back().unknownName;
+  }
+  return declared;
+}
+
+Declared Annotations::interpretForm(Module& module, const Class& form, const lang::List<lang::Expr>& arguments) {
+  if (form.name == "Any") return {.isOpen = true, .isAny = true};
+  if (arguments.empty()) return kOpen;
+  if (form.name == "Final" || form.name == "ClassVar" || form.name == "Annotated") return resolve(module, arguments.front());
+  if (form.name != "Union" && form.name != "Optional" && form.name != "Literal") return kOpen;
+  Declared declared;
+  for (const lang::Expr* argument : arguments) {
+    const std::optional<rt::Value> literal = form.name == "Literal" ? modules_.constantOf(module, *argument) : std::nullopt;
+    declared = either(declared, literal ? Declared{.members = {{&modules_.classOf(literal->tag())}}} : resolve(module, argument));
+  }
+  if (form.name == "Optional") declared.members.push_back({&modules_.classOf(Tag::None)});
+  return declared;
+}
+
+bool Annotations::admits(const Declared& declared, const Atom& atom, Instance* reader, int depth) {
+  if (declared.isOpen || depth == kDeepestComparison) return true;
+  const bool isInt = atom.tag == Tag::Int || atom.tag == Tag::Bool || (atom.tag == Tag::Instance && atom.type->isEnum && modules_.member(*atom.type, "_is_int_"));
+  return std::ranges::any_of(declared.members, [&](const Declared::Member& member) {
+    if (member.type->tag == Tag::Int || member.type->tag == Tag::Float) return isInt || atom.tag == member.type->tag;
+    if (atom.tag != member.type->tag) return false;
+    return atom.tag == Tag::Instance ? atom.type->derivesFrom(*member.type) : admitsContents(member, atom, reader, depth);
+  });
+}
+
+// Contents are refused only if nothing that they may be is admitted.
+bool Annotations::admitsContents(const Declared::Member& member, const Atom& atom, Instance* reader, int depth) {
+  const bool itemwise = atom.tag == Tag::Tuple && !atom.variadic && !member.variadic && !member.arguments.empty();
+  if (itemwise && atom.items.size() != member.arguments.size()) return false;
+  for (std::size_t index = 0; index < member.arguments.size(); ++index) {
+    const Type held = itemwise ? atom.items[index] : types_.contents(types_.of(atom), index, reader);
+    const auto fits = [&](const Atom& inner) { return admits(member.arguments[index], inner, reader, depth + 1); };
+    if (!held.atoms().empty() && std::ranges::none_of(held.atoms(), fits)) return false;
+  }
+  return true;
+}
+
+Type Annotations::exemplify(const Declared& declared) {
+  if (declared.isOpen) return types_.any();
+  Type type;
+  for (const Declared::Member& member : declared.members) {
+    const Tag tag = member.type->tag;
+    std::vector<Type> held;
+    held.reserve(member.arguments.size());
+    for (const Declared& argument : member.arguments) held.push_back(exemplify(argument));
+    Type example = tag == Tag::Instance ? types_.of({.tag = tag, .type = member.type}) : types_.of(tag);
+    if (!held.empty() && tag == Tag::Tuple) {
+      example = member.variadic ? types_.variadicTuple(held.front()) : types_.tuple(held);
+    } else if (!held.empty()) {
+      example = types_.of({.tag = tag, .site = types_.site(declared.source, nullptr, tag)});
+      for (std::size_t index = 0; index < held.size(); ++index) types_.store(example, index, held[index]);
+    }
+    type = types_.join(type, example);
+  }
+  return type;
+}
+
+}  // namespace taper::frontend

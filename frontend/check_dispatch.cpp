@@ -1,0 +1,117 @@
+// The one way in which an operation meets its operands' types. On a known type it is resolved here; on a union it is
+// resolved for each member, behind a test; on Any it is left to a `dynamic` node, which comes back here as the program
+// runs, with the types that it finds.
+#include "frontend/checker.h"
+
+namespace taper::frontend {
+namespace {
+
+constexpr std::size_t kWidestSwitch = 24;
+
+}  // namespace
+
+using ir::Form;
+using rt::Tag;
+
+Operand Checker::perform(const Operation& operation, Operands operands) {
+  if (const auto stop = blocked(operands)) return *stop;
+  const std::span<Operand> dispatched = std::span(operands).first(operation.verb >= Verb::Binary ? 2 : 1);
+  std::size_t combinations = 1;
+  for (const Operand& operand : dispatched) combinations *= operand.type.isAny() ? kWidestSwitch + 1 : types_.variants(operand.type).size();
+  if (combinations > kWidestSwitch) return performDynamically(operation, std::move(operands));
+  for (Operand& operand : dispatched) {
+    if (operand.type.single() || types_.variants(operand.type).size() == 1) continue;
+    return switchOn(Operand(operand), [&](const Operand& variant) {
+      operand = variant;
+      return perform(operation, operands);
+    });
+  }
+  return performOnKnown(operation, operands);
+}
+
+Operand Checker::performDynamically(const Operation& operation, Operands operands) {
+  for (const Operand& operand : operands) types_.escape(operand.type);
+  Step& step = add(Form::Dynamic, std::move(operands));
+  step.attribute = operation.encode();
+  const Operand value = result(step, types_.any());
+  return operation.verb == Verb::Truth || operation.verb == Verb::HasAttribute ? cast(value, types_.of(Tag::Bool)) : value;
+}
+
+Operand Checker::performOnKnown(const Operation& operation, const Operands& operands) {
+  const Operand& subject = operands.front();
+  switch (operation.verb) {
+    case Verb::Get: return getAttribute(subject, operation.name);
+    case Verb::Set: return setAttribute(subject, operation.name, operands[1]);
+    case Verb::Truth: return truthOfKnown(subject);
+    case Verb::Binary:
+    case Verb::InPlace: return binary(operation, subject, operands[1]);
+    case Verb::Compare: return richCompare(operation.name, subject, operands[1]);
+    case Verb::HasAttribute: {
+      const Atom& atom = subject.type.atoms().front();
+      const std::optional<std::size_t> slot = atom.tag == Tag::Instance ? atom.type->slotOf(operation.name) : std::nullopt;
+      if (!slot || modules_.member(*atom.type, operation.name)) return boolean(hasAttribute(atom, operation.name));
+      const Operand held = emit("instance.get", {subject, integer(static_cast<std::int64_t>(*slot))}, types_.join(types_.any(), types_.of(Tag::Unbound)));
+      return invert(isA(held, Tag::Unbound));
+    }
+    default: break;
+  }
+  const std::size_t firstKeyword = operands.size() - operation.keywords.size();
+  Arguments arguments{{operands.begin() + 1, operands.begin() + static_cast<std::ptrdiff_t>(firstKeyword)}};
+  for (std::size_t index = 0; index < operation.keywords.size(); ++index) {
+    if (operation.keywords[index] == "*") {
+      arguments.rest = operands[firstKeyword + index];
+    } else {
+      arguments.keywords.emplace_back(operation.keywords[index], operands[firstKeyword + index]);
+    }
+  }
+  return operation.verb == Verb::Call ? callKnown(subject, std::move(arguments)) : callMethod(subject, operation.name, std::move(arguments));
+}
+
+Operand Checker::performCall(Operation operation, const Operand& subject, const Arguments& arguments) {
+  Operands operands{subject};
+  operands.insert(operands.end(), arguments.positional.begin(), arguments.positional.end());
+  if (arguments.rest) {
+    operation.keywords.emplace_back("*");
+    operands.push_back(*arguments.rest);
+  }
+  for (const auto& [keyword, value] : arguments.keywords) {
+    operation.keywords.push_back(keyword);
+    operands.push_back(value);
+  }
+  return perform(operation, std::move(operands));
+}
+
+// If every arm fails the operation must fail. If only some do it may, which is an error only in strict code.
+Operand Checker::switchOn(const Operand& value, const std::function<Operand(const Operand&)>& arm) {
+  const std::vector<Type> variants = types_.variants(value.type);
+  const std::size_t errorsBefore = instance_.errors.size();
+  const std::size_t callsBefore = instance_.calls.size();
+  const int failuresBefore = failures_;
+  const auto isVariant = [&](std::size_t index) {
+    const Atom& atom = variants[index].atoms().front();
+    const Operand hasTag = isA(value, atom.tag);
+    if (!variants[index + 1].is(atom.tag)) return hasTag;
+    const auto isSame = [&] {
+      if (atom.function) return emit("int.equal", {emit("function.id", {value.as(variants[index])}, Tag::Int), integer(atom.function->id)}, Tag::Bool);
+      return emit("value.same", {atom.tag == Tag::Class ? value : classOf(value), constant(rt::Value::ofObject(*atom.type->runtime))}, Tag::Bool);
+    };
+    return branch(hasTag, isSame, [&] { return boolean(false); });
+  };
+  const std::function<Operand(std::size_t)> from = [&](std::size_t index) {
+    const auto take = [&] { return arm(value.as(variants[index])); };
+    return index + 1 == variants.size() ? take() : branch(isVariant(index), take, [&] { return from(index + 1); });
+  };
+  const Operand outcome = from(0);
+
+  if (outcome.type.isError() && failures_ == failuresBefore) return outcome;
+  for (Instance::Call& call : std::span(instance_.calls).subspan(callsBefore)) call.isSpeculative = true;
+  if (instance_.errors.size() == errorsBefore) return outcome;
+  const bool mustFail = outcome.type.isError();
+  instance_.errors.resize(errorsBefore + (mustFail || (isStrict_ && !value.isLenient) ? 1 : 0));
+  if (!mustFail && instance_.errors.size() > errorsBefore && instance_.errors.back().notes.empty()) {
+    instance_.errors.back().note("'{}' has the type {}; narrow it with a test first", value.span.text(), describe(value.type));
+  }
+  return outcome;
+}
+
+}  // namespace taper::frontend

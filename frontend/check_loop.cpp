@@ -1,0 +1,166 @@
+// Loops, comprehensions and generators.
+#include "frontend/checker.h"
+
+namespace taper::frontend {
+
+using ir::Form;
+using rt::ErrorKind;
+using rt::Tag;
+
+// The types at a loop's head outlive this pass. If a back edge widens them, the whole instance is checked again.
+void Checker::loop(const lang::Node& node, const std::function<void(Target& done)>& round, const Action& otherwise) {
+  if (!flow_.isReachable) return;
+  block([&](Target& end) {
+    Flow& head = instance_.loopHeads[&node];
+    merge(head, flow_);
+    flow_.variables = head.variables;
+    std::vector<Type> headTypes = head.variables;
+    Target done = newTarget();
+    enclosing_.push_back({&end, &node, done.label});
+    std::vector<Steps> regions;
+    regions.push_back(region(done, [&] {
+      round(done);
+      repeat(enclosing_.back());
+      return Operand{};
+    }));
+    enclosing_.pop_back();
+    const std::size_t position = steps_->size();
+    close(Form::Loop, {}, done, std::move(regions));
+    (*steps_)[position].loopTypes = std::move(headTypes);
+    return flow_.isReachable ? otherwise() : Operand{};
+  });
+}
+
+void Checker::repeat(const Enclosing& loop) {
+  if (!flow_.isReachable) return;
+  if (merge(instance_.loopHeads[loop.loop], flow_)) inference_.requeue(instance_);
+  add(Form::Continue).label = loop.loopLabel;
+  flow_.isReachable = false;
+}
+
+// `range(...)` with a literal step is a counter, and makes no object.
+void Checker::forEach(const lang::Node& node, const lang::Expr& iterable, const std::function<void(const Operand&)>& body, const Action& otherwise) {
+  const auto* call = iterable.as<lang::Call>();
+  const auto isPlain = [](const lang::Argument* argument) { return argument->keyword.empty() && !argument->value->as<lang::Starred>(); };
+  const bool isRange = call && modules_.asClass(modules_.symbolOf(*module_, *call->callee)) == &modules_.classNamed("builtins", "range") &&
+                       !call->arguments.empty() && call->arguments.size() <= 3 && std::ranges::all_of(call->arguments, isPlain);
+  const auto step = isRange && call->arguments.size() == 3 ? modules_.constantOf(*module_, *call->arguments[2]->value) : rt::Value::ofInt(1);
+  if (!isRange || !step || !step->is(Tag::Int) || step->asInt() == 0) return forEach(node, check(iterable), body, otherwise);
+
+  Operands bounds{integer(0)};
+  for (const lang::Argument* argument : std::span(call->arguments).first(std::min<std::size_t>(call->arguments.size(), 2))) {
+    const At at(*this, *argument);
+    bounds.push_back(check(*argument->value));
+    if (!bounds.back().type.is(Tag::Int)) bounds.back() = callLibrary("_as_index", {bounds.back()});
+  }
+  const Operand stop = bounds.back();
+  const std::size_t cursor = addHidden(true);
+  write(cursor, bounds[bounds.size() - 2]);
+  const auto round = [&](Target& done) {
+    const Operand index = read(cursor, types_.of(Tag::Int));
+    const Operand more = emit("int.less", step->asInt() > 0 ? Operands{index, stop} : Operands{stop, index}, Tag::Bool);
+    branch(more, [&] { return none(); }, [&] { return exit(done, none()), Operand{}; });
+    write(cursor, emit("int.add", {index, constant(*step)}, Tag::Int));
+    body(index);
+  };
+  loop(node, round, otherwise);
+}
+
+// A sequence is walked with an int cursor, through its _has, _item and _after methods. All else becomes a generator.
+void Checker::forEach(const lang::Node& node, const Operand& iterable, const std::function<void(const Operand&)>& body, const Action& otherwise) {
+  const lang::Span place = iterable.span.file ? iterable.span : span_;
+  const lang::Span whole = std::exchange(span_, place);
+  const auto hasCursor = [&](const Atom& atom) {
+    const Class& type = modules_.classOf(atom);
+    return type.module->isLibrary() && modules_.member(type, "_after");
+  };
+  if (!iterable.isLenient && iterable.type.mayBe(Tag::None) && !iterable.type.isAny() && !iterable.type.is(Tag::None)) {
+    mayFail("this may be None, which is not iterable");
+  }
+  const bool isSequence = iterable.type.hasValues() && !iterable.type.isAny() && std::ranges::all_of(iterable.type.atoms(), hasCursor);
+  const Operand source = isSequence || iterable.type.is(Tag::Generator) ? iterable : callLibrary("_generator_of", {iterable});
+  const std::size_t cursor = addHidden(true);
+  write(cursor, integer(0));
+  span_ = whole;
+  const auto round = [&](Target& done) {
+    span_ = place;
+    const auto stop = [&] { return exit(done, none()), Operand{}; };
+    Operand item;
+    if (isSequence) {
+      const Operand position = read(cursor, types_.of(Tag::Int));
+      branch(method("_has", {source, position}), [&] { return none(); }, stop);
+      item = method("_item", {source, position});
+      write(cursor, method("_after", {source, position}));
+    } else {
+      item = resume(source);
+      branch(isA(item, Tag::Unbound), stop, [&] { return none(); });
+      item.type = types_.without(item.type, Tag::Unbound);
+    }
+    span_ = whole;
+    if (flow_.isReachable) body(item);
+  };
+  loop(node, round, otherwise);
+}
+
+// Unbound marks the end.
+Operand Checker::resume(const Operand& generator) {
+  if (const auto stop = blocked({&generator, 1})) return *stop;
+  const Type unbound = types_.of(Tag::Unbound);
+  const Type item = types_.join(types_.contents(generator.type, 0, &instance_), unbound);
+  return cast(result(add(Form::Resume, {generator}), types_.join(types_.any(), unbound)), item);
+}
+
+Operand Checker::checkComprehension(const lang::Comprehension& comprehension) {
+  using lang::Collection;
+  if (comprehension.collection == Collection::Generator) {
+    const Operand first = check(*comprehension.clauses.front()->iterable);
+    Definition& generator = modules_.define(*module_, comprehension);
+    const Operand closure = makeFunction(generator);
+    return callDefinition(generator, {{first}}, &closure);
+  }
+  const Operand container = primitive(fmt::format("{}.new", spelling(comprehension.collection)), {});
+  checkClauses(comprehension.clauses, nullptr, [&] {
+    if (const auto* entry = comprehension.element->as<lang::Entry>()) {
+      primitive("dict.set", {container, check(*entry->key), check(*entry->value)});
+    } else {
+      primitive(comprehension.collection == Collection::List ? "list.append" : "set.add", {container, check(*comprehension.element)});
+    }
+  });
+  return container;
+}
+
+void Checker::checkClauses(std::span<const lang::Clause* const> clauses, const Operand* first, const std::function<void()>& element) {
+  if (clauses.empty()) return element();
+  const lang::Clause& clause = *clauses.front();
+  if (clause.isAsync) fail(ErrorKind::NotImplementedError, "'async for' is not supported");
+  const auto round = [&](const Operand& item) {
+    assign(*clause.target, item);
+    for (const lang::Expr* condition : clause.conditions) {
+      branch(test(*condition), [&] { return none(); }, [&] { return repeat(enclosing_.back()), Operand{}; });
+    }
+    checkClauses(clauses.subspan(1), nullptr, element);
+  };
+  const auto nothing = [&] { return none(); };
+  first ? forEach(clause, *first, round, nothing) : forEach(clause, *clause.iterable, round, nothing);
+}
+
+Operand Checker::checkYield(const lang::Yield& expression) {
+  if (!definition_->isGenerator) return fail(ErrorKind::SystemError, "'yield' is outside a function");
+  if (std::ranges::any_of(enclosing_, [](const Enclosing& outer) { return outer.intercept != nullptr; })) {
+    return unsupported("'yield' inside 'with', or inside a 'try' that has a 'finally', is");
+  }
+  if (expression.delegates) {
+    forEach(expression, *expression.value, [&](const Operand& item) { yield(item); }, [&] { return none(); });
+  } else {
+    yield(expression.value ? check(*expression.value) : none());
+  }
+  return none();
+}
+
+void Checker::yield(const Operand& value) {
+  if (blocked({&value, 1})) return;
+  types_.store(instance_.generator, 0, value.type);
+  add(Form::Yield, {value});
+}
+
+}  // namespace taper::frontend

@@ -1,0 +1,136 @@
+// Operators, by Python's protocols. Even `int + int` is a method in the standard library. There an annotation on the
+// other operand also stands for returning NotImplemented when the operand does not fit.
+#include "frontend/checker.h"
+#include "runtime/compare.h"
+
+namespace taper::frontend {
+namespace {
+
+struct Protocol {
+  std::string_view symbol;
+  std::string_view name;
+  std::string_view reflected;  // Of a comparison.
+};
+
+constexpr auto kProtocols = std::to_array<Protocol>({
+    {"+", "add"}, {"-", "sub"}, {"*", "mul"}, {"@", "matmul"}, {"/", "truediv"}, {"%", "mod"}, {"**", "pow"},
+    {"<<", "lshift"}, {">>", "rshift"}, {"|", "or"}, {"^", "xor"}, {"&", "and"}, {"//", "floordiv"},
+    {"==", "eq", "eq"}, {"!=", "ne", "ne"}, {"<", "lt", "gt"}, {"<=", "le", "ge"}, {">", "gt", "lt"}, {">=", "ge", "le"},
+});
+
+const Protocol& protocolOf(std::string_view symbol) { return *std::ranges::find(kProtocols, symbol, &Protocol::symbol); }
+
+bool isFixedTuple(const Operand& value) { return value.type.is(rt::Tag::Tuple) && !value.type.single()->variadic; }
+
+}  // namespace
+
+using lang::CompareOp;
+using rt::ErrorKind;
+using rt::Tag;
+
+Operand Checker::checkUnary(const lang::Unary& unary) {
+  if (unary.op == lang::UnaryOp::Not) return invert(test(*unary.operand).truth);
+  return method(unary.op == lang::UnaryOp::Minus ? "__neg__" : unary.op == lang::UnaryOp::Plus ? "__pos__" : "__invert__", {check(*unary.operand)});
+}
+
+Operand Checker::checkBinary(const lang::Binary& expression) {
+  const Operand left = check(*expression.left);
+  return perform({Verb::Binary, std::string(spelling(expression.op))}, {left, check(*expression.right)});
+}
+
+Operand Checker::checkComparisons(const lang::Compare& chain, std::size_t index, const Operand& left) {
+  const Operand right = check(*chain.operands[index + 1]);
+  const Operand outcome = compare(chain.ops[index], left, right);
+  if (index + 1 == chain.ops.size()) return outcome;
+  return branch(truthOf(outcome), [&] { return checkComparisons(chain, index + 1, right); }, [&] { return outcome; });
+}
+
+Operand Checker::compare(CompareOp op, const Operand& left, const Operand& right) {
+  if (op < CompareOp::Is && left.constant.tag() == right.constant.tag() && (left.constant.is(Tag::Int) || left.constant.is(Tag::Str))) {
+    if (op <= CompareOp::NotEqual) return boolean(rt::equal(left.constant, right.constant) == (op == CompareOp::Equal));
+    return boolean(rt::ordered(left.constant, static_cast<rt::Ordering>(static_cast<int>(op) - static_cast<int>(CompareOp::Less)), right.constant));
+  }
+  if (op < CompareOp::Is) return perform({Verb::Compare, std::string(spelling(op))}, {left, right});
+  if (op == CompareOp::IsNot || op == CompareOp::NotIn) return invert(compare(op == CompareOp::IsNot ? CompareOp::Is : CompareOp::In, left, right));
+  if (op == CompareOp::In) return truthOf(method("__contains__", {right, left}));
+  if (const auto stop = blocked(Operands{left, right})) return *stop;
+  if (right.type.is(Tag::None)) return isA(left, Tag::None);
+  if ((toIr(left.type).tags() & toIr(right.type).tags()) == 0) return boolean(false);
+  if (left.type.is(Tag::Class) && left.type.single() && right.type.single()) return boolean(left.type == right.type);
+  return emit("value.same", {left, right}, Tag::Bool);
+}
+
+Operand Checker::tryOperator(const std::string& name, const Operand& self, const Operand& other, const Action& otherwise) {
+  const Symbol* member = modules_.member(modules_.classOf(self.type.atoms().front()), name);
+  const Definition* function = modules_.asDefinition(member);
+  if (!member) {
+    const std::optional<Operand> number = enumValue(self);
+    return number ? tryOperator(name, *number, other, otherwise) : otherwise();
+  }
+  if (function && function->module->isLibrary()) {
+    const Declared& declared = annotations_.resolve(*function->module, function->parameters[1]->annotation);
+    if (!annotations_.admits(declared, other.type.atoms().front(), &instance_)) return otherwise();
+  }
+  const Operand outcome = callMember(self, *member, {{other}});
+  if (!outcome.type.mayBe(Tag::NotImplemented)) return outcome;
+  Test declined = plainTest(isA(outcome, Tag::NotImplemented));
+  // That the next way would fail is no error unless this one must decline.
+  const std::size_t errorsBefore = instance_.errors.size();
+  const Operand value = branch(declined, otherwise, [&] { return outcome.as(types_.without(outcome.type, Tag::NotImplemented)); });
+  if (declined.whenFalse.isReachable) instance_.errors.resize(errorsBefore);
+  return value;
+}
+
+Operand Checker::binary(const Operation& operation, const Operand& left, const Operand& right) {
+  const std::string& symbol = operation.name;
+  if (symbol == "+" && isFixedTuple(left) && isFixedTuple(right)) {
+    Operands items;
+    for (const Operand* side : {&left, &right}) {
+      for (std::int64_t index = 0; index < std::ssize(side->type.single()->items); ++index) items.push_back(tupleItem(*side, index));
+    }
+    return makeTuple(items);
+  }
+  if (symbol == "**" && left.type.is(Tag::Int) && right.constant.is(Tag::Int) && right.constant.asInt() < 0) {
+    return binary(operation, emit("int.to_float", {left}, Tag::Float), right);
+  }
+  // `int | None` is the tuple of its classes, which is all that `isinstance` needs.
+  if (symbol == "|" && (left.type.is(Tag::Class) || right.type.is(Tag::Class) || (isFixedTuple(left) && right.type.is(Tag::None)))) {
+    return makeTuple({left.type.is(Tag::None) ? classOf(left) : left, right.type.is(Tag::None) ? classOf(right) : right});
+  }
+  const std::string_view name = protocolOf(symbol).name;
+  const Action refuse = [&] {
+    return fail(ErrorKind::TypeError, "unsupported operand types for {}{}: '{}' and '{}'", symbol, operation.verb == Verb::InPlace ? "=" : "",
+                describe(left.type), describe(right.type));
+  };
+  const Action reflected = [&] { return tryOperator(fmt::format("__r{}__", name), right, left, refuse); };
+  const Action forward = [&] { return tryOperator(fmt::format("__{}__", name), left, right, reflected); };
+  return operation.verb == Verb::InPlace ? tryOperator(fmt::format("__i{}__", name), left, right, forward) : forward();
+}
+
+Operand Checker::richCompare(const std::string& symbol, const Operand& left, const Operand& right) {
+  const Protocol& protocol = protocolOf(symbol);
+  const Action fallBack = [&] {
+    if (symbol == "==") return compare(CompareOp::Is, left, right);
+    if (symbol == "!=") return invert(truthOf(richCompare("==", left, right)));
+    return fail(ErrorKind::TypeError, "'{}' is not supported between '{}' and '{}'", symbol, describe(left.type), describe(right.type));
+  };
+  const Action reflected = [&] { return tryOperator(fmt::format("__{}__", protocol.reflected), right, left, fallBack); };
+  return tryOperator(fmt::format("__{}__", protocol.name), left, right, reflected);
+}
+
+Operand Checker::truthOfKnown(const Operand& value) {
+  if (value.type.is(Tag::Bool)) return value;
+  if (value.type.is(Tag::None)) return boolean(false);
+  if (isFixedTuple(value)) return boolean(!value.type.single()->items.empty());
+  const Class& type = modules_.classOf(value.type.atoms().front());
+  if (const Symbol* member = modules_.member(type, "__bool__")) {
+    const Operand truth = callMember(value, *member, {});
+    if (!truth.type.hasValues() || truth.type.mayBe(Tag::Bool)) return cast(truth, truth.type.isError() ? truth.type : types_.of(Tag::Bool));
+    return fail(ErrorKind::TypeError, "__bool__ should return bool, not {}", describe(truth.type));
+  }
+  if (const Symbol* member = modules_.member(type, "__len__")) return truthOf(callMember(value, *member, {}));
+  const std::optional<Operand> number = enumValue(value);
+  return number ? truthOf(*number) : boolean(true);
+}
+
+}  // namespace taper::frontend

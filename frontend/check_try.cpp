@@ -1,0 +1,156 @@
+// Raising and catching exceptions, `finally` and `with`.
+#include "frontend/checker.h"
+
+namespace taper::frontend {
+
+using ir::Form;
+using rt::ErrorKind;
+using rt::Tag;
+
+void Checker::checkRaise(const lang::Raise& statement) {
+  if (statement.exception) {
+    const Operand exception = check(*statement.exception);
+    raise(exception, statement.cause ? std::optional(check(*statement.cause)) : std::nullopt);
+  } else if (handling_.empty()) {
+    unsupported("a bare 'raise' outside 'except' is");
+    flow_.isReachable = false;
+  } else {
+    reraise(handling_.back());
+  }
+}
+
+void Checker::raise(Operand exception, const std::optional<Operand>& cause) {
+  const Class& root = modules_.classNamed("builtins", "BaseException");
+  const Atom* atom = exception.type.single();
+  if (atom && atom->tag == Tag::Class) exception = perform({Verb::Call}, {exception});
+  const auto isException = [&](const Atom& each) { return each.tag == Tag::Instance && each.type->derivesFrom(root); };
+  if (exception.type.isAny() || !std::ranges::all_of(exception.type.atoms(), isException)) exception = callLibrary("_as_exception", {exception});
+  if (cause) perform({Verb::Set, "__cause__"}, {exception, *cause});
+  // Whoever catches it sees Any.
+  types_.escape(exception.type);
+  terminate(Form::Raise, {exception});
+}
+
+void Checker::reraise(const Operand& exception) {
+  if (!blocked({&exception, 1})) add(Form::Raise, {exception}).attribute = rt::Value::ofBool(true);
+  flow_.isReachable = false;
+}
+
+Operand Checker::attempt(const Action& body, const std::function<Operand(const Operand&)>& handler) {
+  if (!flow_.isReachable) return {};
+  Target target = newTarget();
+  Flow raised = flow_;
+  std::vector<Steps> regions;
+  handlerFlows_.push_back(&raised);
+  regions.push_back(region(target, body));
+  handlerFlows_.pop_back();
+  flow_ = std::move(raised);
+  const Operand exception{types_.any(), instance_.temporaries++};
+  regions.push_back(region(target, [&] { return handler(exception); }));
+  const std::size_t position = steps_->size();
+  const Operand value = close(Form::Try, {}, target, std::move(regions));
+  (*steps_)[position].caught = exception.temporary;
+  return value;
+}
+
+// The cleanup is checked and emitted once. Every way out of the body records what should happen after it.
+void Checker::protect(const Action& body, const Action& cleanup) {
+  struct Way {
+    std::function<void(const Operand&)> proceed;
+    Type payload;
+    Flow flow;
+  };
+  std::vector<Way> ways;
+  const std::size_t chosen = addHidden(false);
+  const std::size_t payload = addHidden(false);
+  block([&](Target& target) {
+    const auto depart = [&](std::function<void(const Operand&)> proceed, const Operand& value) {
+      if (!flow_.isReachable) return Operand{};
+      write(chosen, integer(std::ssize(ways)));
+      write(payload, value);
+      ways.push_back({std::move(proceed), value.type, flow_});
+      exit(target, none());
+      return Operand{};
+    };
+    const auto intercept = [&](Jump jump, const Operand& value) { depart([this, jump](const Operand& kept) { leave(jump, kept); }, value); };
+    const auto guardedBody = [&] {
+      enclosing_.push_back({.intercept = intercept});
+      body();
+      enclosing_.pop_back();
+      return none();
+    };
+    attempt(guardedBody, [&](const Operand& exception) { return depart([this](const Operand& kept) { reraise(kept); }, exception); });
+    return depart([](const Operand&) {}, none());
+  });
+  const std::vector<int> writesBefore = writeCounts_;
+  if (flow_.isReachable) cleanup();
+
+  const std::function<Operand(std::size_t)> proceed = [&](std::size_t index) {
+    const auto follow = [&] {
+      for (std::size_t variable = 0; variable < writesBefore.size(); ++variable) {
+        if (writesBefore[variable] == writeCounts_[variable]) typeAt(flow_, variable) = typeAt(ways[index].flow, variable);
+      }
+      ways[index].proceed(read(payload, ways[index].payload));
+      return none();
+    };
+    if (index + 1 == ways.size()) return follow();
+    const Operand isChosen = emit("int.equal", {read(chosen, types_.of(Tag::Int)), integer(static_cast<std::int64_t>(index))}, Tag::Bool);
+    return branch(isChosen, follow, [&] { return proceed(index + 1); });
+  };
+  if (flow_.isReachable) proceed(0);
+}
+
+void Checker::checkTry(const lang::Try& statement) {
+  if (statement.catchesGroups) fail(ErrorKind::NotImplementedError, "'except*' is not supported");
+  const auto body = [&] {
+    if (statement.handlers.empty()) return checkBody(statement.body);
+    return block([&](Target& end) {
+      const auto handler = [&](const Operand& exception) { return exit(end, checkHandlers(statement.handlers, exception)), Operand{}; };
+      attempt([&] { return checkBody(statement.body); }, handler);
+      return checkBody(statement.otherwise);
+    });
+  };
+  statement.finally.empty() ? void(body()) : protect(body, [&] { return checkBody(statement.finally); });
+}
+
+Operand Checker::checkHandlers(std::span<const lang::Handler* const> handlers, const Operand& exception) {
+  if (handlers.empty()) return reraise(exception), Operand{};
+  const lang::Handler& handler = *handlers.front();
+  const auto handle = [&] {
+    if (handler.name) bind(*handler.name, handler.name->id, exception);
+    handling_.push_back(exception);
+    checkBody(handler.body);
+    handling_.pop_back();
+    if (handler.name) bind(*handler.name, handler.name->id, constant({}));
+    return none();
+  };
+  const Operand matches = handler.type ? isInstance(exception, check(*handler.type)) : boolean(true);
+  return branch(matches, handle, [&] { return checkHandlers(handlers.subspan(1), exception); });
+}
+
+void Checker::checkWith(const lang::With& with, std::size_t item) {
+  if (item == with.items.size()) return void(checkBody(with.body));
+  if (with.isAsync) fail(ErrorKind::NotImplementedError, "'async with' is not supported");
+  const At at(*this, *with.items[item]);
+  Operand manager = check(*with.items[item]->manager);
+  const Operand entered = method("__enter__", {manager});
+  if (entered.type.isError()) manager = entered;
+  const std::size_t hasExited = addHidden(false);
+  write(hasExited, boolean(false));
+  const auto body = [&] {
+    if (with.items[item]->target) assign(*with.items[item]->target, entered);
+    checkWith(with, item + 1);
+    return none();
+  };
+  const auto handler = [&](const Operand& exception) {
+    write(hasExited, boolean(true));
+    const Operand answer = method("__exit__", {manager, classOf(exception), exception, none()});
+    return branch(truthOf(answer), [&] { return none(); }, [&] { return reraise(exception), Operand{}; });
+  };
+  const auto cleanup = [&] {
+    return branch(read(hasExited, types_.of(Tag::Bool)), [&] { return none(); }, [&] { return method("__exit__", {manager, none(), none(), none()}), none(); });
+  };
+  protect([&] { return attempt(body, handler); }, cleanup);
+}
+
+}  // namespace taper::frontend

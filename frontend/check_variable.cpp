@@ -1,0 +1,163 @@
+// Reading and writing names, and holding values to their declared types.
+#include "frontend/checker.h"
+#include "runtime/sequences.h"
+#include "runtime/str.h"
+
+namespace taper::frontend {
+
+using ir::Form;
+using rt::ErrorKind;
+using rt::Tag;
+
+// The flow has a variable's type in the function that owns it, unless other code assigns to it too.
+bool Checker::isTracked(const Variable& variable) const {
+  return variable.owner == definition_ && !variable.isWrittenElsewhere && variable.index < instance_.namedVariables;
+}
+
+Variable* Checker::variableOf(const lang::Node& node, const std::string& name) {
+  if (const auto local = module_->locals.find(&node); local != module_->locals.end()) return local->second;
+  const Symbol* symbol = class_ && class_->members.contains(name) ? &class_->members[name] : modules_.attribute(*module_, name);
+  return symbol ? symbol->variable : nullptr;
+}
+
+Operand Checker::readName(const lang::Name& name) {
+  if (const auto local = module_->locals.find(&name); local != module_->locals.end()) return readVariable(*local->second);
+  if (const Symbol* member = class_ && class_->members.contains(name.id) ? &class_->members[name.id] : nullptr) {
+    if (!member->variable || !isTracked(*member->variable) || !typeAt(flow_, member->variable->index).is(Tag::Unbound)) return readSymbol(*member);
+  }
+  const Symbol* symbol = modules_.global(*module_, name.id);
+  const bool comesLater = symbol && symbol->binding && symbol->binding->span.file == span_.file && symbol->binding->span.begin > span_.begin;
+  if (comesLater && symbol->constant.isBound() && definition_ == module_->topLevel && !isLibrary_ && enclosing_.empty()) {
+    return fail(ErrorKind::NameError, "'{}' is used before it is defined", name.id);
+  }
+  if (symbol) return readSymbol(*symbol);
+
+  std::vector<std::string> candidates;
+  for (const Variable* variable : definition_->variables) candidates.push_back(variable->name);
+  for (const Module* module : {module_, &modules_.library("builtins")}) {
+    for (const auto& entry : module->symbols) candidates.push_back(entry.first);
+  }
+  const Operand error = fail(ErrorKind::NameError, "name '{}' is not defined", name.id);
+  lastError().suggest(name.id, candidates);
+  return error;
+}
+
+Operand Checker::readSymbol(const Symbol& symbol) {
+  if (!symbol.variable) return symbol.isBroken ? erroneous() : constant(symbol.constant);
+  if (symbol.variable->owner->module->isLibrary()) start(*symbol.variable->owner->module);
+  return readVariable(*symbol.variable);
+}
+
+// The result may be Unbound.
+Operand Checker::readStorage(Variable& variable, Type type) {
+  if (variable.slot < 0 && !variable.isCaptured) return read(variable.index, type);
+  const Type anything = types_.join(types_.any(), types_.of(Tag::Unbound));
+  if (variable.isCaptured) return emit("cell.get", {boxes_.at(&variable)}, anything);
+  Step& step = add(Form::GlobalGet);
+  step.attribute = rt::Value::ofInt(variable.slot);
+  return result(step, anything);
+}
+
+Operand Checker::readVariable(Variable& variable) {
+  if (!flow_.isReachable) return {};
+  const bool tracked = isTracked(variable);
+  const bool isGlobal = variable.slot >= 0;
+  const Type type = tracked ? typeAt(flow_, variable.index) : isGlobal ? types_.read(variable.cell, &instance_) : types_.contents(boxes_.at(&variable).type, 0, &instance_);
+  if (type.isError()) return erroneous();
+  const ErrorKind kind = variable.owner == definition_ && !isGlobal ? ErrorKind::UnboundLocalError : ErrorKind::NameError;
+  rt::Value ifUnbound;
+  if (!tracked || type.mayBe(Tag::Unbound)) {
+    const std::string message = isGlobal ? fmt::format("name '{}' is not defined", variable.name)
+                                         : fmt::format("variable '{}' is read before it is assigned", variable.name);
+    if (tracked && type.is(Tag::Unbound)) return failWith(kind, message);
+    if (tracked) mayFail(fmt::format("variable '{}' may be unassigned here", variable.name));
+    ifUnbound = rt::Tuple::of({rt::Str::make(rt::errorName(kind)), rt::Str::make(message)});
+  }
+  Operand value = cast(readStorage(variable, type), types_.without(type, Tag::Unbound), std::move(ifUnbound));
+  value.isLenient = !tracked;
+  if (tracked && flow_.isReachable) typeAt(flow_, variable.index) = value.type;
+  return value;
+}
+
+void Checker::writeVariable(Variable& variable, Operand value) {
+  if (variable.annotation && !value.type.is(Tag::Unbound)) {
+    const Declared& declared = annotations_.resolve(*variable.owner->module, variable.annotation);
+    // `x: int = None` means `int | None`.
+    if (!value.constant.is(Tag::None)) value = coerce(value, declared, false, [&] { return fmt::format("'{}'", variable.name); });
+  }
+  if (!flow_.isReachable) return;
+  if (variable.owner == definition_ && variable.index < instance_.namedVariables) {
+    typeAt(flow_, variable.index) = value.type;
+    ++writeCounts_[variable.index];
+    if (!isLibrary_) instance_.assignments.emplace_back(&variable, value.type);
+    for (Flow* handler : handlerFlows_) typeAt(*handler, variable.index) = types_.join(typeAt(*handler, variable.index), value.type);
+  }
+  const Type stored = types_.without(value.type, Tag::Unbound);
+  if (variable.slot >= 0) {
+    types_.write(variable.cell, stored);
+    if (!blocked({&value, 1})) add(Form::GlobalSet, {value}).attribute = rt::Value::ofInt(variable.slot);
+  } else if (variable.isCaptured) {
+    types_.store(boxes_.at(&variable).type, 0, stored);
+    emit("cell.set", {boxes_.at(&variable), value}, Tag::None);
+  } else {
+    write(variable.index, value);
+  }
+}
+
+// A name with no variable is a constant, and has its value already.
+void Checker::bind(const lang::Node& node, const std::string& name, const Operand& value) {
+  if (Variable* variable = variableOf(node, name)) writeVariable(*variable, value);
+}
+
+void Checker::mayFail(std::string message) {
+  if (isStrict_ && flow_.isReachable) instance_.errors.push_back({span_, std::move(message), {}});
+}
+
+// Where the user's own code passes a value that only may be wrong, it passes unchanged, as in Python.
+Operand Checker::coerce(const Operand& value, const Declared& declared, bool forLibrary, const std::function<std::string()>& describeRole) {
+  if (const auto stop = blocked({&value, 1})) return *stop;
+  if (declared.isAny) return value.as(types_.join(value.type, types_.any()));
+  if (declared.isOpen) return value;
+  if (value.type.isAny()) {
+    Type expected;
+    for (const Declared::Member& member : declared.members) {
+      const Tag tag = member.type->tag;
+      if (tag == Tag::Int || tag == Tag::Float) expected = types_.join(expected, types_.join(types_.of(Tag::Int), types_.of(Tag::Bool)));
+      expected = types_.join(expected, types_.of(tag));
+    }
+    return expected.isAny() ? value : convert(cast(value, expected), declared, forLibrary);
+  }
+  const Type admitted = types_.filter(value.type, [&](const Atom& atom) { return annotations_.admits(declared, atom, &instance_); });
+  if (admitted == value.type) return convert(value, declared, forLibrary);
+
+  const lang::Span whole = span_;
+  if (value.span.file && !isLibrary_) span_ = value.span;
+  const auto message = [&](std::string_view verb) {
+    return fmt::format("{} must be {}, but this {} {}", describeRole(), declared.source->span.text(), verb, describe(value.type));
+  };
+  Operand coerced;
+  if (admitted.isNever()) {
+    coerced = failWith(ErrorKind::TypeError, message("is"));
+  } else {
+    if (!value.isLenient) mayFail(message("has the type"));
+    const bool separable = toIr(admitted) != toIr(value.type);
+    coerced = convert(forLibrary && separable ? cast(value, admitted) : value, declared, forLibrary);
+  }
+  span_ = whole;
+  return coerced;
+}
+
+Operand Checker::convert(const Operand& value, const Declared& declared, bool forLibrary) {
+  const bool wantsNumber = declared.names(Tag::Int) || declared.names(Tag::Float);
+  if (forLibrary && wantsNumber && value.type.is(Tag::Instance)) {
+    if (const std::optional<Operand> number = enumValue(value)) return convert(*number, declared, forLibrary);
+  }
+  const Type ints = types_.filter(value.type, [](const Atom& atom) { return atom.tag == Tag::Int || atom.tag == Tag::Bool; });
+  if (!declared.widensInts() || !ints.hasValues()) return value;
+  if (value.constant.isIntegral()) return constant(rt::Value::ofFloat(static_cast<double>(value.constant.asInt())));
+  return branch(
+      isA(value, toIr(ints)), [&] { return emit("int.to_float", {value.as(ints)}, Tag::Float); },
+      [&] { return value.as(types_.without(types_.without(value.type, Tag::Int), Tag::Bool)); });
+}
+
+}  // namespace taper::frontend

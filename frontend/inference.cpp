@@ -1,0 +1,201 @@
+#include "frontend/inference.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "frontend/checker.h"
+#include "frontend/scopes.h"
+#include "runtime/sequences.h"
+
+namespace taper::frontend {
+namespace {
+
+using rt::Tag;
+
+constexpr int kDeepestEagerCheck = 100;
+
+// Past the first, callers share an instance; past the second, its arguments become Any.
+constexpr std::size_t kMostSplitInstances = 64;
+constexpr std::size_t kMostInstances = 256;
+
+bool isLibrary(const Instance& instance) { return !instance.definition || instance.definition->module->isLibrary(); }
+
+// An error that a call of a library function is sure to meet.
+const lang::Diagnostic* certainError(const Instance& instance, std::unordered_set<const Instance*>& seen) {
+  if (!isLibrary(instance) || !seen.insert(&instance).second) return nullptr;
+  if (!instance.errors.empty()) return &instance.errors.front();
+  for (const Instance::Call& call : instance.calls) {
+    if (const lang::Diagnostic* error = call.isSpeculative ? nullptr : certainError(*call.callee, seen)) return error;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+bool isFullyAnnotated(const Definition& definition) {
+  const auto rest = std::span(definition.parameters).subspan(definition.owner && !definition.parameters.empty() ? 1 : 0);
+  return (definition.returns || (definition.name == "__init__" && !rest.empty())) && std::ranges::all_of(rest, &lang::Parameter::annotation);
+}
+
+Inference::Inference(const Options& given, ir::Module& target) : options(given), modules(given, target), annotations(modules, types) {
+  types.requeue = [this](Instance& instance) { requeue(instance); };
+  types.onEscape = [this](const Atom& atom) {
+    const void* code = atom.function ? static_cast<const void*>(atom.function) : atom.type;
+    if (escaped_.insert(code).second) escapes_.push_back(atom);
+  };
+}
+
+void Inference::requeue(Instance& instance) {
+  if (instance.generation == types.generation() && !std::exchange(instance.isQueued, true)) queue_.push_back(&instance);
+}
+
+// Callers share an instance unless it returns an object that it makes: `list(a)` and `list(b)` must not be confused.
+bool Inference::suits(const Instance& instance, const Context* context, bool splitsByCaller) {
+  const Type result = instance.generator.isNever() ? instance.result.type : instance.generator;
+  if (instance.generation != types.generation()) return !types.reaches(result, [](const Site&) { return true; });
+  const auto isOwn = [&](const Site& site) {
+    const Context* maker = site.context;
+    while (maker && maker != instance.context) maker = maker->parent;
+    return maker != nullptr;
+  };
+  return instance.context == context || !splitsByCaller || !types.reaches(result, isOwn);
+}
+
+Instance& Inference::instantiate(Definition& definition, std::vector<Type> arguments, const Context* context) {
+  resolveNames(definition, modules);
+  std::size_t& count = instanceCounts_[{&definition, types.generation()}];
+  const bool isCapped = !definition.module->isLibrary();
+  if (isCapped && count >= kMostInstances) {
+    for (Type& argument : arguments) argument = types.join(argument, types.any());
+  }
+  std::vector<Instance*>& candidates = bySignature_[{&definition, arguments}];
+  const bool splitsByCaller = !isCapped || count < kMostSplitInstances;
+  const auto found = std::ranges::find_if(candidates, [&](const Instance* each) { return suits(*each, context, splitsByCaller); });
+  Instance* instance = found == candidates.end() ? nullptr : *found;
+  if (!instance) {
+    ++count;
+    instance = &instances_.emplace_back(Instance{.definition = &definition, .arguments = std::move(arguments), .context = context, .generation = types.generation()});
+    if (definition.isGenerator) instance->generator = types.of({.tag = Tag::Generator, .site = types.site(definition.node, context, Tag::Generator)});
+    candidates.push_back(instance);
+    queue_.push_back(instance);
+  }
+  if (depth_ < kDeepestEagerCheck) check(*instance);
+  return *instance;
+}
+
+Instance& Inference::instantiate(Operation operation, std::vector<Type> arguments) {
+  Instance& instance = instances_.emplace_back(Instance{.operation = std::move(operation), .arguments = std::move(arguments), .generation = types.generation()});
+  queue_.push_back(&instance);
+  return instance;
+}
+
+void Inference::check(Instance& instance) {
+  if (instance.isBeingChecked) return;
+  instance.isBeingChecked = true;
+  ++depth_;
+  while (std::exchange(instance.isQueued, false)) Checker(*this, instance).run();
+  --depth_;
+  instance.isBeingChecked = false;
+}
+
+void Inference::anticipate(Definition& definition, std::optional<Type> receiver) {
+  if (definition.module->isLibrary()) return;
+  resolveNames(definition, modules);
+  std::vector arguments(definition.parameters.size() + (definition.isClosure() ? 1 : 0), types.any());
+  if (receiver && !arguments.empty()) arguments.front() = *receiver;
+  instantiate(definition, std::move(arguments), nullptr);
+  for (const auto& [parameter, variable] : definition.globalDefaults) types.write(variable->cell, types.any());
+}
+
+void Inference::anticipateAll(Symbols& symbols) {
+  for (auto& [name, symbol] : symbols) {
+    if (symbol.constant.isBound()) types.escape(typeOf(symbol.constant));
+    if (symbol.setter) anticipate(*symbol.setter);
+    if (!symbol.variable) continue;
+    types.write(symbol.variable->cell, types.any());
+    if (!std::exchange(symbol.variable->isWrittenElsewhere, true)) requeue(instantiate(*symbol.variable->owner, {}, nullptr));
+  }
+}
+
+void Inference::noteEscape(const Atom& atom) {
+  for (const Class* type = atom.type; type && !type->module->isLibrary(); type = type->base) {
+    if (!type->isEnum) anticipateAll(type->members);
+    for (auto& [name, symbol] : type->members) {
+      if (Definition* method = modules.asDefinition(&symbol)) anticipate(*method);
+    }
+  }
+  if (!atom.function || atom.function->module->isLibrary()) return;
+  if (atom.function->kind == Definition::Kind::Module) return anticipateAll(atom.function->module->symbols);
+  anticipate(atom.function->method ? *atom.function->method : *atom.function);
+}
+
+void Inference::settle() {
+  while (!queue_.empty() || !escapes_.empty()) {
+    for (; !queue_.empty(); queue_.pop_front()) check(*queue_.front());
+    for (; !escapes_.empty(); escapes_.pop_front()) noteEscape(escapes_.front());
+  }
+  types.freeze();
+}
+
+Type Inference::typeOf(const rt::Value& constant) {
+  if (!constant.is(Tag::Tuple)) return typeOf(rt::dispatchKey(constant));
+  std::vector<Type> items;
+  for (const rt::Value& item : constant.as<rt::Tuple>().items()) items.push_back(typeOf(item));
+  return types.tuple(std::move(items));
+}
+
+Type Inference::typeOf(rt::DispatchKey key) {
+  if (key.tag == Tag::Function) return types.of({.tag = key.tag, .function = &modules.definitionWithId(key.id)});
+  if (key.tag == Tag::Class || key.tag == Tag::Instance) return types.of({.tag = key.tag, .type = &modules.classWithId(key.id)});
+  return types.of(key.tag);
+}
+
+std::vector<Instance*> Inference::reachable(std::span<Instance* const> roots) {
+  std::vector<Instance*> found;
+  std::unordered_set<const Instance*> seen;
+  const auto add = [&](Instance* instance) {
+    if (seen.insert(instance).second) found.push_back(instance);
+  };
+  std::ranges::for_each(roots, add);
+  for (std::size_t next = 0; next < found.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
+    std::ranges::for_each(found[next]->calls, add, &Instance::Call::callee);
+  }
+  return found;
+}
+
+void Inference::report(std::span<Instance* const> roots, lang::Diagnostics& diagnostics) {
+  std::unordered_map<const Instance*, lang::Span> firstCalls;
+  for (const Instance* instance : reachable(roots)) {
+    const lang::Span called = firstCalls[instance];
+    const bool isUsers = instance->definition && !isLibrary(*instance);
+    for (const Instance::Call& call : instance->calls) firstCalls.emplace(call.callee, isUsers ? call.span : called);
+    if (instance->definition && !isUsers) continue;
+
+    const auto add = [&](lang::Diagnostic error) {
+      const bool dependsOnCaller = isUsers && called.file && !instance->arguments.empty() && !isFullyAnnotated(*instance->definition);
+      if (dependsOnCaller && instance->definition->kind != Definition::Kind::GeneratorExpression) {
+        error.noteAt(called, "in this call of {}", describeSignature(*instance));
+      }
+      diagnostics.add(std::move(error));
+    };
+    std::ranges::for_each(instance->errors, add);
+    for (const Instance::Call& call : instance->calls) {
+      std::unordered_set<const Instance*> seen;
+      if (const lang::Diagnostic* error = call.isSpeculative ? nullptr : certainError(*call.callee, seen)) add({call.span, error->text, {}});
+    }
+  }
+}
+
+std::string Inference::describeSignature(const Instance& instance) {
+  const Definition& definition = *instance.definition;
+  std::vector<std::string> parameters;
+  for (std::size_t index = 0; index < definition.parameters.size(); ++index) {
+    const Type type = instance.arguments[index + (definition.isClosure() ? 1 : 0)];
+    parameters.push_back(fmt::format("{}: {}", definition.parameters[index]->name, types.describe(type)));
+  }
+  return fmt::format("{}{}({})", definition.owner ? definition.owner->name + "." : "", definition.name, fmt::join(parameters, ", "));
+}
+
+}  // namespace taper::frontend

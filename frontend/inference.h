@@ -1,0 +1,57 @@
+// Inference by forward propagation: instances are checked, and checked again whenever a cell that they read grows,
+// until nothing changes. Only then do their errors count, and only for those that are still reachable.
+#pragma once
+
+#include "frontend/annotations.h"
+#include "frontend/instance.h"
+
+namespace taper::frontend {
+
+class Inference {
+ public:
+  Inference(const Options& options, ir::Module& target);
+
+  // Checks the instance now if it can, so that its caller sees a result at once.
+  Instance& instantiate(Definition& definition, std::vector<Type> arguments, const Context* context);
+  Instance& instantiate(Operation operation, std::vector<Type> arguments);
+
+  // Allows for calls that checked code does not make itself. Their errors are left to be raised.
+  void anticipate(Definition& definition, std::optional<Type> receiver = std::nullopt);
+
+  // Runs to the fixed point and starts a new generation.
+  void settle();
+
+  void requeue(Instance& instance);
+  Type typeOf(const rt::Value& constant);
+  Type typeOf(rt::DispatchKey key);
+
+  // The instances that the roots can reach, each after its first caller.
+  static std::vector<Instance*> reachable(std::span<Instance* const> roots);
+  void report(std::span<Instance* const> roots, lang::Diagnostics& diagnostics);
+
+  std::string describeSignature(const Instance& instance);
+
+  const Options& options;
+  Types types;
+  Modules modules;
+  Annotations annotations;
+
+ private:
+  bool suits(const Instance& instance, const Context* context, bool splitsByCaller);
+  void check(Instance& instance);
+  void noteEscape(const Atom& atom);
+  void anticipateAll(Symbols& symbols);
+
+  std::deque<Instance> instances_;
+  std::map<std::pair<const Definition*, std::vector<Type>>, std::vector<Instance*>> bySignature_;
+  std::map<std::pair<const Definition*, int>, std::size_t> instanceCounts_;
+  std::deque<Instance*> queue_;
+  std::deque<Atom> escapes_;
+  std::set<const void*> escaped_;
+  int depth_ = 0;
+};
+
+// True if every parameter but `self`, and the result, has an annotation.
+bool isFullyAnnotated(const Definition& definition);
+
+}  // namespace taper::frontend

@@ -1,0 +1,102 @@
+// An instance is a function with the types of its arguments, and the result of checking it.
+//
+// Checking elaborates the syntax into steps: every operator, attribute and call is resolved, and every value has a
+// type. Steps are the forms of the IR plus reads and writes of variables, so lowering only has to build SSA.
+#pragma once
+
+#include "frontend/symbols.h"
+#include "ir/graph.h"
+
+namespace taper::frontend {
+
+// A step's result or a constant. Its type may be narrower than the step's, where a test has shown more.
+struct Operand {
+  bool isConstant() const { return temporary < 0; }
+
+  Operand as(Type narrower) const {
+    Operand copy = *this;
+    copy.type = narrower;
+    return copy;
+  }
+
+  Type type;
+  int temporary = -1;
+  rt::Value constant;
+  bool isLenient = false;  // Read from somewhere that tests cannot narrow, so what may fail is checked as it runs.
+  lang::Span span;
+};
+
+struct Step;
+using Steps = std::vector<Step>;
+
+struct Step {
+  enum class Kind : std::uint8_t { Operation, Read, Write };
+
+  Kind kind = Kind::Operation;
+  const ir::OpDef* op = nullptr;
+  std::vector<Operand> operands;
+  std::vector<Steps> regions;
+  lang::Span span;
+  Type type;
+  int result = -1;
+
+  std::size_t variable = 0;        // Of a read or write.
+  int label = -1;                  // Of a step with regions, or the one that an exit names.
+  int caught = -1;                 // Of `try`: the temporary for its exception.
+  std::vector<Type> loopTypes;     // Of `loop`: each named variable's type at its head.
+  Instance* callee = nullptr;
+  rt::Value attribute;
+  ir::Type tested;
+};
+
+// The types of the named variables at one point. One past the end is Unbound.
+struct Flow {
+  bool isReachable = false;
+  bool isSpeculative = false;  // Only some of the types in a union come this way.
+  std::vector<Type> variables;
+};
+
+// What a `dynamic` node does once the types of its operands are known.
+struct Operation {
+  enum class Verb : std::uint8_t { Call, Method, Get, Set, HasAttribute, Truth, Binary, InPlace, Compare };
+
+  static Operation decode(const rt::Value& attribute);
+  rt::Value encode() const;
+
+  Verb verb{};
+  std::string name;                   // Of a method or attribute, or an operator's spelling.
+  std::vector<std::string> keywords;  // Those of the last operands. "*" marks a tuple of further positional ones.
+};
+
+struct Instance {
+  struct Call {
+    Instance* callee;
+    lang::Span span;
+    bool isSpeculative;
+  };
+
+  Definition* definition = nullptr;  // Null for the body of a dynamic operation.
+  std::optional<Operation> operation;
+  std::vector<Type> arguments;
+  const Context* context = nullptr;
+  int generation = 0;
+  Cell result;
+  Type generator;  // If it is one: what a call gives. `result` is then unused.
+
+  bool isQueued = true;
+  bool isBeingChecked = false;
+  std::map<const lang::Node*, Flow> loopHeads;
+
+  // From its latest check.
+  Steps steps;
+  int temporaries = 0;                // The arguments are the first.
+  std::vector<std::pair<const Variable*, Type>> assignments;
+  std::size_t namedVariables = 0;
+  std::vector<bool> hiddenAreCursors; // The checker's own variables follow the named ones.
+  std::vector<Call> calls;
+  std::vector<lang::Diagnostic> errors;
+
+  ir::Function* function = nullptr;
+};
+
+}  // namespace taper::frontend

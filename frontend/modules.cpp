@@ -1,0 +1,249 @@
+#include "frontend/modules.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "lang/parse.h"
+#include "runtime/error.h"
+#include "runtime/sequences.h"
+#include "runtime/str.h"
+
+namespace taper::frontend {
+namespace {
+
+std::string parentOf(const std::string& name) {
+  const std::size_t dot = name.rfind('.');
+  return dot == std::string::npos ? "" : name.substr(0, dot);
+}
+
+std::optional<rt::Value> literalValue(const lang::Literal& literal) {
+  switch (literal.type) {
+    case lang::LiteralKind::None: return rt::Value::none();
+    case lang::LiteralKind::True: return rt::Value::ofBool(true);
+    case lang::LiteralKind::False: return rt::Value::ofBool(false);
+    case lang::LiteralKind::Ellipsis: return rt::Value::ellipsis();
+    case lang::LiteralKind::Int: return rt::Value::ofInt(literal.integer);
+    case lang::LiteralKind::Float: return rt::Value::ofFloat(literal.real);
+    case lang::LiteralKind::Str: return rt::Str::make(literal.text);
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::optional<std::size_t> Class::slotOf(std::string_view attribute) const {
+  const auto found = std::ranges::find(runtime->slots, attribute);
+  return found == runtime->slots.end() ? std::nullopt : std::optional(found - runtime->slots.begin());
+}
+
+std::string operatorName(const Module& module, const lang::Expr& callee) {
+  const auto* name = module.isLibrary() ? callee.as<lang::Attribute>() : nullptr;
+  const auto* group = name ? name->object->as<lang::Attribute>() : nullptr;
+  return group && group->object->span.text() == "_ops" ? group->name + "." + name->name : "";
+}
+
+Module& Modules::addMain(const std::string& path, std::string_view bytes) {
+  folders_ = {std::filesystem::path(path).parent_path()};
+  folders_.insert(folders_.end(), options_.importPaths.begin(), options_.importPaths.end());
+  return add("__main__", {path, std::string(bytes), lang::Origin::User});
+}
+
+// As in Python, the user's modules come before the library's. The library itself sees only its own.
+std::optional<Modules::Source> Modules::findSource(const std::string& name, bool libraryOnly) const {
+  std::string stem = name;
+  std::ranges::replace(stem, '.', '/');
+  for (const std::string& folder : libraryOnly ? std::span<const std::string>() : std::span(folders_)) {
+    for (const char* suffix : {"/__init__.ts", "/__init__.py", ".ts", ".py"}) {
+      const std::string path = std::filesystem::path(folder) / (stem + suffix);
+      std::string problem;
+      if (auto bytes = lang::readFile(path, problem)) return Source{path, std::move(*bytes), lang::Origin::User};
+    }
+  }
+  for (const char* suffix : {"/__init__.ts", ".ts"}) {
+    if (const auto text = options_.findStandardSource(stem + suffix)) return Source{stem + suffix, std::string(*text), lang::Origin::Standard};
+  }
+  // A folder with no __init__ file is a package with nothing of its own.
+  for (const std::string& folder : libraryOnly ? std::span<const std::string>() : std::span(folders_)) {
+    const std::filesystem::path path = std::filesystem::path(folder) / stem;
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return Source{path / "__init__.py", "", lang::Origin::User};
+  }
+  return std::nullopt;
+}
+
+Module* Modules::load(const std::string& name, bool libraryOnly) {
+  if (const auto known = byName_.find({name, libraryOnly}); known != byName_.end()) return known->second;
+  const std::optional<Source> source = findSource(name, libraryOnly);
+  const bool shared = source && !libraryOnly && source->origin == lang::Origin::Standard;
+  return byName_[{name, libraryOnly}] = !source ? nullptr : shared ? load(name, true) : &add(name, *source);
+}
+
+Module& Modules::add(const std::string& name, const Source& source) {
+  Module& module = modules_.emplace_back();
+  module.name = name;
+  module.isPackage = std::filesystem::path(source.path).stem() == "__init__";
+  module.file = std::make_unique<lang::SourceFile>(source.path, source.bytes, source.origin);
+  module.tree = lang::parse(*module.file, module.syntaxErrors);
+  if (module.isLibrary() && !module.syntaxErrors.empty()) throw std::logic_error(module.syntaxErrors.render());
+  module.topLevel = &addDefinition({.kind = Definition::Kind::Module, .name = name, .module = &module, .isStatic = true});
+  module.startedSlot = target_.addGlobal();
+  declare(module);
+  return module;
+}
+
+Module* Modules::find(const Module& importer, std::string_view name) {
+  const std::size_t dots = std::min(name.find_first_not_of('.'), name.size());
+  std::string absolute(name.substr(dots));
+  if (dots != 0) {
+    std::string package = importer.name;
+    for (std::size_t level = importer.isPackage ? 1 : 0; level < dots; ++level) package = parentOf(package);
+    if (package.empty()) return nullptr;
+    absolute = absolute.empty() ? package : package + "." + absolute;
+  }
+  return load(absolute, importer.isLibrary());
+}
+
+Module& Modules::library(std::string_view name) {
+  Module* module = load(std::string(name), true);
+  if (!module) throw std::logic_error(fmt::format("the standard library has no module '{}'", name));
+  return *module;
+}
+
+Symbol* Modules::settled(Symbols& symbols, std::string_view name) {
+  const auto found = symbols.find(name);
+  if (found == symbols.end()) return nullptr;
+  Symbol& symbol = found->second;
+  if (const auto settle = std::exchange(symbol.settle, nullptr)) settle(symbol);
+  // One that is neither is being settled further up the stack: its definition refers to itself.
+  return symbol.variable || symbol.constant.isBound() || symbol.isBroken ? &symbol : nullptr;
+}
+
+Symbol* Modules::attribute(Module& module, std::string_view name) {
+  if (Symbol* own = settled(module.symbols, name)) return own;
+  // Set aside during the search, in case the imports form a cycle.
+  const std::vector<const lang::Import*> imports = std::exchange(module.starImports, {});
+  Symbol* found = nullptr;
+  for (auto import = imports.rbegin(); import != imports.rend() && !found && !name.starts_with('_'); ++import) {
+    if (Module* source = find(module, (*import)->module->id)) found = attribute(*source, name);
+  }
+  module.starImports = imports;
+  if (found || !module.isPackage) return found;
+  const Module* inner = load(fmt::format("{}.{}", module.name, name), module.isLibrary());
+  return inner ? &(module.symbols[std::string(name)] = {.constant = inner->topLevel->value}) : nullptr;
+}
+
+Symbol* Modules::global(Module& module, std::string_view name) {
+  if (Symbol* own = attribute(module, name)) return own;
+  return name.starts_with('_') && !module.isLibrary() ? nullptr : attribute(library("builtins"), name);
+}
+
+Symbol* Modules::member(const Class& type, std::string_view name) {
+  if (Symbol* own = settled(type.members, name)) return own;
+  for (Module* module : name.starts_with('_') ? std::span<Module* const>() : std::span(type.methodModules)) {
+    const Definition* function = asDefinition(settled(module->symbols, name));
+    if (!function || function->module != module) continue;
+    return &(type.members[std::string(name)] = {.constant = function->value, .role = Symbol::Role::Method});
+  }
+  return type.base ? member(*type.base, name) : nullptr;
+}
+
+Symbol* Modules::symbolOf(Module& module, const lang::Expr& dottedName) {
+  if (const auto* name = dottedName.as<lang::Name>()) return module.locals.contains(name) ? nullptr : global(module, name->id);
+  const auto* access = dottedName.as<lang::Attribute>();
+  const Symbol* outer = access ? symbolOf(module, *access->object) : nullptr;
+  if (const Class* type = asClass(outer)) return member(*type, access->name);
+  const Definition* definition = asDefinition(outer);
+  return definition && definition->kind == Definition::Kind::Module ? attribute(*definition->module, access->name) : nullptr;
+}
+
+const Class* Modules::asClass(const Symbol* symbol) {
+  return symbol && symbol->constant.is(rt::Tag::Class) ? &classWithId(symbol->constant.as<rt::Class>().id) : nullptr;
+}
+
+Definition* Modules::asDefinition(const Symbol* symbol) {
+  return symbol && symbol->constant.is(rt::Tag::Function) ? &definitions_[symbol->constant.as<rt::Function>().id] : nullptr;
+}
+
+const Class& Modules::classNamed(std::string_view module, std::string_view name) {
+  const Class* type = asClass(attribute(library(module), name));
+  if (!type) throw std::logic_error(fmt::format("the standard library has no class '{}.{}'", module, name));
+  return *type;
+}
+
+const Class& Modules::classOf(rt::Tag tag) { return classWithId(rt::builtinClass(tag).id); }
+
+const Class& Modules::classWithId(std::uint32_t id) {
+  if (const auto known = classesById_.find(id); known != classesById_.end()) return *known->second;
+  const auto tag = static_cast<rt::Tag>(id);
+  const bool internal = tag == rt::Tag::Cell || tag == rt::Tag::Native || tag == rt::Tag::Instance;
+  const rt::Class& builtin = internal ? rt::objectClass() : rt::builtinClass(tag);
+  return classNamed(builtin.module, builtin.name);
+}
+
+Definition& Modules::addDefinition(Definition definition) {
+  definition.id = definitions_.size();
+  definition.value = rt::Function::make(definition.id, rt::Str::make(definition.name), {});
+  return definitions_.emplace_back(std::move(definition));
+}
+
+Definition& Modules::define(Module& module, const lang::Node& node) {
+  Definition*& known = module.definitions[&node];
+  if (known) return *known;
+  Definition definition{.kind = Definition::Kind::GeneratorExpression, .name = "<genexpr>", .module = &module, .node = &node};
+  if (const auto* function = node.as<lang::FunctionDef>()) {
+    definition.kind = Definition::Kind::Function;
+    definition.name = function->name->id;
+    definition.parameters = function->parameters;
+    definition.returns = function->returns;
+  } else if (const auto* lambda = node.as<lang::Lambda>()) {
+    definition.kind = Definition::Kind::Lambda;
+    definition.name = "<lambda>";
+    definition.parameters = lambda->parameters;
+  } else {
+    auto* iterable = module.tree.make<lang::Parameter>(node.span);
+    iterable->name = ".iterable";
+    definition.parameters = {iterable};
+  }
+  return *(known = &addDefinition(std::move(definition)));
+}
+
+Definition& Modules::boundMethod(Definition& method) {
+  Definition*& bound = boundMethods_[&method];
+  if (!bound) bound = &addDefinition({.kind = Definition::Kind::BoundMethod, .name = method.name, .module = method.module, .method = &method});
+  return *bound;
+}
+
+Variable& Modules::addVariable(Definition& owner, std::string name) {
+  Variable& variable = variables_.emplace_back(Variable{std::move(name), &owner, owner.variables.size()});
+  owner.variables.push_back(&variable);
+  return variable;
+}
+
+Variable& Modules::addGlobal(Module& module, std::string name) {
+  Variable& variable = addVariable(*module.topLevel, std::move(name));
+  variable.slot = target_.addGlobal();
+  return variable;
+}
+
+std::optional<rt::Value> Modules::constantOf(Module& module, const lang::Expr& expression) {
+  if (const auto* literal = expression.as<lang::Literal>()) return literalValue(*literal);
+  std::vector<rt::Value> values;
+  const auto add = [&](const lang::Expr* part) {
+    const std::optional<rt::Value> value = constantOf(module, *part);
+    if (value) values.push_back(*value);
+    return value.has_value();
+  };
+  if (const auto* display = expression.as<lang::Display>()) {
+    if (display->collection != lang::Collection::Tuple || !std::ranges::all_of(display->items, add)) return std::nullopt;
+    return rt::Tuple::make(values);
+  }
+  if (!module.isLibrary()) return std::nullopt;
+  if (const Symbol* symbol = symbolOf(module, expression); symbol && symbol->constant.isBound()) return symbol->constant;
+  const auto* call = expression.as<lang::Call>();
+  const ir::OpDef* op = call ? ir::registry().find(operatorName(module, *call->callee)) : nullptr;
+  if (!op || (op->effects & ~ir::kRaises) != 0 || !std::ranges::all_of(call->arguments, add, &lang::Argument::value)) return std::nullopt;
+  if (rt::Value result; op->run(values, result)) return result;
+  rt::takePending();
+  return std::nullopt;
+}
+
+}  // namespace taper::frontend

@@ -1,0 +1,11 @@
+// Python's scoping: which variable each name in a function means, and what each closure captures.
+#pragma once
+
+#include "frontend/modules.h"
+
+namespace taper::frontend {
+
+// Resolves a static function or a module's top level, with everything nested in it. Does nothing the second time.
+void resolveNames(Definition& definition, Modules& modules);
+
+}  // namespace taper::frontend

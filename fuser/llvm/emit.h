@@ -1,0 +1,13 @@
+// Prints the loop IR as LLVM IR. The schedule has done the optimising, so this goes straight to code generation.
+#pragma once
+
+#include <llvm-c/Types.h>
+
+#include "fuser/loops.h"
+
+namespace taper::fuser {
+
+// Adds one function per nest, named `prefix` and then its number.
+void emit(const Kernel& kernel, LLVMModuleRef module, const std::string& prefix);
+
+}  // namespace taper::fuser

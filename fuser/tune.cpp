@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "fuser/schedule.h"
+
+namespace taper::fuser {
+namespace {
+
+using Kind = Statement::Kind;
+
+constexpr std::int64_t kCacheLine = 64;
+constexpr std::int64_t kTripsForAnyMachine = 64;
+
+std::int64_t knob(const char* name, std::int64_t usual) { return getenv(name) ? atoll(getenv(name)) : usual; }
+
+// A kernel that touches more than this would push its own results out of the caches before anyone read them.
+const std::int64_t kCachedBytes = knob("K_CACHED", 8 << 20);
+
+std::int64_t workOf(const Statements& statements) {
+  std::int64_t work = 0;
+  for (const Statement& statement : statements) work += statement.loop ? statement.loop->extent * workOf(statement.loop->body) : 1;
+  return work;
+}
+
+bool hasEffects(const Kernel& kernel, const Statement& statement) {
+  if (statement.loop) return std::ranges::any_of(statement.loop->body, [&](const Statement& inner) { return hasEffects(kernel, inner); });
+  return statement.kind == Kind::Store && kernel.buffers[statement.access.buffer].role != Buffer::Role::Row;
+}
+
+// A loop can be shared out if every store is inside it. Each thread repeats what is outside, so the search stops where
+// that would be another loop.
+void chooseParallelLoop(const Kernel& kernel, Nest& nest) {
+  Loop* best = nullptr;
+  for (const Statements* body = &nest.body; !best || best->trips() < kTripsForAnyMachine;) {
+    const auto stores = [&](const Statement& statement) { return hasEffects(kernel, statement); };
+    const auto loops = std::ranges::count(*body, Kind::Loop, &Statement::kind);
+    if (std::ranges::count_if(*body, stores) != 1 || (loops > 1 && best)) break;
+    Loop* loop = std::ranges::find_if(*body, stores)->loop.get();
+    if (!loop) break;
+    if (!best || loop->trips() > best->trips()) best = loop;
+    body = &loop->body;
+  }
+  if (!best) return;
+  best->isParallel = true;
+  nest.parallelTrips = best->trips();
+}
+
+// Streaming needs whole cache lines, from aligned vectors.
+bool fillsLines(const Kernel& kernel, const Nest& nest, const Loop& loop, const Access& access) {
+  const std::int64_t size = rt::sizeOf(kernel.buffers[access.buffer].dtype);
+  const auto isAligned = [&](std::int64_t elements) { return elements * size % kCacheLine == 0; };
+  const auto stepsByLines = [&](const auto& term) { return term.first == loop.variable || nest.expressions->extents[term.first] == 1 || isAligned(term.second); };
+  return access.address.coefficient(loop.variable) == 1 && isAligned(loop.width) && isAligned(access.address.constant) && std::ranges::all_of(access.address.terms, stepsByLines);
+}
+
+void streamOutputs(const Kernel& kernel, const Nest& nest, Statements& statements, const Loop* loop) {
+  for (Statement& statement : statements) {
+    if (statement.loop) streamOutputs(kernel, nest, statement.loop->body, statement.loop.get());
+    if (statement.kind != Kind::Store || !loop || kernel.buffers[statement.access.buffer].role != Buffer::Role::Output) continue;
+    statement.isStreaming = kernel.buffers[statement.access.buffer].bytes() >= kCachedBytes / 4 && fillsLines(kernel, nest, *loop, statement.access);
+  }
+}
+
+// While the later passes over a row work from the cache, memory would stand idle. So they fetch the next row.
+void prefetchNextRows(const Kernel& kernel, Statements& statements, const Loop* outer) {
+  std::vector<Loop*> passes;
+  for (Statement& statement : statements) {
+    if (statement.loop) prefetchNextRows(kernel, statement.loop->body, statement.loop.get());
+    if (statement.loop && statement.loop->width > 1) passes.push_back(statement.loop.get());
+  }
+  if (!outer || passes.size() < 2) return;
+  const Loop& first = *passes.front();
+  Loop& last = *passes.back();
+  for (const Statement& fetch : first.body) {
+    const Affine& address = fetch.access.address;
+    if (fetch.kind != Kind::Fetch || kernel.buffers[fetch.access.buffer].bytes() < kCachedBytes / 4) continue;
+    if (address.coefficient(first.variable) != 1 || address.coefficient(outer->variable) == 0 || first.extent % last.extent != 0) continue;
+    for (std::int64_t start = 0; start < first.extent; start += last.extent) {
+      Access next = fetch.access;
+      next.address.constant += address.coefficient(outer->variable) + start;
+      next.address.terms.erase(first.variable);
+      next.address.terms[last.variable] = 1;
+      last.body.push_back({.kind = Kind::Prefetch, .access = next});
+    }
+  }
+}
+
+}  // namespace
+
+void tune(Kernel& kernel) {
+  std::int64_t bytes = 0;
+  for (const Buffer& buffer : kernel.buffers) bytes += buffer.bytes();
+  for (Nest& nest : kernel.nests) {
+    nest.work = workOf(nest.body);
+    chooseParallelLoop(kernel, nest);
+    if (bytes < kCachedBytes) continue;
+    if (knob("K_STREAM", 1)) streamOutputs(kernel, nest, nest.body, nullptr);
+    if (knob("K_PREFETCH", 1)) prefetchNextRows(kernel, nest.body, nullptr);
+  }
+}
+
+}  // namespace taper::fuser

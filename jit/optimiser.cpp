@@ -1,0 +1,20 @@
+#include "jit/optimiser.h"
+
+#include <array>
+
+#include "ir/verifier.h"
+#include "jit/passes/passes.h"
+
+namespace taper::jit {
+
+void Optimiser::materialise(ir::Function& function) {
+  if (!seen_.insert(&function).second) return;
+  source_.materialise(function);
+  ir::walk(function.body, [&](const ir::Node& node) {
+    if (node.callee && node.callee->isLibrary && !node.callee->isGenerator) materialise(*node.callee);
+  });
+  if (verify_) ir::assertValid(function, "lowering");
+  runPasses(function, std::to_array<std::string_view>({"inline-calls", "fold-constants", "merge-common", "remove-dead-code"}), verify_);
+}
+
+}  // namespace taper::jit

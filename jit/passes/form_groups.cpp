@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <unordered_set>
+
+#include "fuser/fuser.h"
+#include "ir/builder.h"
+#include "jit/passes/passes.h"
+
+namespace taper::jit {
+namespace {
+
+// Compile time grows faster than a group does, and the gain from fusing does not.
+constexpr std::size_t kLargestGroup = 96;
+
+// A group stays open while other nodes can go before it, which also lifts guards above the kernels. Views are held
+// back: each group that reads one gets a copy, and the view itself is made only if something else needs it.
+class Grouper {
+ public:
+  explicit Grouper(ir::Block& block) : block_(block) {}
+
+  void run() {
+    for (auto& node : std::exchange(block_.nodes, {})) {
+      replacements_.applyTo(*node);
+      if (!fuser::canFuse(*node) || (fuser::isView(*node) && views_.contains(node->operands.front()))) {
+        addUnfused(std::move(node));
+      } else if (fuser::isView(*node)) {
+        const ir::Value* view = node->result();
+        views_[view] = std::move(node);
+      } else {
+        defined_.insert(node->result());
+        open_.push_back(std::move(node));
+        if (open_.size() == kLargestGroup) close();
+      }
+    }
+  }
+
+ private:
+  const ir::Value* baseOf(const ir::Value* value) const { return views_.contains(value) ? value->node->operands.front() : value; }
+
+  void addUnfused(std::unique_ptr<ir::Node> node) {
+    const bool isBarrier = node->isTerminator() || !node->regions.empty() || node->op->has(ir::kWrites | ir::kWorld | ir::kCallsScript);
+    if (isBarrier || std::ranges::any_of(node->operands, [&](const ir::Value* operand) { return defined_.contains(baseOf(operand)); })) close();
+    const auto adopt = [&](ir::Node& user) {
+      replacements_.applyTo(user);
+      for (const ir::Value* operand : user.operands) {
+        if (auto view = views_.extract(operand)) block_.nodes.push_back(std::move(view.mapped()));
+      }
+    };
+    adopt(*node);
+    for (ir::Block& region : node->regions) {
+      ir::walk(region, adopt);
+      if (node->form() != ir::Form::Group) Grouper(region).run();
+    }
+    block_.nodes.push_back(std::move(node));
+  }
+
+  // Every member becomes a result. Removing dead code leaves those that are used.
+  void close() {
+    if (open_.empty()) return;
+    ir::Node& group = ir::Builder{&block_, open_.back()->span}.add(ir::Form::Group);
+    ir::Block& region = group.regions.front();
+    ir::Mapping inside;
+    const std::function<void(const ir::Node&)> copyIn = [&](const ir::Node& node) {
+      for (ir::Value* operand : node.operands) {
+        if (inside.values.contains(operand)) continue;
+        if (operand->constant() || views_.contains(operand)) {
+          copyIn(*operand->node);
+        } else {
+          group.operands.push_back(operand);
+          inside.values[operand] = region.addParameter(operand->type);
+        }
+      }
+      region.nodes.push_back(ir::clone(node, inside));
+    };
+    std::vector<ir::Value*> results;
+    for (auto& member : std::exchange(open_, {})) {
+      copyIn(*member);
+      results.push_back(inside(member->result()));
+      replacements_.values[member->result()] = group.addResult(member->result()->type);
+      replaced_.push_back(std::move(member));
+    }
+    ir::Builder{&region, group.span}.jump(ir::Form::Exit, group, std::move(results));
+    for (const auto& entry : views_) replacements_.applyTo(*entry.second);
+    defined_.clear();
+  }
+
+  ir::Block& block_;
+  std::vector<std::unique_ptr<ir::Node>> open_;
+  std::unordered_set<const ir::Value*> defined_;
+  std::unordered_map<const ir::Value*, std::unique_ptr<ir::Node>> views_;
+  ir::Mapping replacements_;
+  std::vector<std::unique_ptr<ir::Node>> replaced_;  // Kept so that their addresses, which are keys above, are not reused.
+};
+
+}  // namespace
+
+void formGroups(ir::Function& function) {
+  Grouper(function.body).run();
+  removeDeadCode(function);
+}
+
+}  // namespace taper::jit

@@ -1,0 +1,91 @@
+#include <algorithm>
+#include <unordered_set>
+
+#include "ir/tensor_rule.h"
+#include "jit/passes/passes.h"
+
+namespace taper::jit {
+namespace {
+
+using ir::Form;
+using Values = std::vector<std::unique_ptr<ir::Value>>;
+
+// A tensor operator whose result has a layout has had its shapes checked, so only its elements could make it raise.
+bool hasEffects(const ir::Node& node) {
+  if (node.isTerminator() || !node.regions.empty()) return true;
+  const bool shapesChecked = node.form() == Form::Primitive && node.result()->type.layout() &&
+                             (!node.op->tensorRule || node.op->tensorRule->hazard == ir::Hazard::None);
+  return node.op->has((shapesChecked ? 0 : ir::kRaises) | ir::kWrites | ir::kRandom | ir::kWorld | ir::kCallsScript);
+}
+
+// The values that a node's operands are passed to, for the nodes that only pass them on.
+Values* receiversOf(ir::Node& node) {
+  if (node.form() == Form::Exit) return &node.target->results;
+  if (node.form() == Form::Continue) return &node.target->regions.front().parameters;
+  return node.form() == Form::Loop || node.form() == Form::Group ? &node.regions.front().parameters : nullptr;
+}
+
+class Sweeper {
+ public:
+  bool run(ir::Block& body) {
+    mark(body);
+    ir::walk(body, [&](ir::Node& node) {
+      if (const Values* receivers = receiversOf(node)) {
+        for (std::size_t index = receivers->size(); index-- > 0;) {
+          if (isDead((*receivers)[index])) node.operands.erase(node.operands.begin() + static_cast<std::ptrdiff_t>(index));
+        }
+      }
+    });
+    return sweep(body);
+  }
+
+ private:
+  bool isDead(const std::unique_ptr<ir::Value>& value) const { return !live_.contains(value.get()); }
+
+  void mark(const ir::Block& body) {
+    std::unordered_map<const ir::Value*, std::vector<ir::Value*>> sources;
+    std::vector<ir::Value*> pending;
+    ir::walk(body, [&](ir::Node& node) {
+      if (const Values* receivers = receiversOf(node)) {
+        for (std::size_t index = 0; index < receivers->size(); ++index) sources[(*receivers)[index].get()].push_back(node.operands[index]);
+      } else if (hasEffects(node)) {
+        pending.insert(pending.end(), node.operands.begin(), node.operands.end());
+      } else {
+        sources[node.result()] = node.operands;
+      }
+    });
+    while (!pending.empty()) {
+      const ir::Value* value = pending.back();
+      pending.pop_back();
+      if (live_.insert(value).second) std::ranges::copy(sources[value], std::back_inserter(pending));
+    }
+  }
+
+  // True if a region went, which may leave its condition dead.
+  bool sweep(ir::Block& block) {
+    bool again = false;
+    const auto dead = [&](const auto& value) { return isDead(value); };
+    std::erase_if(block.nodes, [&](const std::unique_ptr<ir::Node>& node) {
+      if (node->regions.empty()) return !hasEffects(*node) && isDead(node->results.front());
+      std::erase_if(node->results, dead);
+      if (Values* parameters = receiversOf(*node)) std::erase_if(*parameters, dead);
+      for (ir::Block& region : node->regions) again = sweep(region) || again;
+      const bool doesNothing = node->results.empty() && std::ranges::all_of(node->regions, [&](const ir::Block& region) {
+        return region.nodes.size() == 1 && region.terminator().form() == Form::Exit && region.terminator().target == node.get();
+      });
+      again = again || doesNothing;
+      return doesNothing;
+    });
+    return again;
+  }
+
+  std::unordered_set<const ir::Value*> live_;
+};
+
+}  // namespace
+
+void removeDeadCode(ir::Function& function) {
+  while (Sweeper().run(function.body)) {}
+}
+
+}  // namespace taper::jit

@@ -1,0 +1,55 @@
+"""The exception hierarchy."""
+
+
+class BaseException:
+    # The runtime knows these three by position.
+    args: tuple
+    __cause__: object
+    _traceback: object
+
+    def __init__(self, *args):
+        self.args = args
+
+    def __str__(self):
+        if len(self.args) == 1:
+            return str(self.args[0])
+        return str(self.args) if self.args else ""
+
+    def __repr__(self):
+        return type(self).__name__ + "(" + ", ".join([repr(each) for each in self.args]) + ")"
+
+
+class SystemExit(BaseException):
+    @property
+    def code(self):
+        return self.args[0] if self.args else None
+
+
+class KeyError(LookupError):
+    def __str__(self):
+        return repr(self.args[0]) if len(self.args) == 1 else super().__str__()
+
+
+class KeyboardInterrupt(BaseException): pass
+class Exception(BaseException): pass
+class ArithmeticError(Exception): pass
+class OverflowError(ArithmeticError): pass
+class ZeroDivisionError(ArithmeticError): pass
+class AssertionError(Exception): pass
+class AttributeError(Exception): pass
+class EOFError(Exception): pass
+class ImportError(Exception): pass
+class LookupError(Exception): pass
+class IndexError(LookupError): pass
+class MemoryError(Exception): pass
+class NameError(Exception): pass
+class UnboundLocalError(NameError): pass
+class OSError(Exception): pass
+class FileNotFoundError(OSError): pass
+class RuntimeError(Exception): pass
+class NotImplementedError(RuntimeError): pass
+class RecursionError(RuntimeError): pass
+class StopIteration(Exception): pass
+class SystemError(Exception): pass
+class TypeError(Exception): pass
+class ValueError(Exception): pass

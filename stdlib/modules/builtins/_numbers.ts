@@ -1,0 +1,122 @@
+"""int, bool and float. An int passed for a float becomes one, so `1 + 2.0` is `float.__radd__` on two floats."""
+
+
+class int:
+    @staticmethod
+    def __new__(value=0, /, base: int | None = None):
+        if isinstance(value, str):
+            return _ops.int.parse(value, 10 if base is None else base)
+        if base is not None:
+            return _ops.static.reject("int() can't convert {} with an explicit base", value)
+        if hasattr(value, "__int__"):
+            return value.__int__()
+        return _ops.static.reject("int() needs a string or a number, not {}", value)
+
+    def __add__(self, other: int): return _ops.int.add(self, other)
+    def __sub__(self, other: int): return _ops.int.subtract(self, other)
+    def __mul__(self, other: int): return _ops.int.multiply(self, other)
+    def __truediv__(self, other: int): return _ops.int.divide(self, other)
+    def __floordiv__(self, other: int): return _ops.int.floordiv(self, other)
+    def __mod__(self, other: int): return _ops.int.modulo(self, other)
+    def __pow__(self, other: int): return _ops.int.power(self, other)
+    def __lshift__(self, other: int): return _ops.int.shift_left(self, other)
+    def __rshift__(self, other: int): return _ops.int.shift_right(self, other)
+    def __and__(self, other: int): return _ops.int.bit_and(self, other)
+    def __or__(self, other: int): return _ops.int.bit_or(self, other)
+    def __xor__(self, other: int): return _ops.int.bit_xor(self, other)
+    def __eq__(self, other: int): return _ops.int.equal(self, other)
+    def __ne__(self, other: int): return _ops.int.not_equal(self, other)
+    def __lt__(self, other: int): return _ops.int.less(self, other)
+    def __le__(self, other: int): return _ops.int.less_equal(self, other)
+    def __gt__(self, other: int): return _ops.int.less(other, self)
+    def __ge__(self, other: int): return _ops.int.less_equal(other, self)
+    def __neg__(self): return _ops.int.subtract(0, self)
+    def __invert__(self): return _ops.int.bit_xor(self, -1)
+    def __abs__(self): return -self if self < 0 else +self
+    def __bool__(self): return _ops.int.not_equal(self, 0)
+    def __float__(self): return _ops.int.to_float(self)
+    def __round__(self, digits: int | None = None): return +self if digits is None else _ops.int.round(self, digits)
+    def __int__(self): return self
+
+    __index__ = __pos__ = __floor__ = __ceil__ = __trunc__ = __int__
+
+    def bit_length(self):
+        return len(format(self, "b").lstrip("-0"))
+
+    def bit_count(self):
+        return format(self, "b").count("1")
+
+
+class bool(int):
+    @staticmethod
+    def __new__(value=False, /):
+        return True if value else False
+
+    def __and__(self, other: int): return (self and other) if isinstance(other, bool) else +self & other
+    def __or__(self, other: int): return (self or other) if isinstance(other, bool) else +self | other
+    def __xor__(self, other: int): return self != other if isinstance(other, bool) else +self ^ other
+    def __int__(self): return _ops.int.bit_or(self, 0)
+
+    __index__ = __pos__ = __floor__ = __ceil__ = __trunc__ = __int__
+
+
+def _less(a, b):
+    if isinstance(a, float) and isinstance(b, float):
+        return _ops.float.less(a, b)
+    return _ops.float.less(_ops.number.compare(a, b), 0.0)
+
+
+def _less_equal(a, b):
+    if isinstance(a, float) and isinstance(b, float):
+        return _ops.float.less_equal(a, b)
+    return _ops.float.less_equal(_ops.number.compare(a, b), 0.0)
+
+
+class float:
+    @staticmethod
+    def __new__(value=0.0, /):
+        if isinstance(value, str):
+            return _ops.float.parse(value)
+        if hasattr(value, "__float__"):
+            return value.__float__()
+        return _ops.static.reject("float() needs a string or a number, not {}", value)
+
+    def __add__(self, other: float): return _ops.float.add(self, other)
+    def __radd__(self, other: float): return _ops.float.add(other, self)
+    def __sub__(self, other: float): return _ops.float.subtract(self, other)
+    def __rsub__(self, other: float): return _ops.float.subtract(other, self)
+    def __mul__(self, other: float): return _ops.float.multiply(self, other)
+    def __rmul__(self, other: float): return _ops.float.multiply(other, self)
+    def __truediv__(self, other: float): return _ops.float.divide(self, other)
+    def __rtruediv__(self, other: float): return _ops.float.divide(other, self)
+    def __floordiv__(self, other: float): return _ops.float.floordiv(self, other)
+    def __rfloordiv__(self, other: float): return _ops.float.floordiv(other, self)
+    def __mod__(self, other: float): return _ops.float.modulo(self, other)
+    def __rmod__(self, other: float): return _ops.float.modulo(other, self)
+    def __pow__(self, other: float): return _ops.float.power(self, other)
+    def __rpow__(self, other: float): return _ops.float.power(other, self)
+    def __lt__(self, other: int | float): return _less(self, other)
+    def __le__(self, other: int | float): return _less_equal(self, other)
+    def __gt__(self, other: int | float): return _less(other, self)
+    def __ge__(self, other: int | float): return _less_equal(other, self)
+    def __neg__(self): return _ops.float.negate(self)
+    def __abs__(self): return _ops.float.abs(self)
+    def __bool__(self): return self != 0.0
+    def __int__(self): return _ops.float.to_int(self)
+    def __floor__(self): return int(_ops.float.floor(self))
+    def __ceil__(self): return int(-_ops.float.floor(-self))
+    def __float__(self): return self
+
+    __pos__ = __float__
+    __trunc__ = __int__
+
+    def __eq__(self, other: int | float):
+        if isinstance(other, float):
+            return _ops.float.equal(self, other)
+        return _ops.float.equal(_ops.number.compare(self, other), 0.0)
+
+    def __round__(self, digits: int | None = None):
+        return int(_ops.float.round_even(self)) if digits is None else _ops.float.round(self, digits)
+
+    def is_integer(self):
+        return self - _ops.float.floor(self) == 0.0

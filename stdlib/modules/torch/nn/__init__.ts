@@ -1,0 +1,1 @@
+"""Neural networks. For now, only the functions in `torch.nn.functional`."""

@@ -1,0 +1,66 @@
+// Streams, arguments, clocks and threads.
+#include <cstdio>
+#include <cstring>
+#include <ctime>
+
+#include "ir/bind.h"
+#include "runtime/cpu/parallel.h"
+#include "runtime/sequences.h"
+#include "stdlib/native/bindings.h"
+#include "stdlib/stdlib.h"
+
+namespace taper::stdlib {
+namespace {
+
+using ir::Int;
+using rt::ErrorKind;
+
+constexpr Int kNanoseconds = 1'000'000'000;
+
+thread_local std::vector<std::string> programArguments;
+
+void write(Int descriptor, std::string_view text, bool flush) {
+  std::FILE* stream = descriptor == 1 ? stdout : stderr;
+  if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || (flush && std::fflush(stream) != 0)) {
+    rt::raise(ErrorKind::OSError, "[Errno {}] {}", errno, std::strerror(errno));
+  }
+}
+
+template <clockid_t Clock>
+Int now() {
+  timespec time{};
+  clock_gettime(Clock, &time);
+  return time.tv_sec * kNanoseconds + time.tv_nsec;
+}
+
+// A signal cuts the sleep short, so that Ctrl-C is noticed.
+void sleep(double seconds) {
+  if (!(seconds >= 0)) rt::raise(ErrorKind::ValueError, "sleep length must be non-negative");
+  if (seconds > 9e9) rt::raise(ErrorKind::OverflowError, "sleep length is too large");
+  const auto total = static_cast<Int>(seconds * kNanoseconds);
+  const timespec length{total / kNanoseconds, total % kNanoseconds};
+  if (nanosleep(&length, nullptr) != 0 && rt::takeInterrupt()) throw rt::Error{ErrorKind::KeyboardInterrupt, {}, {}};
+}
+
+}  // namespace
+
+void setArguments(std::vector<std::string> arguments) { programArguments = std::move(arguments); }
+
+void addProcessBindings(ir::Registry& ops) {
+  constexpr ir::Effects kMayFail = ir::kWorld | ir::kRaises;
+  define(ops, "io.write(descriptor: int, text: str, flush: bool) -> None", kMayFail,
+         [](Int descriptor, std::string_view text, bool flush) { write(descriptor, text, flush); });
+  define(ops, "process.arguments() -> list[str]", ir::kWorld | ir::kAllocates, [] {
+    rt::Ref<rt::List> list = rt::List::make();
+    for (const std::string& argument : programArguments) list->append(rt::decodeLeniently(argument));
+    return list;
+  });
+  define(ops, "clock.wall() -> int", ir::kWorld, [] { return now<CLOCK_REALTIME>(); });
+  define(ops, "clock.steady() -> int", ir::kWorld, [] { return now<CLOCK_MONOTONIC>(); });
+  define(ops, "clock.processor() -> int", ir::kWorld, [] { return now<CLOCK_PROCESS_CPUTIME_ID>(); });
+  define(ops, "clock.sleep(seconds: float) -> None", kMayFail, [](double seconds) { sleep(seconds); });
+  define(ops, "threads.count() -> int", ir::kWorld, [] { return rt::threadCount(); });
+  define(ops, "threads.set(count: int) -> None", kMayFail, [](Int count) { rt::setThreadCount(count); });
+}
+
+}  // namespace taper::stdlib

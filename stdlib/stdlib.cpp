@@ -1,0 +1,36 @@
+#include "stdlib/stdlib.h"
+
+#include <mutex>
+
+#include "ir/op.h"
+#include "stdlib/native/bindings.h"
+
+namespace taper::stdlib {
+namespace {
+
+struct Source {
+  std::string_view path;
+  std::string_view text;
+};
+
+constexpr Source kSources[] = {
+#include "stdlib/modules.inc"
+};
+
+}  // namespace
+
+std::optional<std::string_view> findSource(std::string_view path) {
+  for (const Source& source : kSources) {
+    if (source.path == path) return source.text;
+  }
+  return std::nullopt;
+}
+
+void addNativeBindings() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    for (const auto add : {addMathBindings, addProcessBindings, addSafetensorsBindings}) add(ir::registry());
+  });
+}
+
+}  // namespace taper::stdlib
