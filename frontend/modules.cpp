@@ -119,13 +119,13 @@ Symbol* Modules::settled(Symbols& symbols, std::string_view name) {
 
 Symbol* Modules::attribute(Module& module, std::string_view name) {
   if (Symbol* own = settled(module.symbols, name)) return own;
-  // Set aside during the search, in case the imports form a cycle.
-  const std::vector<const lang::Import*> imports = std::exchange(module.starImports, {});
   Symbol* found = nullptr;
-  for (auto import = imports.rbegin(); import != imports.rend() && !found && !name.starts_with('_'); ++import) {
-    if (Module* source = find(module, (*import)->module->id)) found = attribute(*source, name);
+  if (!name.starts_with('_') && searches_.emplace(&module, name).second) {
+    for (auto import = module.starImports.rbegin(); import != module.starImports.rend() && !found; ++import) {
+      if (Module* source = find(module, (*import)->module->id)) found = attribute(*source, name);
+    }
+    searches_.erase({&module, name});
   }
-  module.starImports = imports;
   if (found || !module.isPackage) return found;
   const Module* inner = load(fmt::format("{}.{}", module.name, name), module.isLibrary());
   return inner ? &(module.symbols[std::string(name)] = {.constant = inner->topLevel->value}) : nullptr;

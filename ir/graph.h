@@ -88,8 +88,8 @@ class Module {
   std::int64_t globalCount() const { return globalCount_; }
 
  private:
+  std::deque<rt::Class> classes_;  // First, so that they outlive the constants that name them.
   std::deque<Function> functions_;
-  std::deque<rt::Class> classes_;
   std::unordered_map<std::string, int> nameUses_;
   std::int64_t globalCount_ = 0;
 };
