@@ -6,6 +6,7 @@ option(TAPER_BUILD_TESTS "Build the tests" ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(Targets)
+include(StaticLlvm)
 
 # Each folder is one target and uses only those before it.
 foreach(folder lang runtime ir frontend interpreter fuser jit archive stdlib api cli)

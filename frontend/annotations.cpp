@@ -105,7 +105,7 @@ Declared Annotations::interpretForm(Module& module, const Class& form, const lan
 
 bool Annotations::admits(const Declared& declared, const Atom& atom, Instance* reader, int depth) {
   if (declared.isOpen || depth == kDeepestComparison) return true;
-  const bool isInt = atom.tag == Tag::Int || atom.tag == Tag::Bool || (atom.tag == Tag::Instance && atom.type->isEnum && modules_.member(*atom.type, "_is_int_"));
+  const bool isInt = atom.tag == Tag::Int || atom.tag == Tag::Bool || isIntEnum(atom);
   return std::ranges::any_of(declared.members, [&](const Declared::Member& member) {
     if (member.type->tag == Tag::Int || member.type->tag == Tag::Float) return isInt || atom.tag == member.type->tag;
     if (atom.tag != member.type->tag) return false;

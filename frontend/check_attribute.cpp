@@ -54,7 +54,6 @@ Operand Checker::classOf(const Operand& value) {
 
 // The int that a member of an IntEnum stands for.
 std::optional<Operand> Checker::enumValue(const Operand& value) {
-  const auto isIntEnum = [&](const Atom& atom) { return atom.tag == Tag::Instance && atom.type->isEnum && modules_.member(*atom.type, "_is_int_"); };
   if (!std::ranges::all_of(value.type.atoms(), isIntEnum)) return std::nullopt;
   return cast(perform({Verb::Get, "_value_"}, {value}), types_.of(Tag::Int));
 }
@@ -75,11 +74,7 @@ Operand Checker::missingAttribute(const Operand& object, const std::string& name
   std::string subject = fmt::format("'{}'", describe(object.type));
   if (const Module* module = asModule(atom)) {
     subject = fmt::format("module '{}'", module->name);
-    for (const auto& entry : module->symbols) names.push_back(entry.first);
-    for (const lang::Import* import : module->starImports) {
-      const Module* source = modules_.find(*module, import->module->id);
-      for (const auto& entry : (source ? source : module)->symbols) names.push_back(entry.first);
-    }
+    names = modules_.namesIn(*module);
   } else {
     if (atom.tag == Tag::Class) subject = fmt::format("{} '{}'", atom.type->isEnum ? "enum" : "class", atom.type->name);
     names = attributeNames(atom.type ? *atom.type : modules_.classOf(atom));
@@ -138,9 +133,7 @@ Operand Checker::readSlot(const Operand& object, std::size_t slot, const std::st
     return coerce(value, annotations_.resolve(*type.module, annotation->second), true, [&] { return name; });
   };
   const Symbol* shared = modules_.member(type, name);
-  Operand value = shared ? branch(isA(raw, Tag::Unbound), [&] { return getMember(object, *shared); }, own) : own();
-  value.isLenient = true;
-  return value;
+  return shared ? branch(isA(raw, Tag::Unbound), [&] { return getMember(object, *shared); }, own) : own();
 }
 
 Operand Checker::setAttribute(const Operand& object, const std::string& name, const Operand& value) {

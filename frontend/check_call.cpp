@@ -100,7 +100,11 @@ Operand Checker::callInstance(Definition& function, Operands operands) {
   for (const Operand& operand : operands) signature.push_back(operand.type);
   Instance& callee = inference_.instantiate(function, std::move(signature), types_.context(instance_.context, node_));
   instance_.calls.push_back({&callee, span_, isLibrary_ && flow_.isSpeculative});
-  const Type type = function.isGenerator ? callee.generator : types_.read(callee.result, &instance_);
+  Type type = function.isGenerator ? callee.generator : types_.read(callee.result, &instance_);
+  // A mistake in the callee does not hide those that its caller makes with the declared result.
+  if (const Declared& declared = annotations_.resolve(*function.module, function.returns); type.isError() && !declared.isOpen) {
+    type = annotations_.exemplify(declared);
+  }
   Step& step = add(Form::Call, std::move(operands));
   step.callee = &callee;
   return result(step, type);

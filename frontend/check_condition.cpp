@@ -116,7 +116,7 @@ Operand Checker::isInstance(const Operand& value, const Operand& classes, Type* 
   }
   const auto matches = [&](const Atom& atom) {
     const rt::Class& actual = atom.tag == Tag::Instance ? *atom.type->runtime : rt::builtinClass(atom.tag);
-    return std::ranges::any_of(wanted, [&](const Class* type) { return actual.derivesFrom(*type->runtime); });
+    return std::ranges::any_of(wanted, [&](const Class* type) { return actual.derivesFrom(*type->runtime) || (type->tag == Tag::Int && isIntEnum(atom)); });
   };
   Type yes = types_.filter(value.type, matches);
   const Type no = types_.filter(value.type, std::not_fn(matches));

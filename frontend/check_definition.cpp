@@ -41,7 +41,7 @@ void Checker::run() {
       const bool mustReturn = !definition_->isGenerator && !declared.isOpen && !declared.names(Tag::None);
       const lang::Stmt* last = function->body.back();
       const bool isStub = last->as<lang::Pass>() || (last->as<lang::Evaluate>() && last->cast<lang::Evaluate>().value->as<lang::Literal>());
-      if (mustReturn && !isStub) mayFail(fmt::format("'{}' may end without returning a value", definition_->name));
+      if (mustReturn && !isStub) mayFail(fmt::format("'{}' must return {}, but may reach its end without a 'return'", definition_->name, function->returns->span.text()));
       finishFunction(none());
     } else if (const auto* lambda = node_->as<lang::Lambda>()) {
       finishFunction(check(*lambda->body));
@@ -110,6 +110,7 @@ void Checker::checkAnnotation(const lang::Expr* annotation) {
   }
   if (isTypeParameter) return;
   instance_.errors.push_back({unknown->span, fmt::format("name '{}' is not defined", unknown->id), {}});
+  instance_.errors.back().suggest(unknown->id, visibleNames());
 }
 
 void Checker::checkFunctionDef(const lang::FunctionDef& node) {

@@ -59,6 +59,7 @@ Operand Checker::check(const lang::Expr& expression) {
     }
   }();
   value.span = expression.span;
+  value.isLenient = value.isLenient || expression.kind == Kind::Attribute;
   return value;
 }
 

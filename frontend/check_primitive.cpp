@@ -25,7 +25,7 @@ class Checker::Bindings {
         if (!part.isNever()) bind(inner, part);
       } else if (inner.kind == TypePattern::Kind::Variable) {
         Binding& binding = variables_[inner.variable];
-        if (binding.container.isNever() && !(type.is(Tag::Tuple) && writes_)) {
+        if (binding.container.isNever()) {
           binding = {type, index, binding.others};
         } else {
           give(inner.variable, types_.contents(type, index, &checker_.instance_));
@@ -65,6 +65,7 @@ class Checker::Bindings {
   void give(char variable, Type type) {
     Binding& binding = variables_[variable];
     if (writes_) {
+      checker_.checkStored(binding.container, binding.index, type);
       types_.store(binding.container, binding.index, type);
     } else {
       binding.others = types_.join(binding.others, type);

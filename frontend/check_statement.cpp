@@ -116,7 +116,9 @@ void Checker::checkAugmented(const lang::AugmentedAssign& assignment) {
   const auto update = [&](const Operand& old) { return perform({Verb::InPlace, std::string(spelling(assignment.op))}, {old, check(*assignment.value)}); };
   if (const auto* access = assignment.target->as<lang::Attribute>()) {
     const Operand object = check(*access->object);
-    perform({Verb::Set, access->name}, {object, update(perform({Verb::Get, access->name}, {object}))});
+    Operand old = perform({Verb::Get, access->name}, {object});
+    old.isLenient = true;
+    perform({Verb::Set, access->name}, {object, update(old)});
   } else if (const auto* subscript = assignment.target->as<lang::Subscript>()) {
     const Operand object = check(*subscript->object);
     const Operand index = check(*subscript->index);

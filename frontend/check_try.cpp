@@ -150,7 +150,11 @@ void Checker::checkWith(const lang::With& with, std::size_t item) {
   const auto cleanup = [&] {
     return branch(read(hasExited, types_.of(Tag::Bool)), [&] { return none(); }, [&] { return method("__exit__", {manager, none(), none(), none()}), none(); });
   };
+  const std::vector<int> writesBefore = writeCounts_;
   protect([&] { return attempt(body, handler); }, cleanup);
+  for (std::size_t variable = 0; variable < writesBefore.size(); ++variable) {
+    if (writesBefore[variable] != writeCounts_[variable]) assignedInWith_.insert(variable);
+  }
 }
 
 }  // namespace taper::frontend

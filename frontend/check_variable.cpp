@@ -31,15 +31,16 @@ Operand Checker::readName(const lang::Name& name) {
     return fail(ErrorKind::NameError, "'{}' is used before it is defined", name.id);
   }
   if (symbol) return readSymbol(*symbol);
-
-  std::vector<std::string> candidates;
-  for (const Variable* variable : definition_->variables) candidates.push_back(variable->name);
-  for (const Module* module : {module_, &modules_.library("builtins")}) {
-    for (const auto& entry : module->symbols) candidates.push_back(entry.first);
-  }
   const Operand error = fail(ErrorKind::NameError, "name '{}' is not defined", name.id);
-  lastError().suggest(name.id, candidates);
+  lastError().suggest(name.id, visibleNames());
   return error;
+}
+
+std::vector<std::string> Checker::visibleNames() {
+  std::vector<std::string> names = modules_.namesIn(*module_);
+  for (const Variable* variable : definition_->variables) names.push_back(variable->name);
+  std::ranges::copy(modules_.namesIn(modules_.library("builtins")), std::back_inserter(names));
+  return names;
 }
 
 Operand Checker::readSymbol(const Symbol& symbol) {
@@ -69,8 +70,9 @@ Operand Checker::readVariable(Variable& variable) {
   if (!tracked || type.mayBe(Tag::Unbound)) {
     const std::string message = isGlobal ? fmt::format("name '{}' is not defined", variable.name)
                                          : fmt::format("variable '{}' is read before it is assigned", variable.name);
-    if (tracked && type.is(Tag::Unbound)) return failWith(kind, message);
-    if (tracked) mayFail(fmt::format("variable '{}' may be unassigned here", variable.name));
+    // In the library this is only code that a loop over nothing never reaches.
+    if (tracked && type.is(Tag::Unbound)) return isLibrary_ ? emit("error.throw", {text(rt::errorName(kind)), text(message)}, Type()) : failWith(kind, message);
+    if (tracked && !assignedInWith_.contains(variable.index)) mayFail(fmt::format("variable '{}' may be unassigned here", variable.name));
     ifUnbound = rt::Tuple::of({rt::Str::make(rt::errorName(kind)), rt::Str::make(message)});
   }
   Operand value = cast(readStorage(variable, type), types_.without(type, Tag::Unbound), std::move(ifUnbound));
@@ -84,6 +86,7 @@ void Checker::writeVariable(Variable& variable, Operand value) {
     const Declared& declared = annotations_.resolve(*variable.owner->module, variable.annotation);
     // `x: int = None` means `int | None`.
     if (!value.constant.is(Tag::None)) value = coerce(value, declared, false, [&] { return fmt::format("'{}'", variable.name); });
+    declareContents(value.type, declared);
   }
   if (!flow_.isReachable) return;
   if (variable.owner == definition_ && variable.index < instance_.namedVariables) {
@@ -102,6 +105,22 @@ void Checker::writeVariable(Variable& variable, Operand value) {
   } else {
     write(variable.index, value);
   }
+}
+
+void Checker::declareContents(Type container, const Declared& declared) {
+  const Atom* atom = container.single();
+  if (!atom || !atom->site || atom->site->context != instance_.context || declared.members.size() != 1) return;
+  const std::vector<Declared>& arguments = declared.members.front().arguments;
+  for (std::size_t index = 0; index < arguments.size(); ++index) types_.cellOf(*atom->site, index).declared = &arguments[index];
+}
+
+// Only a diagnostic: if it is not reported, the item is stored as Python would store it.
+void Checker::checkStored(Type container, std::size_t index, Type item) {
+  const Atom* atom = container.single();
+  const Declared* declared = atom && atom->site ? types_.cellOf(*atom->site, index).declared : nullptr;
+  if (!declared || item.atoms().empty() || flow_.isSpeculative) return;
+  if (std::ranges::any_of(item.atoms(), [&](const Atom& each) { return annotations_.admits(*declared, each, &instance_); })) return;
+  instance_.errors.push_back({span_, fmt::format("this {} is declared to hold {}, not {}", rt::tagName(atom->tag), declared->source->span.text(), describe(item)), {}});
 }
 
 // A name with no variable is a constant, and has its value already.

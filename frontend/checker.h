@@ -68,10 +68,13 @@ class Checker : Emitter {
 
   // check_variable.cpp
   Operand readName(const lang::Name& name);
+  std::vector<std::string> visibleNames();
   Operand readSymbol(const Symbol& symbol);
   Operand readVariable(Variable& variable);
   Operand readStorage(Variable& variable, Type type);
   void writeVariable(Variable& variable, Operand value);
+  void declareContents(Type container, const Declared& declared);
+  void checkStored(Type container, std::size_t index, Type item);
   void bind(const lang::Node& node, const std::string& name, const Operand& value);
   Variable* variableOf(const lang::Node& node, const std::string& name);
   bool isTracked(const Variable& variable) const;
@@ -191,6 +194,7 @@ class Checker : Emitter {
   const Class* class_ = nullptr;   // The one whose body is being checked.
   std::map<const Variable*, Operand> boxes_;
   std::vector<int> writeCounts_;
+  std::set<std::size_t> assignedInWith_;  // Unassigned only if a context manager swallows an exception, which is no error.
   std::vector<Enclosing> enclosing_;
   std::vector<Flow*> handlerFlows_;  // Of the enclosing `try` bodies: any assignment may be the last before a raise.
   Operands handling_;                // The exceptions of the enclosing `except` clauses.

@@ -101,6 +101,7 @@ void Modules::declareBase(Class& type) {
   }
   type.annotations = type.base->annotations;
   type.isEnum = !type.module->isLibrary() && (type.base->isEnum || type.base->module->name == "enum");
+  type.isIntEnum = type.isEnum && (type.base->isIntEnum || (!type.base->isEnum && type.base->name == "IntEnum"));
 }
 
 void Modules::declareMethod(Class& type, const lang::FunctionDef& function) {

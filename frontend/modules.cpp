@@ -56,6 +56,8 @@ std::optional<Modules::Source> Modules::findSource(const std::string& name, bool
     for (const char* suffix : {"/__init__.ts", "/__init__.py", ".ts", ".py"}) {
       const std::string path = std::filesystem::path(folder) / (stem + suffix);
       std::string problem;
+      // A main file named math.ts can import `math`, as it can when Python runs it.
+      if (std::error_code ignored; path.ends_with(".ts") && std::filesystem::equivalent(path, modules_.front().file->path(), ignored)) continue;
       if (auto bytes = lang::readFile(path, problem)) return Source{path, std::move(*bytes), lang::Origin::User};
     }
   }
@@ -153,6 +155,19 @@ Symbol* Modules::symbolOf(Module& module, const lang::Expr& dottedName) {
   if (const Class* type = asClass(outer)) return member(*type, access->name);
   const Definition* definition = asDefinition(outer);
   return definition && definition->kind == Definition::Kind::Module ? attribute(*definition->module, access->name) : nullptr;
+}
+
+std::vector<std::string> Modules::namesIn(const Module& module) {
+  std::vector<const Module*> sources{&module};
+  for (const lang::Import* import : module.starImports) sources.push_back(find(module, import->module->id));
+  std::erase(sources, nullptr);
+  std::vector<std::string> names;
+  for (const Module* source : sources) {
+    for (const auto& [name, symbol] : source->symbols) {
+      if (!source->isLibrary() || !name.starts_with('_')) names.push_back(name);
+    }
+  }
+  return names;
 }
 
 const Class* Modules::asClass(const Symbol* symbol) {

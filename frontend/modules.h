@@ -24,6 +24,9 @@ class Modules {
   Symbol* member(const Class& type, std::string_view name);
   Symbol* symbolOf(Module& module, const lang::Expr& dottedName);
 
+  // Candidates for a misspelt name.
+  std::vector<std::string> namesIn(const Module& module);
+
   const Class& classNamed(std::string_view module, std::string_view name);
   const Class& classOf(rt::Tag tag);
   const Class& classOf(const Atom& atom) { return atom.tag == rt::Tag::Instance ? *atom.type : classOf(atom.tag); }

@@ -82,12 +82,15 @@ struct Class {
   rt::Class* runtime = nullptr;
   rt::Tag tag = rt::Tag::Instance;  // Of its values.
   bool isEnum = false;
+  bool isIntEnum = false;  // Its members stand for their values wherever an int would do.
   std::vector<std::string> enumMembers;
   std::map<std::string, const lang::Expr*, std::less<>> annotations;
   std::vector<Module*> methodModules;  // Each public function of these is a method too.
   mutable Symbols members;
   std::optional<lang::Diagnostic> fault;  // Why it cannot be defined.
 };
+
+inline bool isIntEnum(const Atom& atom) { return atom.tag == rt::Tag::Instance && atom.type->isIntEnum; }
 
 struct Module {
   bool isLibrary() const { return file->isStandard(); }

@@ -22,6 +22,7 @@ namespace taper::frontend {
 
 struct Atom;
 struct Class;
+struct Declared;
 struct Definition;
 struct Instance;
 struct Site;
@@ -76,7 +77,8 @@ inline const Atom* Type::single() const { return !isAny() && atoms().size() == 1
 struct Cell {
   Type type;
   std::vector<Instance*> readers;
-  int generation = -1;  // Set at first use.
+  int generation = -1;                 // Set at first use.
+  const Declared* declared = nullptr;  // Of the items of a container that was made for an annotated variable.
 };
 
 // A chain of calls. It tells apart the objects that one expression makes for different callers.
@@ -118,6 +120,8 @@ class Types {
   // The maker is the expression, definition or variable that the objects come from.
   Site* site(const void* maker, const Context* context, rt::Tag tag, const Class* type = nullptr);
 
+  Cell& cellOf(Site& site, std::size_t index);
+
   // `reader` is requeued when the answer grows.
   Type read(Cell& cell, Instance* reader);
   Type contents(Type container, std::size_t index, Instance* reader);
@@ -138,7 +142,6 @@ class Types {
   Type merge(Type left, Type right);
   Atom mergeTuples(const Atom& left, const Atom& right);
   Type limitDepth(Type type, int depth);
-  Cell& cellOf(Site& site, std::size_t index);
   std::string describe(std::span<const Atom> variant, int depth);
 
   std::set<Type::Data> types_;

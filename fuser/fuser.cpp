@@ -85,6 +85,8 @@ class CpuKernel final : public ir::GroupKernel {
 };
 
 std::optional<Kernel> plan(const ir::Node& group) {
+  const auto belongs = [](const auto& node) { return !node->op->tensorRule || canFuse(*node); };
+  if (!std::ranges::all_of(group.regions.front().nodes, belongs)) return std::nullopt;
   std::optional<Lowered> lowered = lower(group);
   if (!lowered) return std::nullopt;
   Kernel kernel = schedule(std::move(*lowered), {hostLanes()});

@@ -125,6 +125,7 @@ ScalarId Inliner::view(const ir::Node& node, const Indices& indices) {
   address.constant += node.operands.back()->constant()->asInt();
   if (const auto buffer = stored_.find(&base); buffer != stored_.end()) return leaf(ScalarOp::Load, layout.dtype, {buffer->second, address});
 
+  if (isView(*base.node)) throw Obstacle{Remedy::GiveUp};
   Indices digits(layout.rank());
   for (std::int64_t dimension = 0; dimension < layout.rank(); ++dimension) {
     const auto digitOf = [&](std::int64_t number) { return number / layout.strides[dimension] % layout.sizes[dimension]; };

@@ -6,6 +6,9 @@
 
 #include "ir/signature.h"
 #include "ir/text.h"
+#include "runtime/error.h"
+#include "runtime/repr.h"
+#include "runtime/tensor/tensor.h"
 
 namespace taper::ir {
 namespace {
@@ -13,6 +16,8 @@ namespace {
 using Values = std::vector<std::unique_ptr<Value>>;
 
 const Type kAnySlot = Type::any() | rt::Tag::Unbound;
+
+bool isNumber(const Type& type) { return type.is(rt::Tag::Bool) || type.is(rt::Tag::Int) || type.is(rt::Tag::Float); }
 
 class Verifier {
  public:
@@ -94,6 +99,40 @@ class Verifier {
     const Type& declared = node.result()->type;
     require(bound.tags() == declared.tags() || (declared.layout() && declared.isSubtypeOf(bound)), node,
             fmt::format("gives {}, not {}", bound.toString(), declared.toString()));
+    if (valid_ && declared.layout() && node.op->tensorRule) verifyLayout(node);
+  }
+
+  // The fuser trusts layouts, so each is checked against the operator's own kernel, run on abstract tensors.
+  void verifyLayout(const Node& node) {
+    std::vector<rt::Value> operands;
+    for (const Value* operand : node.operands) {
+      const Type& type = operand->type;
+      if (operand->constant() || type.layout()) {
+        operands.push_back(type.layout() ? rt::Tensor::abstract(*type.layout()) : *operand->constant());
+      } else if (require(isNumber(type), node, "has a layout that does not follow from its operands")) {
+        operands.push_back(rt::Value::ofScalar(type.onlyTag(), 1));
+      }
+    }
+    const rt::AbstractScope abstract;
+    rt::Value result;
+    if (valid_ && !node.op->run(operands, result)) require(false, node, "fails: " + rt::str(rt::takePending().argument));
+    if (!valid_) return;
+    const Type actual(result.as<rt::Tensor>().layout);
+    require(actual == node.result()->type, node, fmt::format("gives {}, not {}", actual.toString(), node.result()->type.toString()));
+  }
+
+  // A group's results are distinct tensors that its region computes.
+  void verifyGroup(const Node& node) {
+    const Block& region = node.regions.front();
+    const auto isKnown = [](const auto& value) { return value->type.layout() || isNumber(value->type); };
+    const auto isComputed = [](const Node& inner) { return inner.op->tensorRule && inner.results.size() == 1 && inner.result()->type.layout(); };
+    const auto belongs = [&](const auto& inner) { return isComputed(*inner) || inner->form() == Form::Constant || inner->form() == Form::Exit; };
+    const auto isFresh = [&](const Value* result) {
+      return result->node && isComputed(*result->node) && !result->node->op->has(kViews) && std::ranges::count(region.terminator().operands, result) == 1;
+    };
+    require(!region.nodes.empty() && std::ranges::all_of(region.parameters, isKnown) && std::ranges::all_of(region.nodes, belongs) &&
+                std::ranges::all_of(region.terminator().operands, isFresh) && std::ranges::all_of(node.results, isKnown),
+            node, "may hold only tensors of known layout, and must compute each result");
   }
 
   static std::optional<std::size_t> resultCount(const Node& node) {
@@ -113,8 +152,8 @@ class Verifier {
       case Form::Try:
       case Form::Unreachable: return requireOperands(node, {});
       case Form::If: return requireOperands(node, {rt::Tag::Bool});
-      case Form::Loop:
-      case Form::Group: return requireOperandsFor(node, node.regions.front().parameters);
+      case Form::Group: verifyGroup(node); [[fallthrough]];
+      case Form::Loop: return requireOperandsFor(node, node.regions.front().parameters);
       case Form::Call:
         if (node.callee->hasBody()) requireOperandsFor(node, node.callee->body.parameters);
         return;

@@ -142,8 +142,8 @@ std::vector<ir::Value*> Residual::finish(std::span<const Value> outputs) {
 
 ir::Value* Residual::materialise(const Value& value) {
   if (const Unknown* unknown = Unknown::in(value)) return unknown->value;
-  if (isFromOutside(value)) return outside_.at(value.object());
   if (isConstant(value)) return builder.constant(value);
+  if (isFromOutside(value)) return outside_.at(value.object());
   if (const auto known = made_.find(value.object()); known != made_.end()) return known->second;
   keptAlive_.push_back(value);
   ir::Value* made = materialiseObject(value);

@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "lang/character_names.h"
 #include "lang/parser.h"
 
 namespace taper::lang {
@@ -39,7 +40,11 @@ std::string_view takeEscape(std::string_view& rest, bool bytes, std::string& out
       appendUtf8(out, code);
     }
   } else if (letter == 'N' && !bytes) {
-    return "named escapes (\\N{...}) are not supported; write the character or its \\u escape";
+    const std::size_t close = rest.find('}');
+    const auto named = rest.starts_with("N{") && close != std::string_view::npos ? characterNamed(rest.substr(2, close - 2)) : std::nullopt;
+    if (!named) return "no Unicode character has this name";
+    appendUtf8(out, *named);
+    rest.remove_prefix(close + 1);
   } else if (const std::size_t index = kLetters.find(letter); index != std::string_view::npos || letter == '\n') {
     if (letter != '\n') out += kMeanings[index];
     rest.remove_prefix(1);

@@ -78,7 +78,8 @@ void Parser::expected(std::string_view what) {
   for (std::size_t ahead = 0; !at(TokenKind::Newline, ahead) && !at(TokenKind::End, ahead); ++ahead) {
     if (at(TokenKind::Invalid, ahead)) throw Failure{};
   }
-  fail(peek().span, fmt::format("expected {}, found {}", what, describe(peek())));
+  const bool atLineEnd = at(TokenKind::Newline) && lastEnd_ != 0;
+  fail(atLineEnd ? Span{peek().span.file, lastEnd_, lastEnd_} : peek().span, fmt::format("expected {}, found {}", what, describe(peek())));
 }
 
 void Parser::fail(Span span, std::string message) { throw Failure{Diagnostic{span, std::move(message), {}}}; }

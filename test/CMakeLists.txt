@@ -1,12 +1,33 @@
 find_package(GTest REQUIRED)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+ask_llvm(llvm_prefix --prefix)
+find_program(TAPER_LIT NAMES lit.py lit HINTS "${llvm_prefix}/build/utils/lit" DOC "LLVM's test runner")
 
 # One GoogleTest program per source folder, from test/unit/FOLDER.
-foreach(folder lang runtime ir frontend interpreter fuser jit archive stdlib api)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "unit/${folder}/*.cpp")
-  if(sources)
-    add_executable(${folder}_test ${sources})
-    target_link_libraries(${folder}_test PRIVATE taper_${folder} GTest::gtest_main)
-    target_compile_options(${folder}_test PRIVATE -O0)
-    add_test(NAME unit.${folder} COMMAND ${folder}_test)
-  endif()
+file(GLOB folders RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" CONFIGURE_DEPENDS unit/*)
+foreach(folder IN LISTS folders)
+  file(GLOB sources CONFIGURE_DEPENDS "unit/${folder}/*.cpp")
+  add_executable(${folder}_test ${sources})
+  target_link_libraries(${folder}_test PRIVATE taper_${folder} GTest::gtest_main)
+  target_compile_options(${folder}_test PRIVATE -O0)
+  add_test(NAME unit.${folder} COMMAND ${folder}_test)
+endforeach()
+
+# A missing lit makes this test fail, not the build.
+add_test(NAME lit COMMAND Python3::Interpreter "${TAPER_LIT}" --succinct --verbose "${CMAKE_CURRENT_SOURCE_DIR}/lit"
+  "-Dtools=$<TARGET_FILE_DIR:taper>:${llvm_prefix}/bin" "-Dscratch=${CMAKE_CURRENT_BINARY_DIR}/lit")
+
+foreach(mode off auto eager)
+  add_test(NAME cases.${mode} COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/run-cases"
+    "${CMAKE_CURRENT_SOURCE_DIR}/cases" "${PROJECT_SOURCE_DIR}/examples" --taper $<TARGET_FILE:taper>
+    "--flags=--jit=${mode} --verify")
+endforeach()
+
+# Each instruction set has a seed of its own.
+set(seed 0)
+foreach(isa host avx2 sse2)
+  math(EXPR seed "${seed} + 1")
+  add_test(NAME fuzz.${isa} COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/fusion.py"
+    --taper $<TARGET_FILE:taper> --seed ${seed} --programs 4)
+  set_tests_properties(fuzz.${isa} PROPERTIES ENVIRONMENT "TAPER_MAX_ISA=${isa};OMP_WAIT_POLICY=passive")
 endforeach()

@@ -66,8 +66,7 @@ class Enum:
 
 
 class IntEnum(Enum):
-    # Tells the checker to use the member's value wherever an int would do.
-    _is_int_ = True
+    """The checker uses a member's value wherever an int would do."""
 
     def __str__(self): return str(self._value_)
     def __format__(self, specification): return format(self._value_, specification)

@@ -1,0 +1,11 @@
+# ruff: noqa: F821
+import os
+
+import lit.formats
+
+config.name = "taper"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".ts", ".tir", ".test"]
+config.test_exec_root = lit_config.params["scratch"]
+config.environment["PATH"] = lit_config.params["tools"] + os.pathsep + os.environ["PATH"]
+config.substitutions.append(("%root", os.path.join(os.path.dirname(__file__), "..", "..")))

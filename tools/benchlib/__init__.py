@@ -1,0 +1,1 @@
+"""The parts of run-bench; docs/benchmarks.md describes the method."""
