@@ -15,7 +15,9 @@ using api::Failure;
 
 constexpr int kUsageStatus = 2;
 
-[[noreturn]] void misused(std::string_view problem) { throw Failure{fmt::format("error: {}\n", problem), kUsageStatus}; }
+[[noreturn]] void misused(std::string_view problem) {
+  throw Failure{fmt::format("error: {}\n", problem), kUsageStatus};
+}
 
 std::string listFunctions(std::span<ir::Function* const> functions, const ListOptions& options) {
   const std::vector<std::string_view> passes(options.passes.begin(), options.passes.end());
@@ -35,7 +37,8 @@ std::string listFunctions(std::span<ir::Function* const> functions, const ListOp
 }
 
 std::string listIrText(const Source& source, const ListOptions& options) {
-  if (options.stage < Stage::Ir || !options.entry.empty()) misused("a .tir file has no syntax tree, inferred types or entry to specialise");
+  if (options.stage < Stage::Ir || !options.entry.empty())
+    misused("a .tir file has no syntax tree, inferred types or entry to specialise");
   const lang::SourceFile file(source.path, api::readSource(source.path));
   lang::Diagnostics diagnostics;
   ir::Module module;
@@ -46,8 +49,10 @@ std::string listIrText(const Source& source, const ListOptions& options) {
 }
 
 rt::Value parseInput(const std::string& text) {
-  if (const std::optional<ir::Type> type = ir::parseType(text); type && type->layout()) return rt::Tensor::abstract(*type->layout());
-  if (const std::optional<rt::Value> constant = ir::parseConstant(text); constant && constant->isBound()) return *constant;
+  if (const std::optional<ir::Type> type = ir::parseType(text); type && type->layout())
+    return rt::Tensor::abstract(*type->layout());
+  if (const std::optional<rt::Value> constant = ir::parseConstant(text); constant && constant->isBound())
+    return *constant;
   misused(fmt::format("the input '{}' is neither a tensor type, such as float32[2,3], nor a literal", text));
 }
 
@@ -67,7 +72,8 @@ std::string listEntry(frontend::Program& program, const ListOptions& options) {
   jit::History history;
   const std::vector<interpreter::RegisterSet> live = interpreter::liveRegisters(code);
   const jit::Specialisation outcome = jit::specialise(machine, {code, live, arguments.data(), 0}, history);
-  if (!outcome.region) throw Failure{fmt::format("error: cannot specialise '{}': {}\n", options.entry, outcome.obstacle)};
+  if (!outcome.region)
+    throw Failure{fmt::format("error: cannot specialise '{}': {}\n", options.entry, outcome.obstacle)};
   outcome.region->function.name = options.entry;
   if (options.passes.empty()) jit::optimise(*outcome.region, true);
   return listFunctions(std::array{&outcome.region->function}, options);
@@ -75,7 +81,8 @@ std::string listEntry(frontend::Program& program, const ListOptions& options) {
 
 std::string listProgram(const Source& source, const ListOptions& options) {
   for (const std::string& pass : options.passes) {
-    if (std::ranges::count(jit::allPasses(), pass, &jit::Pass::name) == 0) misused(fmt::format("there is no pass named '{}'", pass));
+    if (std::ranges::count(jit::allPasses(), pass, &jit::Pass::name) == 0)
+      misused(fmt::format("there is no pass named '{}'", pass));
   }
   if (options.entry.empty() && !options.inputs.empty()) misused("inputs need an entry");
   if (source.path.ends_with(".tir")) return listIrText(source, options);
@@ -86,7 +93,8 @@ std::string listProgram(const Source& source, const ListOptions& options) {
     api::requireNoErrors(diagnostics);
     return lang::dump(tree.body);
   }
-  if (options.stage >= Stage::Loops && options.entry.empty()) misused("kernels are compiled for given inputs, so name an entry and its inputs");
+  if (options.stage >= Stage::Loops && options.entry.empty())
+    misused("kernels are compiled for given inputs, so name an entry and its inputs");
   const std::unique_ptr<frontend::Program> program = api::load(source);
   if (!options.entry.empty()) return listEntry(*program, options);
   if (options.stage == Stage::Types) return program->describeTypes();

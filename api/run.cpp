@@ -17,8 +17,11 @@ namespace {
 constexpr int kInterruptedStatus = 130;
 
 Outcome afterException(const rt::Value& exception, ir::Linker& linker) {
-  const auto isA = [&](std::string_view name) { return rt::classOf(exception).derivesFrom(linker.exceptionClass(name)); };
-  if (!isA("SystemExit")) return {isA("KeyboardInterrupt") ? kInterruptedStatus : 1, "", interpreter::describeUncaught(exception)};
+  const auto isA = [&](std::string_view name) {
+    return rt::classOf(exception).derivesFrom(linker.exceptionClass(name));
+  };
+  if (!isA("SystemExit"))
+    return {isA("KeyboardInterrupt") ? kInterruptedStatus : 1, "", interpreter::describeUncaught(exception)};
   const std::vector<rt::Value> arguments = rt::itemsOf(exception.as<rt::Instance>().slots()[rt::kArgsSlot]);
   if (arguments.empty() || arguments.front().is(rt::Tag::None)) return {};
   if (arguments.front().isIntegral()) return {static_cast<int>(arguments.front().asInt() & 0xFF)};
@@ -38,11 +41,15 @@ Outcome runProgram(const Source& source, const RunOptions& options) {
   const rt::HostScope host(machine);
 
   rt::Value result;
-  Outcome outcome = machine.call(machine.codeOf(program->main()), {}, &result) ? Outcome{} : afterException(machine.takeException(), linker);
-  if (std::fflush(stdout) != 0 && outcome.status == 0) outcome = {1, "", fmt::format("error: cannot write the output: {}\n", std::strerror(errno))};
+  Outcome outcome = machine.call(machine.codeOf(program->main()), {}, &result)
+                        ? Outcome{}
+                        : afterException(machine.takeException(), linker);
+  if (std::fflush(stdout) != 0 && outcome.status == 0)
+    outcome = {1, "", fmt::format("error: cannot write the output: {}\n", std::strerror(errno))};
   if (options.statistics) {
-    outcome.errors += fmt::format("jit: {} regions, {} kernels, {} launches, {} fallbacks\n", tier.statistics().regions,
-                                  fuser::statistics().compiled, fuser::statistics().launched, tier.statistics().fallbacks);
+    outcome.errors +=
+        fmt::format("jit: {} regions, {} kernels, {} launches, {} fallbacks\n", tier.statistics().regions,
+                    fuser::statistics().compiled, fuser::statistics().launched, tier.statistics().fallbacks);
   }
   return outcome;
 }

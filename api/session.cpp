@@ -21,7 +21,9 @@ Outcome callCatching(const std::function<Outcome()>& body) {
   } catch (Failure& failure) {
     return {failure.status, "", std::move(failure.errors)};
   } catch (const rt::Error& error) {
-    return {1, "", fmt::format("error: {}\n", error.argument.isBound() ? rt::str(error.argument) : std::string(rt::errorName(error.kind)))};
+    return {1, "",
+            fmt::format("error: {}\n",
+                        error.argument.isBound() ? rt::str(error.argument) : std::string(rt::errorName(error.kind)))};
   } catch (const std::bad_alloc&) {
     return {1, "", "error: out of memory\n"};
   } catch (const std::exception& error) {

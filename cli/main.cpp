@@ -12,15 +12,23 @@ constexpr int kUsageStatus = 2;
 CLI::App& addCommand(CLI::App& app, const std::string& name, const std::string& description, taper::Source& source) {
   CLI::App& command = *app.add_subcommand(name, description);
   command.add_option("FILE", source.path, "The program")->required()->type_name("");
-  command.add_option("-I", source.importPaths, "Also look for modules in this folder")->type_name("FOLDER")->allow_extra_args(false);
+  command.add_option("-I", source.importPaths, "Also look for modules in this folder")
+      ->type_name("FOLDER")
+      ->allow_extra_args(false);
   return command;
 }
 
 // The names are those of the enumerators, in order.
 template <typename Enum>
-void addChoice(CLI::App& command, const std::string& flag, Enum& target, const std::vector<std::string>& names, const std::string& description) {
-  const auto choose = [&target, names](const std::string& name) { target = static_cast<Enum>(std::ranges::find(names, name) - names.begin()); };
-  command.add_option_function<std::string>(flag, choose, description)->check(CLI::IsMember(names))->type_name("")->take_last();
+void addChoice(CLI::App& command, const std::string& flag, Enum& target, const std::vector<std::string>& names,
+               const std::string& description) {
+  const auto choose = [&target, names](const std::string& name) {
+    target = static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+  };
+  command.add_option_function<std::string>(flag, choose, description)
+      ->check(CLI::IsMember(names))
+      ->type_name("")
+      ->take_last();
 }
 
 // What follows `run FILE` is the program's, except for Taper's own flags directly after it. `--` ends those.
@@ -42,7 +50,7 @@ std::vector<std::string> takeProgramArguments(std::vector<std::string>& words) {
 
 // The first Ctrl-C raises KeyboardInterrupt. One that comes while that is still pending ends the process.
 void handleSignals() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int number) {
     if (taper::interrupt()) return;
     std::signal(number, SIG_DFL);
@@ -53,7 +61,8 @@ void handleSignals() {
 }
 
 int report(const taper::Outcome& outcome) {
-  const bool written = std::fwrite(outcome.output.data(), 1, outcome.output.size(), stdout) == outcome.output.size() && std::fflush(stdout) == 0;
+  const bool written = std::fwrite(outcome.output.data(), 1, outcome.output.size(), stdout) == outcome.output.size() &&
+                       std::fflush(stdout) == 0;
   std::fwrite(outcome.errors.data(), 1, outcome.errors.size(), stderr);
   if (written || outcome.status != 0) return outcome.status;
   std::perror("error: cannot write the output");
@@ -68,7 +77,8 @@ int runCommand(std::vector<std::string> words) {
 
   taper::RunOptions running{.arguments = takeProgramArguments(words)};
   CLI::App& run = addCommand(app, "run", "Check a program, then run it. What follows FILE goes to sys.argv", source);
-  addChoice(run, "--jit", running.jit, {"off", "auto", "eager"}, "Compile nothing, what is hot (the default), or everything");
+  addChoice(run, "--jit", running.jit, {"off", "auto", "eager"},
+            "Compile nothing, what is hot (the default), or everything");
   run.add_flag("--jit-stats", running.statistics, "At the end, print how much was compiled and run");
   run.add_flag("--verify", running.verify, "Verify the IR after every pass");
 
@@ -78,11 +88,18 @@ int runCommand(std::vector<std::string> words) {
 
   taper::ListOptions listing;
   CLI::App& opt = addCommand(app, "opt", "Print a stage of compilation, from a program or from IR text (.tir)", source);
-  addChoice(opt, "--emit", listing.stage, {"ast", "types", "ir", "bytecode", "loops", "llvm", "asm"}, "The stage to print (the default is ir)");
-  opt.add_option("--pass", listing.passes, "Run this pass, in place of the usual ones; repeatable")->check(CLI::IsMember(taper::passNames()))->type_name("")->allow_extra_args(false);
+  addChoice(opt, "--emit", listing.stage, {"ast", "types", "ir", "bytecode", "loops", "llvm", "asm"},
+            "The stage to print (the default is ir)");
+  opt.add_option("--pass", listing.passes, "Run this pass, in place of the usual ones; repeatable")
+      ->check(CLI::IsMember(taper::passNames()))
+      ->type_name("")
+      ->allow_extra_args(false);
   opt.add_option("--entry", listing.entry, "Specialise this function, without running it")->type_name("NAME");
   const auto addInput = [&](const std::string& input) { listing.inputs.push_back(input); };
-  opt.add_option_function<std::string>("--input", addInput, "The entry's next argument: a type such as 'float32[128,64]', or a literal")->type_name("TYPE")->trigger_on_parse();
+  opt.add_option_function<std::string>("--input", addInput,
+                                       "The entry's next argument: a type such as 'float32[128,64]', or a literal")
+      ->type_name("TYPE")
+      ->trigger_on_parse();
 
   try {
     std::ranges::reverse(words);
@@ -92,7 +109,9 @@ int runCommand(std::vector<std::string> words) {
     return app.exit(error) == 0 ? 0 : kUsageStatus;
   }
   if (run) handleSignals();
-  return report(run ? taper::run(source, running) : check ? taper::check(source, strict) : taper::list(source, listing));
+  return report(run     ? taper::run(source, running)
+                : check ? taper::check(source, strict)
+                        : taper::list(source, listing));
 }
 
 }  // namespace

@@ -62,7 +62,8 @@ Declared Annotations::interpret(Module& module, const lang::Expr& annotation) {
   if (!subscript) return interpretNamed(module, annotation, {});
   const auto* several = subscript->index->as<lang::Display>();
   const bool isTuple = several && several->collection == lang::Collection::Tuple;
-  return interpretNamed(module, *subscript->object, isTuple ? several->items : lang::List<lang::Expr>{subscript->index});
+  return interpretNamed(module, *subscript->object,
+                        isTuple ? several->items : lang::List<lang::Expr>{subscript->index});
 }
 
 Declared Annotations::interpretNamed(Module& module, const lang::Expr& name, const lang::List<lang::Expr>& arguments) {
@@ -74,7 +75,9 @@ Declared Annotations::interpretNamed(Module& module, const lang::Expr& name, con
     if (const auto* alias = symbol->binding->as<lang::Assign>()) return either({}, resolve(home, alias->value));
   }
   const Class* type = modules_.asClass(symbol);
-  const auto isProtocol = [](const lang::Argument* base) { return base->span.text().find("Protocol") != std::string_view::npos; };
+  const auto isProtocol = [](const lang::Argument* base) {
+    return base->span.text().find("Protocol") != std::string_view::npos;
+  };
   if (!type || type->runtime == &rt::objectClass() || std::ranges::any_of(type->node->bases, isProtocol)) return kOpen;
   if (type->module->name == "typing") return interpretForm(module, *type, arguments);
 
@@ -92,12 +95,15 @@ Declared Annotations::interpretNamed(Module& module, const lang::Expr& name, con
 Declared Annotations::interpretForm(Module& module, const Class& form, const lang::List<lang::Expr>& arguments) {
   if (form.name == "Any") return {.isOpen = true, .isAny = true};
   if (arguments.empty()) return kOpen;
-  if (form.name == "Final" || form.name == "ClassVar" || form.name == "Annotated") return resolve(module, arguments.front());
+  if (form.name == "Final" || form.name == "ClassVar" || form.name == "Annotated")
+    return resolve(module, arguments.front());
   if (form.name != "Union" && form.name != "Optional" && form.name != "Literal") return kOpen;
   Declared declared;
   for (const lang::Expr* argument : arguments) {
-    const std::optional<rt::Value> literal = form.name == "Literal" ? modules_.constantOf(module, *argument) : std::nullopt;
-    declared = either(declared, literal ? Declared{.members = {{&modules_.classOf(literal->tag())}}} : resolve(module, argument));
+    const std::optional<rt::Value> literal =
+        form.name == "Literal" ? modules_.constantOf(module, *argument) : std::nullopt;
+    declared = either(declared,
+                      literal ? Declared{.members = {{&modules_.classOf(literal->tag())}}} : resolve(module, argument));
   }
   if (form.name == "Optional") declared.members.push_back({&modules_.classOf(Tag::None)});
   return declared;
@@ -109,7 +115,8 @@ bool Annotations::admits(const Declared& declared, const Atom& atom, Instance* r
   return std::ranges::any_of(declared.members, [&](const Declared::Member& member) {
     if (member.type->tag == Tag::Int || member.type->tag == Tag::Float) return isInt || atom.tag == member.type->tag;
     if (atom.tag != member.type->tag) return false;
-    return atom.tag == Tag::Instance ? atom.type->derivesFrom(*member.type) : admitsContents(member, atom, reader, depth);
+    return atom.tag == Tag::Instance ? atom.type->derivesFrom(*member.type)
+                                     : admitsContents(member, atom, reader, depth);
   });
 }
 

@@ -33,7 +33,8 @@ void forEachBinding(const lang::Node& node, const BindingVisitor& visit) {
     case Kind::Pattern: bind(node.cast<lang::Pattern>().name); break;
     case Kind::Import:
       for (const lang::Alias* alias : node.cast<lang::Import>().names) {
-        if (alias->name != "*") visit({alias->renamed.empty() ? alias->name.substr(0, alias->name.find('.')) : alias->renamed, alias, &node});
+        if (alias->name != "*")
+          visit({alias->renamed.empty() ? alias->name.substr(0, alias->name.find('.')) : alias->renamed, alias, &node});
       }
       return;
     default: break;
@@ -42,7 +43,9 @@ void forEachBinding(const lang::Node& node, const BindingVisitor& visit) {
 }
 
 void forEachStatement(const lang::Node& node, const std::function<void(const lang::Node&)>& visit) {
-  if (node.kind < Kind::FunctionDef || (node.kind > Kind::Continue && node.kind != Kind::Handler && node.kind != Kind::Case)) return;
+  if (node.kind < Kind::FunctionDef ||
+      (node.kind > Kind::Continue && node.kind != Kind::Handler && node.kind != Kind::Case))
+    return;
   visit(node);
   lang::forEachChild(node, [&](const lang::Node& child) { forEachStatement(child, visit); });
 }

@@ -27,7 +27,9 @@ constexpr auto kLacks = std::to_array<std::pair<std::string_view, std::string_vi
     {"__invert__", "does not support '~'"},
 });
 
-Module* asModule(const Atom& atom) { return atom.function && atom.function->kind == Definition::Kind::Module ? atom.function->module : nullptr; }
+Module* asModule(const Atom& atom) {
+  return atom.function && atom.function->kind == Definition::Kind::Module ? atom.function->module : nullptr;
+}
 
 std::vector<std::string> attributeNames(const Class& type) {
   std::vector<std::string> names = type.runtime->slots;
@@ -47,7 +49,8 @@ using rt::Tag;
 
 Operand Checker::classOf(const Operand& value) {
   Type type = value.type.isAny() ? types_.any() : Type();
-  for (const Atom& atom : value.type.atoms()) type = types_.join(type, types_.of({.tag = Tag::Class, .type = &modules_.classOf(atom)}));
+  for (const Atom& atom : value.type.atoms())
+    type = types_.join(type, types_.of({.tag = Tag::Class, .type = &modules_.classOf(atom)}));
   if (const Atom* known = type.single()) return constant(rt::Value::ofObject(*known->type->runtime));
   return emit("value.type_of", {value}, type);
 }
@@ -110,13 +113,16 @@ Operand Checker::getAttribute(const Operand& object, const std::string& name) {
 Operand Checker::getMember(const Operand& object, const Symbol& member) {
   if (member.role == Role::Plain) {
     const Operand value = readSymbol(member);
-    if (member.variable && !value.type.isAny() && value.type.mayBe(Tag::Function)) return unsupported("a function stored in a class variable is");
+    if (member.variable && !value.type.isAny() && value.type.mayBe(Tag::Function))
+      return unsupported("a function stored in a class variable is");
     return value;
   }
   Definition& function = *modules_.asDefinition(&member);
   if (member.role == Role::Property) return callDefinition(function, {{object}});
   Definition& bound = modules_.boundMethod(function);
-  const Type type = types_.of({.tag = Tag::Function, .function = &bound, .site = types_.site(node_, instance_.context, Tag::Function, function.owner)});
+  const Type type = types_.of({.tag = Tag::Function,
+                               .function = &bound,
+                               .site = types_.site(node_, instance_.context, Tag::Function, function.owner)});
   types_.store(type, 0, object.type);
   return emit("function.new", {integer(bound.id), text(bound.name), object}, type);
 }
@@ -124,9 +130,12 @@ Operand Checker::getMember(const Operand& object, const Symbol& member) {
 // An attribute that has not been assigned is the class's of the same name, if there is one.
 Operand Checker::readSlot(const Operand& object, std::size_t slot, const std::string& name) {
   const Class& type = *object.type.atoms().front().type;
-  const Operand raw = emit("instance.get", {object, integer(static_cast<std::int64_t>(slot))}, types_.join(types_.any(), types_.of(Tag::Unbound)));
+  const Operand raw = emit("instance.get", {object, integer(static_cast<std::int64_t>(slot))},
+                           types_.join(types_.any(), types_.of(Tag::Unbound)));
   const auto own = [&] {
-    const rt::Value ifUnbound = rt::Tuple::of({rt::Str::make("AttributeError"), rt::Str::make(fmt::format("'{}' object has no attribute '{}'", type.name, name))});
+    const rt::Value ifUnbound =
+        rt::Tuple::of({rt::Str::make("AttributeError"),
+                       rt::Str::make(fmt::format("'{}' object has no attribute '{}'", type.name, name))});
     const Operand value = cast(raw, types_.contents(object.type, slot, &instance_), ifUnbound);
     const auto annotation = type.annotations.find(name);
     if (!value.type.isAny() || annotation == type.annotations.end() || !type.module->isLibrary()) return value;
@@ -146,7 +155,8 @@ Operand Checker::setAttribute(const Operand& object, const std::string& name, co
       return fail(ErrorKind::AttributeError, "'{}' of {} cannot be replaced", name, describe(object.type));
     }
     Variable& variable = *symbol->variable;
-    if (!std::exchange(variable.isWrittenElsewhere, true)) inference_.requeue(inference_.instantiate(*variable.owner, {}, nullptr));
+    if (!std::exchange(variable.isWrittenElsewhere, true))
+      inference_.requeue(inference_.instantiate(*variable.owner, {}, nullptr));
     readSymbol(*symbol);
     writeVariable(variable, value);
     return none();
@@ -159,14 +169,17 @@ Operand Checker::setAttribute(const Operand& object, const std::string& name, co
   const std::optional<std::size_t> slot = type.slotOf(name);
   if (!slot) {
     const Operand error = missingAttribute(object, name);
-    if (!type.module->isLibrary()) lastError().note("an object has only the attributes that its class annotates or assigns");
+    if (!type.module->isLibrary())
+      lastError().note("an object has only the attributes that its class annotates or assigns");
     return error;
   }
   Operand stored = value;
-  if (const auto annotation = type.annotations.find(name); annotation != type.annotations.end() && !value.constant.is(Tag::None)) {
+  if (const auto annotation = type.annotations.find(name);
+      annotation != type.annotations.end() && !value.constant.is(Tag::None)) {
     const Class* owner = &type;
     while (owner->module->file.get() != annotation->second->span.file) owner = owner->base;
-    stored = coerce(value, annotations_.resolve(*owner->module, annotation->second), false, [&] { return fmt::format("attribute '{}'", name); });
+    stored = coerce(value, annotations_.resolve(*owner->module, annotation->second), false,
+                    [&] { return fmt::format("attribute '{}'", name); });
   }
   types_.store(object.type, *slot, stored.type);
   return emit("instance.set", {object, integer(static_cast<std::int64_t>(*slot)), stored}, Tag::None);
@@ -174,7 +187,8 @@ Operand Checker::setAttribute(const Operand& object, const std::string& name, co
 
 Operand Checker::callMethod(const Operand& object, const std::string& name, Arguments arguments) {
   const Atom& atom = object.type.atoms().front();
-  if (atom.tag == Tag::Tuple && name == "__getitem__" && arguments.positional.size() == 1 && arguments.positional[0].constant.is(Tag::Int)) {
+  if (atom.tag == Tag::Tuple && name == "__getitem__" && arguments.positional.size() == 1 &&
+      arguments.positional[0].constant.is(Tag::Int)) {
     return tupleItem(object, arguments.positional[0].constant.asInt());
   }
   if (atom.tag == Tag::Class) {
@@ -184,7 +198,8 @@ Operand Checker::callMethod(const Operand& object, const std::string& name, Argu
     if (own && own->role == Role::ClassMethod) return callMember(object, *own, std::move(arguments));
   }
   const Class& type = modules_.classOf(atom);
-  const Symbol* member = atom.tag == Tag::Class || asModule(atom) || type.slotOf(name) ? nullptr : modules_.member(type, name);
+  const Symbol* member =
+      atom.tag == Tag::Class || asModule(atom) || type.slotOf(name) ? nullptr : modules_.member(type, name);
   if (member) return callMember(object, *member, std::move(arguments));
   if (name == "__contains__" && !hasAttribute(atom, name) && arguments.positional.size() == 1) {
     return callLibrary("_contains", {object, arguments.positional.front()});
@@ -193,7 +208,8 @@ Operand Checker::callMethod(const Operand& object, const std::string& name, Argu
 }
 
 Operand Checker::callMember(const Operand& object, const Symbol& member, Arguments arguments) {
-  if (member.role == Role::Plain || member.role == Role::Property) return performCall({Verb::Call}, getMember(object, member), arguments);
+  if (member.role == Role::Plain || member.role == Role::Property)
+    return performCall({Verb::Call}, getMember(object, member), arguments);
   const bool wantsClass = member.role == Role::ClassMethod && !object.type.is(Tag::Class);
   arguments.positional.insert(arguments.positional.begin(), wantsClass ? classOf(object) : object);
   return callDefinition(*modules_.asDefinition(&member), arguments);

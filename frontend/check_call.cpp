@@ -19,10 +19,14 @@ Operand Checker::checkCall(const lang::Call& call) {
     const Operand callee = check(*call.callee);
     return performCall({Verb::Call}, callee, checkArguments(call));
   }
-  if (const auto* inner = access->object->as<lang::Call>(); inner && inner->callee->span.text() == "super") return checkSuperCall(call);
+  if (const auto* inner = access->object->as<lang::Call>(); inner && inner->callee->span.text() == "super")
+    return checkSuperCall(call);
 
   const Operand object = check(*access->object);
-  const auto lacks = [&](const Atom& atom) { return !hasAttribute(atom, access->name) && (!atom.type || (atom.tag == Tag::Class ? !modules_.member(*atom.type, access->name) : !atom.type->isEnum)); };
+  const auto lacks = [&](const Atom& atom) {
+    return !hasAttribute(atom, access->name) &&
+           (!atom.type || (atom.tag == Tag::Class ? !modules_.member(*atom.type, access->name) : !atom.type->isEnum));
+  };
   if (!object.type.atoms().empty() && std::ranges::all_of(object.type.atoms(), lacks)) {
     const At at(*this, *access);
     missingAttribute(object, access->name);
@@ -47,7 +51,8 @@ Checker::Arguments Checker::checkArguments(const lang::Call& call) {
     } else if (arguments.rest) {
       arguments.rest = primitive("tuple.concat", {*arguments.rest, starred ? value : makeTuple({value})});
     } else if (tuple && !tuple->variadic) {
-      for (std::int64_t index = 0; index < std::ssize(tuple->items); ++index) arguments.positional.push_back(tupleItem(value, index));
+      for (std::int64_t index = 0; index < std::ssize(tuple->items); ++index)
+        arguments.positional.push_back(tupleItem(value, index));
     } else if (starred) {
       arguments.rest = value;
     } else {
@@ -61,12 +66,15 @@ Operand Checker::checkSuperCall(const lang::Call& call) {
   const auto& access = call.callee->cast<lang::Attribute>();
   const auto& given = access.object->cast<lang::Call>().arguments;
   const Class* owner = definition_->owner;
-  if (!owner || definition_->parameters.empty()) return fail(ErrorKind::RuntimeError, "super() can be used only in a method");
-  if (!given.empty() && (given.size() != 2 || modules_.asClass(modules_.symbolOf(*module_, *given[0]->value)) != owner)) {
+  if (!owner || definition_->parameters.empty())
+    return fail(ErrorKind::RuntimeError, "super() can be used only in a method");
+  if (!given.empty() &&
+      (given.size() != 2 || modules_.asClass(modules_.symbolOf(*module_, *given[0]->value)) != owner)) {
     return unsupported("super() with another class is");
   }
   const Symbol* member = modules_.member(*owner->base, access.name);
-  if (!member) return fail(ErrorKind::AttributeError, "the base class '{}' has no attribute '{}'", owner->base->name, access.name);
+  if (!member)
+    return fail(ErrorKind::AttributeError, "the base class '{}' has no attribute '{}'", owner->base->name, access.name);
   const Operand self = given.empty() ? readVariable(*definition_->variables.front()) : check(*given[1]->value);
   return callMember(self, *member, checkArguments(call));
 }
@@ -78,7 +86,8 @@ Operand Checker::callKnown(const Operand& callee, Arguments arguments) {
     arguments.positional.insert(arguments.positional.begin(), capture(callee, 0));
     return callDefinition(*atom.function->method, arguments);
   }
-  if (atom.function && atom.function->kind != Definition::Kind::Module) return callDefinition(*atom.function, arguments, &callee);
+  if (atom.function && atom.function->kind != Definition::Kind::Module)
+    return callDefinition(*atom.function, arguments, &callee);
   const Symbol* member = modules_.member(modules_.classOf(atom), "__call__");
   return member ? callMember(callee, *member, std::move(arguments)) : missingAttribute(callee, "__call__");
 }
@@ -102,7 +111,8 @@ Operand Checker::callInstance(Definition& function, Operands operands) {
   instance_.calls.push_back({&callee, span_, isLibrary_ && flow_.isSpeculative});
   Type type = function.isGenerator ? callee.generator : types_.read(callee.result, &instance_);
   // A mistake in the callee does not hide those that its caller makes with the declared result.
-  if (const Declared& declared = annotations_.resolve(*function.module, function.returns); type.isError() && !declared.isOpen) {
+  if (const Declared& declared = annotations_.resolve(*function.module, function.returns);
+      type.isError() && !declared.isOpen) {
     type = annotations_.exemplify(declared);
   }
   Step& step = add(Form::Call, std::move(operands));
@@ -122,7 +132,8 @@ Operand Checker::construct(const Class& type, Arguments arguments) {
   if (type.fault) return erroneous();
   const Operand self = constant(rt::Value::ofObject(*type.runtime));
   if (type.isEnum) return callMethod(self, "__call__", std::move(arguments));
-  if (const Symbol* maker = modules_.member(type, "__new__")) return callDefinition(*modules_.asDefinition(maker), arguments);
+  if (const Symbol* maker = modules_.member(type, "__new__"))
+    return callDefinition(*modules_.asDefinition(maker), arguments);
   if (type.tag != Tag::Instance) return fail(ErrorKind::TypeError, "cannot create '{}' instances", type.name);
 
   const Operand object = allocate(type);
@@ -137,11 +148,13 @@ Operand Checker::construct(const Class& type, Arguments arguments) {
 
 // All the members of an enum share one site, and so one type.
 Operand Checker::allocate(const Class& type) {
-  Site* site = type.isEnum ? types_.site(&type, nullptr, Tag::Instance) : types_.site(node_, instance_.context, Tag::Instance, &type);
+  Site* site = type.isEnum ? types_.site(&type, nullptr, Tag::Instance)
+                           : types_.site(node_, instance_.context, Tag::Instance, &type);
   const Type made = types_.of({.tag = Tag::Instance, .type = &type, .site = site});
   for (unsigned index = 0; index < rt::kSpecialMethodCount; ++index) {
     const auto method = static_cast<rt::SpecialMethod>(index);
-    Definition* called = type.runtime->defines(method) ? modules_.asDefinition(modules_.member(type, rt::methodName(method))) : nullptr;
+    Definition* called =
+        type.runtime->defines(method) ? modules_.asDefinition(modules_.member(type, rt::methodName(method))) : nullptr;
     if (called) inference_.anticipate(*called, made);
   }
   return emit("instance.new", {constant(rt::Value::ofObject(*type.runtime))}, made);

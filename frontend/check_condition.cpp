@@ -46,36 +46,45 @@ Checker::Test Checker::testLogical(const lang::Logical& logical) {
 Operand Checker::checkLogical(const lang::Logical& logical) {
   const Test left = testValue(*logical.left);
   const Action goOn = [&] { return check(*logical.right); };
-  const Action stop = [&] { return logical.isAnd ? left.value : left.value.as(types_.without(left.value.type, Tag::None)); };
+  const Action stop = [&] {
+    return logical.isAnd ? left.value : left.value.as(types_.without(left.value.type, Tag::None));
+  };
   return logical.isAnd ? branch(left, goOn, stop) : branch(left, stop, goOn);
 }
 
 // `x is None`, `isinstance(x, ...)` and `hasattr(x, "name")`.
 std::optional<Checker::Test> Checker::testType(const lang::Expr& expression) {
   const auto* comparison = expression.as<lang::Compare>();
-  if (comparison && comparison->ops.size() == 1 && (comparison->ops[0] == lang::CompareOp::Is || comparison->ops[0] == lang::CompareOp::IsNot)) {
+  if (comparison && comparison->ops.size() == 1 &&
+      (comparison->ops[0] == lang::CompareOp::Is || comparison->ops[0] == lang::CompareOp::IsNot)) {
     const std::optional<rt::Value> other = modules_.constantOf(*module_, *comparison->operands[1]);
     if (!other || (!other->is(Tag::None) && !other->is(Tag::Ellipsis))) return std::nullopt;
     const Operand value = check(*comparison->operands[0]);
-    Test outcome = narrow(*comparison->operands[0], isA(value, other->tag()), types_.of(other->tag()), types_.without(value.type, other->tag()));
+    Test outcome = narrow(*comparison->operands[0], isA(value, other->tag()), types_.of(other->tag()),
+                          types_.without(value.type, other->tag()));
     if (comparison->ops[0] == lang::CompareOp::Is) return outcome;
     const Operand truth = invert(outcome.truth);
     return Test{truth, std::move(outcome.whenFalse), std::move(outcome.whenTrue), truth};
   }
   const auto* call = expression.as<lang::Call>();
-  const auto isPlain = [](const lang::Argument* argument) { return argument->keyword.empty() && !argument->value->as<lang::Starred>(); };
+  const auto isPlain = [](const lang::Argument* argument) {
+    return argument->keyword.empty() && !argument->value->as<lang::Starred>();
+  };
   if (!call || call->arguments.size() != 2 || !std::ranges::all_of(call->arguments, isPlain)) return std::nullopt;
   const Definition* callee = modules_.asDefinition(modules_.symbolOf(*module_, *call->callee));
-  if (!callee || !callee->isIntrinsic || (callee->name != "isinstance" && callee->name != "hasattr")) return std::nullopt;
+  if (!callee || !callee->isIntrinsic || (callee->name != "isinstance" && callee->name != "hasattr"))
+    return std::nullopt;
 
   const Operands operands{check(*call->arguments[0]->value), check(*call->arguments[1]->value)};
   Type whenTrue = operands[0].type;
   Type whenFalse = whenTrue;
-  const Operand truth = callee->name == "isinstance" ? isInstance(operands[0], operands[1], &whenTrue, &whenFalse) : callIntrinsic("hasattr", operands);
+  const Operand truth = callee->name == "isinstance" ? isInstance(operands[0], operands[1], &whenTrue, &whenFalse)
+                                                     : callIntrinsic("hasattr", operands);
   if (callee->name == "hasattr" && truth.type.hasValues()) {
     const std::string name(rt::textOf(operands[1].constant));
     whenTrue = types_.filter(whenTrue, [&](const Atom& atom) { return hasAttribute(atom, name); });
-    whenFalse = types_.filter(whenFalse, [&](const Atom& atom) { return !hasAttribute(atom, name) || modules_.classOf(atom).slotOf(name); });
+    whenFalse = types_.filter(
+        whenFalse, [&](const Atom& atom) { return !hasAttribute(atom, name) || modules_.classOf(atom).slotOf(name); });
   }
   return narrow(*call->arguments[0]->value, truth, whenTrue, whenFalse);
 }
@@ -108,7 +117,8 @@ Operand Checker::isInstance(const Operand& value, const Operand& classes, Type* 
   const std::function<bool(Type)> gather = [&](Type type) {
     const Atom* atom = type.single();
     if (atom && atom->tag == Tag::Class) wanted.push_back(atom->type);
-    return atom && (atom->tag == Tag::Class || (atom->tag == Tag::Tuple && !atom->variadic && std::ranges::all_of(atom->items, gather)));
+    return atom && (atom->tag == Tag::Class ||
+                    (atom->tag == Tag::Tuple && !atom->variadic && std::ranges::all_of(atom->items, gather)));
   };
   if (!gather(classes.type)) return callLibrary("_is_instance", {value, classes});
   for (const Class* type : wanted) {
@@ -116,7 +126,9 @@ Operand Checker::isInstance(const Operand& value, const Operand& classes, Type* 
   }
   const auto matches = [&](const Atom& atom) {
     const rt::Class& actual = atom.tag == Tag::Instance ? *atom.type->runtime : rt::builtinClass(atom.tag);
-    return std::ranges::any_of(wanted, [&](const Class* type) { return actual.derivesFrom(*type->runtime) || (type->tag == Tag::Int && isIntEnum(atom)); });
+    return std::ranges::any_of(wanted, [&](const Class* type) {
+      return actual.derivesFrom(*type->runtime) || (type->tag == Tag::Int && isIntEnum(atom));
+    });
   };
   Type yes = types_.filter(value.type, matches);
   const Type no = types_.filter(value.type, std::not_fn(matches));
@@ -137,7 +149,9 @@ Operand Checker::isInstance(const Operand& value, const Operand& classes, Type* 
   Operand truth = isA(value, tags);
   for (const Class* type : wanted) {
     if (type->tag != Tag::Instance) continue;
-    const auto derives = [&] { return primitive("type.derives", {classOf(value), constant(rt::Value::ofObject(*type->runtime))}); };
+    const auto derives = [&] {
+      return primitive("type.derives", {classOf(value), constant(rt::Value::ofObject(*type->runtime))});
+    };
     truth = branch(truth, [&] { return boolean(true); }, derives);
   }
   return truth;

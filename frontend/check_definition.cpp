@@ -16,7 +16,8 @@ Checker::Checker(Inference& inference, Instance& instance)
       module_(definition_ ? definition_->module : &modules_.library("builtins")),
       annotations_(inference.annotations),
       writeCounts_(instance.namedVariables) {
-  isStrict_ = !isLibrary_ && (inference.options.strict || (isFullyAnnotated(*definition_) && !module_->file->path().ends_with(".py")));
+  isStrict_ = !isLibrary_ &&
+              (inference.options.strict || (isFullyAnnotated(*definition_) && !module_->file->path().ends_with(".py")));
 }
 
 void Checker::run() {
@@ -40,8 +41,11 @@ void Checker::run() {
       const Declared& declared = annotations_.resolve(*module_, definition_->returns);
       const bool mustReturn = !definition_->isGenerator && !declared.isOpen && !declared.names(Tag::None);
       const lang::Stmt* last = function->body.back();
-      const bool isStub = last->as<lang::Pass>() || (last->as<lang::Evaluate>() && last->cast<lang::Evaluate>().value->as<lang::Literal>());
-      if (mustReturn && !isStub) mayFail(fmt::format("'{}' must return {}, but may reach its end without a 'return'", definition_->name, function->returns->span.text()));
+      const bool isStub = last->as<lang::Pass>() ||
+                          (last->as<lang::Evaluate>() && last->cast<lang::Evaluate>().value->as<lang::Literal>());
+      if (mustReturn && !isStub)
+        mayFail(fmt::format("'{}' must return {}, but may reach its end without a 'return'", definition_->name,
+                            function->returns->span.text()));
       finishFunction(none());
     } else if (const auto* lambda = node_->as<lang::Lambda>()) {
       finishFunction(check(*lambda->body));
@@ -63,7 +67,8 @@ void Checker::checkParameters() {
   }
   for (const Variable* variable : definition_->variables) {
     if (!variable->isCaptured) continue;
-    boxes_[variable] = emit("cell.new", {constant({})}, types_.of({.tag = Tag::Cell, .site = types_.site(variable, instance_.context, Tag::Cell)}));
+    boxes_[variable] = emit("cell.new", {constant({})},
+                            types_.of({.tag = Tag::Cell, .site = types_.site(variable, instance_.context, Tag::Cell)}));
   }
   for (std::size_t index = 0; index < definition_->parameters.size(); ++index) {
     const int position = static_cast<int>(index) + (definition_->isClosure() ? 1 : 0);
@@ -133,7 +138,9 @@ Operand Checker::makeFunction(Definition& function) {
   Operands operands{integer(function.id), text(function.name)};
   for (const Variable* variable : function.captures) operands.push_back(boxes_.at(variable));
   for (const lang::Parameter* parameter : function.capturedDefaults) operands.push_back(check(*parameter->fallback));
-  const Type type = types_.of({.tag = Tag::Function, .function = &function, .site = types_.site(function.node, instance_.context, Tag::Function)});
+  const Type type = types_.of({.tag = Tag::Function,
+                               .function = &function,
+                               .site = types_.site(function.node, instance_.context, Tag::Function)});
   for (std::size_t index = 2; index < operands.size(); ++index) types_.store(type, index - 2, operands[index].type);
   return emit("function.new", std::move(operands), type);
 }
@@ -173,14 +180,17 @@ void Checker::checkEnumMember(const Class& type, const std::string& name, Operan
   const Operand self = constant(rt::Value::ofObject(*type.runtime));
   value = method("_value_for_", {self, text(name), value});
   if (value.type.hasValues() && !value.type.is(Tag::Int) && !value.type.is(Tag::Float) && !value.type.is(Tag::Str)) {
-    fail(ErrorKind::TypeError, "an enum's values must be int, float or str, but '{}' is {}", name, describe(value.type));
+    fail(ErrorKind::TypeError, "an enum's values must be int, float or str, but '{}' is {}", name,
+         describe(value.type));
   } else if (value.type.hasValues() && common.hasValues() && value.type != common) {
-    fail(ErrorKind::TypeError, "the values of enum '{}' are {}, but '{}' is {}", type.name, describe(common), name, describe(value.type));
+    fail(ErrorKind::TypeError, "the values of enum '{}' are {}, but '{}' is {}", type.name, describe(common), name,
+         describe(value.type));
     common = types_.error();
   } else if (common.isNever()) {
     common = value.type;
   }
-  writeVariable(*type.members[name].variable, common.isError() ? erroneous() : method("_define_", {self, text(name), value}));
+  writeVariable(*type.members[name].variable,
+                common.isError() ? erroneous() : method("_define_", {self, text(name), value}));
 }
 
 void Checker::start(Module& module) {
@@ -201,11 +211,13 @@ Module* Checker::importModule(const std::string& name) {
   }
   if (!module->syntaxErrors.empty()) {
     fail(ErrorKind::RuntimeError, "module '{}' has syntax errors", name);
-    instance_.errors.insert(instance_.errors.end(), module->syntaxErrors.all().begin(), module->syntaxErrors.all().end());
+    instance_.errors.insert(instance_.errors.end(), module->syntaxErrors.all().begin(),
+                            module->syntaxErrors.all().end());
     return nullptr;
   }
   if (module->isLibrary()) return module;
-  if (const std::size_t dot = module->name.rfind('.'); dot != std::string::npos) importModule(module->name.substr(0, dot));
+  if (const std::size_t dot = module->name.rfind('.'); dot != std::string::npos)
+    importModule(module->name.substr(0, dot));
   start(*module);
   return module;
 }
@@ -230,7 +242,8 @@ void Checker::checkImport(const lang::Import& import) {
     } else if (source) {
       value = getAttribute(constant(source->topLevel->value), alias.name);
       const Atom* atom = value.type.single();
-      if (atom && atom->function && atom->function->kind == Definition::Kind::Module) importModule(atom->function->name);
+      if (atom && atom->function && atom->function->kind == Definition::Kind::Module)
+        importModule(atom->function->name);
     }
     bind(alias, binding.name, value);
   });

@@ -17,7 +17,8 @@ Operand Checker::perform(const Operation& operation, Operands operands) {
   if (const auto stop = blocked(operands)) return *stop;
   const std::span<Operand> dispatched = std::span(operands).first(operation.verb >= Verb::Binary ? 2 : 1);
   std::size_t combinations = 1;
-  for (const Operand& operand : dispatched) combinations *= operand.type.isAny() ? kWidestSwitch + 1 : types_.variants(operand.type).size();
+  for (const Operand& operand : dispatched)
+    combinations *= operand.type.isAny() ? kWidestSwitch + 1 : types_.variants(operand.type).size();
   if (combinations > kWidestSwitch) return performDynamically(operation, std::move(operands));
   for (Operand& operand : dispatched) {
     if (operand.type.single() || types_.variants(operand.type).size() == 1) continue;
@@ -34,7 +35,8 @@ Operand Checker::performDynamically(const Operation& operation, Operands operand
   Step& step = add(Form::Dynamic, std::move(operands));
   step.attribute = operation.encode();
   const Operand value = result(step, types_.any());
-  return operation.verb == Verb::Truth || operation.verb == Verb::HasAttribute ? cast(value, types_.of(Tag::Bool)) : value;
+  return operation.verb == Verb::Truth || operation.verb == Verb::HasAttribute ? cast(value, types_.of(Tag::Bool))
+                                                                               : value;
 }
 
 Operand Checker::performOnKnown(const Operation& operation, const Operands& operands) {
@@ -48,9 +50,11 @@ Operand Checker::performOnKnown(const Operation& operation, const Operands& oper
     case Verb::Compare: return richCompare(operation.name, subject, operands[1]);
     case Verb::HasAttribute: {
       const Atom& atom = subject.type.atoms().front();
-      const std::optional<std::size_t> slot = atom.tag == Tag::Instance ? atom.type->slotOf(operation.name) : std::nullopt;
+      const std::optional<std::size_t> slot =
+          atom.tag == Tag::Instance ? atom.type->slotOf(operation.name) : std::nullopt;
       if (!slot || modules_.member(*atom.type, operation.name)) return boolean(hasAttribute(atom, operation.name));
-      const Operand held = emit("instance.get", {subject, integer(static_cast<std::int64_t>(*slot))}, types_.join(types_.any(), types_.of(Tag::Unbound)));
+      const Operand held = emit("instance.get", {subject, integer(static_cast<std::int64_t>(*slot))},
+                                types_.join(types_.any(), types_.of(Tag::Unbound)));
       return invert(isA(held, Tag::Unbound));
     }
     default: break;
@@ -64,7 +68,8 @@ Operand Checker::performOnKnown(const Operation& operation, const Operands& oper
       arguments.keywords.emplace_back(operation.keywords[index], operands[firstKeyword + index]);
     }
   }
-  return operation.verb == Verb::Call ? callKnown(subject, std::move(arguments)) : callMethod(subject, operation.name, std::move(arguments));
+  return operation.verb == Verb::Call ? callKnown(subject, std::move(arguments))
+                                      : callMethod(subject, operation.name, std::move(arguments));
 }
 
 Operand Checker::performCall(Operation operation, const Operand& subject, const Arguments& arguments) {
@@ -92,8 +97,13 @@ Operand Checker::switchOn(const Operand& value, const std::function<Operand(cons
     const Operand hasTag = isA(value, atom.tag);
     if (!variants[index + 1].is(atom.tag)) return hasTag;
     const auto isSame = [&] {
-      if (atom.function) return emit("int.equal", {emit("function.id", {value.as(variants[index])}, Tag::Int), integer(atom.function->id)}, Tag::Bool);
-      return emit("value.same", {atom.tag == Tag::Class ? value : classOf(value), constant(rt::Value::ofObject(*atom.type->runtime))}, Tag::Bool);
+      if (atom.function)
+        return emit("int.equal",
+                    {emit("function.id", {value.as(variants[index])}, Tag::Int), integer(atom.function->id)},
+                    Tag::Bool);
+      return emit("value.same",
+                  {atom.tag == Tag::Class ? value : classOf(value), constant(rt::Value::ofObject(*atom.type->runtime))},
+                  Tag::Bool);
     };
     return branch(hasTag, isSame, [&] { return boolean(false); });
   };
@@ -109,7 +119,8 @@ Operand Checker::switchOn(const Operand& value, const std::function<Operand(cons
   const bool mustFail = outcome.type.isError();
   instance_.errors.resize(errorsBefore + (mustFail || (isStrict_ && !value.isLenient) ? 1 : 0));
   if (!mustFail && instance_.errors.size() > errorsBefore && instance_.errors.back().notes.empty()) {
-    instance_.errors.back().note("'{}' has the type {}; narrow it with a test first", value.span.text(), describe(value.type));
+    instance_.errors.back().note("'{}' has the type {}; narrow it with a test first", value.span.text(),
+                                 describe(value.type));
   }
   return outcome;
 }

@@ -31,12 +31,17 @@ Operand Checker::check(const lang::Expr& expression) {
       case Kind::FormatString: return checkFormatString(expression.cast<lang::FormatString>());
       case Kind::Yield: return checkYield(expression.cast<lang::Yield>());
       case Kind::Lambda: return makeFunction(modules_.define(*module_, expression));
-      case Kind::Compare: return checkComparisons(expression.cast<lang::Compare>(), 0, check(*expression.cast<lang::Compare>().operands.front()));
-      case Kind::Attribute: return perform({Verb::Get, expression.cast<lang::Attribute>().name}, {check(*expression.cast<lang::Attribute>().object)});
+      case Kind::Compare:
+        return checkComparisons(expression.cast<lang::Compare>(), 0,
+                                check(*expression.cast<lang::Compare>().operands.front()));
+      case Kind::Attribute:
+        return perform({Verb::Get, expression.cast<lang::Attribute>().name},
+                       {check(*expression.cast<lang::Attribute>().object)});
       case Kind::Literal: {
         if (const std::optional<rt::Value> known = modules_.constantOf(*module_, expression)) return constant(*known);
         const lang::LiteralKind kind = expression.cast<lang::Literal>().type;
-        if (kind == lang::LiteralKind::HugeInt) return fail(ErrorKind::OverflowError, "this number does not fit in a 64-bit int");
+        if (kind == lang::LiteralKind::HugeInt)
+          return fail(ErrorKind::OverflowError, "this number does not fit in a 64-bit int");
         return unsupported(kind == lang::LiteralKind::Bytes ? "bytes are" : "complex numbers are");
       }
       case Kind::Walrus: {
@@ -46,12 +51,14 @@ Operand Checker::check(const lang::Expr& expression) {
       }
       case Kind::Conditional: {
         const auto& choice = expression.cast<lang::Conditional>();
-        return branch(test(*choice.test), [&] { return check(*choice.then); }, [&] { return check(*choice.otherwise); });
+        return branch(
+            test(*choice.test), [&] { return check(*choice.then); }, [&] { return check(*choice.otherwise); });
       }
       case Kind::Slice: {
         const auto& slice = expression.cast<lang::Slice>();
         Operands bounds;
-        for (const lang::Expr* bound : {slice.start, slice.stop, slice.step}) bounds.push_back(bound ? check(*bound) : none());
+        for (const lang::Expr* bound : {slice.start, slice.stop, slice.step})
+          bounds.push_back(bound ? check(*bound) : none());
         return callLibrary("slice", std::move(bounds));
       }
       case Kind::Await: return fail(ErrorKind::NotImplementedError, "'await' is not supported");
@@ -66,7 +73,8 @@ Operand Checker::check(const lang::Expr& expression) {
 Operand Checker::checkDisplay(const lang::Display& display) {
   if (display.collection == Collection::List) return collect(display.items);
   if (display.collection == Collection::Tuple) {
-    if (display.items.size() > kMostItemsAtOnce || std::ranges::count(display.items, Kind::Starred, &lang::Node::kind) != 0) {
+    if (display.items.size() > kMostItemsAtOnce ||
+        std::ranges::count(display.items, Kind::Starred, &lang::Node::kind) != 0) {
       return primitive("tuple.from_list", {collect(display.items)});
     }
     Operands items;
@@ -91,7 +99,8 @@ Operand Checker::checkDisplay(const lang::Display& display) {
 // A new list of the items, some of which may be starred.
 Operand Checker::collect(std::span<const lang::Expr* const> items) {
   Operands first;
-  for (; !items.empty() && !items.front()->as<lang::Starred>() && first.size() < kMostItemsAtOnce; items = items.subspan(1)) {
+  for (; !items.empty() && !items.front()->as<lang::Starred>() && first.size() < kMostItemsAtOnce;
+       items = items.subspan(1)) {
     first.push_back(check(*items.front()));
   }
   const Operand list = primitive("list.new", std::move(first));
@@ -110,14 +119,16 @@ Operand Checker::makeTuple(const Operands& items) {
     types.push_back(item.type);
     if (item.isConstant()) constants.push_back(item.constant);
   }
-  return constants.size() == items.size() ? constant(rt::Tuple::make(constants)) : emit("tuple.new", items, types_.tuple(std::move(types)));
+  return constants.size() == items.size() ? constant(rt::Tuple::make(constants))
+                                          : emit("tuple.new", items, types_.tuple(std::move(types)));
 }
 
 Operand Checker::tupleItem(const Operand& tuple, std::int64_t index) {
   const Atom* atom = tuple.type.single();
   if (!atom || atom->variadic) return primitive("tuple.get", {tuple, integer(index)});
   const std::int64_t length = std::ssize(atom->items);
-  if (index < -length || index >= length) return fail(ErrorKind::IndexError, "index {} is out of range for {}", index, describe(tuple.type));
+  if (index < -length || index >= length)
+    return fail(ErrorKind::IndexError, "index {} is out of range for {}", index, describe(tuple.type));
   if (index < 0) index += length;
   if (tuple.isConstant()) return constant(tuple.constant.as<rt::Tuple>().items()[index]);
   return cast(emit("tuple.get", {tuple, integer(index)}, types_.any()), atom->items[index]);
@@ -135,12 +146,14 @@ Operand Checker::checkSubscript(const lang::Subscript& subscript) {
     std::vector<rt::Value> bounds;
     for (const lang::Expr* bound : {slice->start, slice->stop, slice->step}) {
       const std::optional<rt::Value> value = bound ? modules_.constantOf(*module_, *bound) : rt::Value::none();
-      if (value && (value->is(Tag::None) || (value->is(Tag::Int) && (bound != slice->step || value->asInt() != 0)))) bounds.push_back(*value);
+      if (value && (value->is(Tag::None) || (value->is(Tag::Int) && (bound != slice->step || value->asInt() != 0))))
+        bounds.push_back(*value);
     }
     if (bounds.size() == 3) {
       const rt::Slice range = rt::Slice::resolve(bounds[0], bounds[1], bounds[2], std::ssize(atom->items));
       Operands items;
-      for (std::int64_t index = 0; index < range.count; ++index) items.push_back(tupleItem(object, range.start + index * range.step));
+      for (std::int64_t index = 0; index < range.count; ++index)
+        items.push_back(tupleItem(object, range.start + index * range.step));
       return makeTuple(items);
     }
   }
@@ -153,9 +166,14 @@ Operand Checker::checkFormatString(const lang::FormatString& string) {
     const auto* field = part->as<lang::FormatField>();
     Operand value = check(field ? *field->value : *part);
     if (field && !field->conversion.empty()) {
-      value = primitive(field->conversion == "r" ? "value.repr" : field->conversion == "s" ? "value.str" : "value.ascii", {value});
+      value = primitive(field->conversion == "r"   ? "value.repr"
+                        : field->conversion == "s" ? "value.str"
+                                                   : "value.ascii",
+                        {value});
     }
-    parts.push_back(field ? primitive("value.format", {value, field->specification ? check(*field->specification) : text("")}) : value);
+    parts.push_back(
+        field ? primitive("value.format", {value, field->specification ? check(*field->specification) : text("")})
+              : value);
   }
   return parts.size() == 1 ? parts.front() : primitive("str.concat", std::move(parts));
 }

@@ -39,16 +39,24 @@ void Checker::repeat(const Enclosing& loop) {
 }
 
 // `range(...)` with a literal step is a counter, and makes no object.
-void Checker::forEach(const lang::Node& node, const lang::Expr& iterable, const std::function<void(const Operand&)>& body, const Action& otherwise) {
+void Checker::forEach(const lang::Node& node, const lang::Expr& iterable,
+                      const std::function<void(const Operand&)>& body, const Action& otherwise) {
   const auto* call = iterable.as<lang::Call>();
-  const auto isPlain = [](const lang::Argument* argument) { return argument->keyword.empty() && !argument->value->as<lang::Starred>(); };
-  const bool isRange = call && modules_.asClass(modules_.symbolOf(*module_, *call->callee)) == &modules_.classNamed("builtins", "range") &&
-                       !call->arguments.empty() && call->arguments.size() <= 3 && std::ranges::all_of(call->arguments, isPlain);
-  const auto step = isRange && call->arguments.size() == 3 ? modules_.constantOf(*module_, *call->arguments[2]->value) : rt::Value::ofInt(1);
-  if (!isRange || !step || !step->is(Tag::Int) || step->asInt() == 0) return forEach(node, check(iterable), body, otherwise);
+  const auto isPlain = [](const lang::Argument* argument) {
+    return argument->keyword.empty() && !argument->value->as<lang::Starred>();
+  };
+  const bool isRange =
+      call &&
+      modules_.asClass(modules_.symbolOf(*module_, *call->callee)) == &modules_.classNamed("builtins", "range") &&
+      !call->arguments.empty() && call->arguments.size() <= 3 && std::ranges::all_of(call->arguments, isPlain);
+  const auto step = isRange && call->arguments.size() == 3 ? modules_.constantOf(*module_, *call->arguments[2]->value)
+                                                           : rt::Value::ofInt(1);
+  if (!isRange || !step || !step->is(Tag::Int) || step->asInt() == 0)
+    return forEach(node, check(iterable), body, otherwise);
 
   Operands bounds{integer(0)};
-  for (const lang::Argument* argument : std::span(call->arguments).first(std::min<std::size_t>(call->arguments.size(), 2))) {
+  for (const lang::Argument* argument :
+       std::span(call->arguments).first(std::min<std::size_t>(call->arguments.size(), 2))) {
     const At at(*this, *argument);
     bounds.push_back(check(*argument->value));
     if (!bounds.back().type.is(Tag::Int)) bounds.back() = callLibrary("_as_index", {bounds.back()});
@@ -67,7 +75,8 @@ void Checker::forEach(const lang::Node& node, const lang::Expr& iterable, const 
 }
 
 // A sequence is walked with an int cursor, through its _has, _item and _after methods. All else becomes a generator.
-void Checker::forEach(const lang::Node& node, const Operand& iterable, const std::function<void(const Operand&)>& body, const Action& otherwise) {
+void Checker::forEach(const lang::Node& node, const Operand& iterable, const std::function<void(const Operand&)>& body,
+                      const Action& otherwise) {
   const lang::Span place = iterable.span.file ? iterable.span : span_;
   const lang::Span whole = std::exchange(span_, place);
   const auto hasCursor = [&](const Atom& atom) {
@@ -77,8 +86,10 @@ void Checker::forEach(const lang::Node& node, const Operand& iterable, const std
   if (!iterable.isLenient && iterable.type.mayBe(Tag::None) && !iterable.type.isAny() && !iterable.type.is(Tag::None)) {
     mayFail("this may be None, which is not iterable");
   }
-  const bool isSequence = iterable.type.hasValues() && !iterable.type.isAny() && std::ranges::all_of(iterable.type.atoms(), hasCursor);
-  const Operand source = isSequence || iterable.type.is(Tag::Generator) ? iterable : callLibrary("_generator_of", {iterable});
+  const bool isSequence =
+      iterable.type.hasValues() && !iterable.type.isAny() && std::ranges::all_of(iterable.type.atoms(), hasCursor);
+  const Operand source =
+      isSequence || iterable.type.is(Tag::Generator) ? iterable : callLibrary("_generator_of", {iterable});
   const std::size_t cursor = addHidden(true);
   write(cursor, integer(0));
   span_ = whole;
@@ -123,13 +134,15 @@ Operand Checker::checkComprehension(const lang::Comprehension& comprehension) {
     if (const auto* entry = comprehension.element->as<lang::Entry>()) {
       primitive("dict.set", {container, check(*entry->key), check(*entry->value)});
     } else {
-      primitive(comprehension.collection == Collection::List ? "list.append" : "set.add", {container, check(*comprehension.element)});
+      primitive(comprehension.collection == Collection::List ? "list.append" : "set.add",
+                {container, check(*comprehension.element)});
     }
   });
   return container;
 }
 
-void Checker::checkClauses(std::span<const lang::Clause* const> clauses, const Operand* first, const std::function<void()>& element) {
+void Checker::checkClauses(std::span<const lang::Clause* const> clauses, const Operand* first,
+                           const std::function<void()>& element) {
   if (clauses.empty()) return element();
   const lang::Clause& clause = *clauses.front();
   if (clause.isAsync) fail(ErrorKind::NotImplementedError, "'async for' is not supported");

@@ -13,12 +13,15 @@ struct Protocol {
 };
 
 constexpr auto kProtocols = std::to_array<Protocol>({
-    {"+", "add"}, {"-", "sub"}, {"*", "mul"}, {"@", "matmul"}, {"/", "truediv"}, {"%", "mod"}, {"**", "pow"},
-    {"<<", "lshift"}, {">>", "rshift"}, {"|", "or"}, {"^", "xor"}, {"&", "and"}, {"//", "floordiv"},
-    {"==", "eq", "eq"}, {"!=", "ne", "ne"}, {"<", "lt", "gt"}, {"<=", "le", "ge"}, {">", "gt", "lt"}, {">=", "ge", "le"},
+    {"+", "add"},      {"-", "sub"},       {"*", "mul"},       {"@", "matmul"},    {"/", "truediv"},
+    {"%", "mod"},      {"**", "pow"},      {"<<", "lshift"},   {">>", "rshift"},   {"|", "or"},
+    {"^", "xor"},      {"&", "and"},       {"//", "floordiv"}, {"==", "eq", "eq"}, {"!=", "ne", "ne"},
+    {"<", "lt", "gt"}, {"<=", "le", "ge"}, {">", "gt", "lt"},  {">=", "ge", "le"},
 });
 
-const Protocol& protocolOf(std::string_view symbol) { return *std::ranges::find(kProtocols, symbol, &Protocol::symbol); }
+const Protocol& protocolOf(std::string_view symbol) {
+  return *std::ranges::find(kProtocols, symbol, &Protocol::symbol);
+}
 
 bool isFixedTuple(const Operand& value) { return value.type.is(rt::Tag::Tuple) && !value.type.single()->variadic; }
 
@@ -30,7 +33,10 @@ using rt::Tag;
 
 Operand Checker::checkUnary(const lang::Unary& unary) {
   if (unary.op == lang::UnaryOp::Not) return invert(test(*unary.operand).truth);
-  return method(unary.op == lang::UnaryOp::Minus ? "__neg__" : unary.op == lang::UnaryOp::Plus ? "__pos__" : "__invert__", {check(*unary.operand)});
+  return method(unary.op == lang::UnaryOp::Minus  ? "__neg__"
+                : unary.op == lang::UnaryOp::Plus ? "__pos__"
+                                                  : "__invert__",
+                {check(*unary.operand)});
 }
 
 Operand Checker::checkBinary(const lang::Binary& expression) {
@@ -46,12 +52,16 @@ Operand Checker::checkComparisons(const lang::Compare& chain, std::size_t index,
 }
 
 Operand Checker::compare(CompareOp op, const Operand& left, const Operand& right) {
-  if (op < CompareOp::Is && left.constant.tag() == right.constant.tag() && (left.constant.is(Tag::Int) || left.constant.is(Tag::Str))) {
+  if (op < CompareOp::Is && left.constant.tag() == right.constant.tag() &&
+      (left.constant.is(Tag::Int) || left.constant.is(Tag::Str))) {
     if (op <= CompareOp::NotEqual) return boolean(rt::equal(left.constant, right.constant) == (op == CompareOp::Equal));
-    return boolean(rt::ordered(left.constant, static_cast<rt::Ordering>(static_cast<int>(op) - static_cast<int>(CompareOp::Less)), right.constant));
+    return boolean(rt::ordered(left.constant,
+                               static_cast<rt::Ordering>(static_cast<int>(op) - static_cast<int>(CompareOp::Less)),
+                               right.constant));
   }
   if (op < CompareOp::Is) return perform({Verb::Compare, std::string(spelling(op))}, {left, right});
-  if (op == CompareOp::IsNot || op == CompareOp::NotIn) return invert(compare(op == CompareOp::IsNot ? CompareOp::Is : CompareOp::In, left, right));
+  if (op == CompareOp::IsNot || op == CompareOp::NotIn)
+    return invert(compare(op == CompareOp::IsNot ? CompareOp::Is : CompareOp::In, left, right));
   if (op == CompareOp::In) return truthOf(method("__contains__", {right, left}));
   if (const auto stop = blocked(Operands{left, right})) return *stop;
   if (right.type.is(Tag::None)) return isA(left, Tag::None);
@@ -60,7 +70,8 @@ Operand Checker::compare(CompareOp op, const Operand& left, const Operand& right
   return emit("value.same", {left, right}, Tag::Bool);
 }
 
-Operand Checker::tryOperator(const std::string& name, const Operand& self, const Operand& other, const Action& otherwise) {
+Operand Checker::tryOperator(const std::string& name, const Operand& self, const Operand& other,
+                             const Action& otherwise) {
   const Symbol* member = modules_.member(modules_.classOf(self.type.atoms().front()), name);
   const Definition* function = modules_.asDefinition(member);
   if (!member) {
@@ -76,7 +87,8 @@ Operand Checker::tryOperator(const std::string& name, const Operand& self, const
   Test declined = plainTest(isA(outcome, Tag::NotImplemented));
   // That the next way would fail is no error unless this one must decline.
   const std::size_t errorsBefore = instance_.errors.size();
-  const Operand value = branch(declined, otherwise, [&] { return outcome.as(types_.without(outcome.type, Tag::NotImplemented)); });
+  const Operand value =
+      branch(declined, otherwise, [&] { return outcome.as(types_.without(outcome.type, Tag::NotImplemented)); });
   if (declined.whenFalse.isReachable) instance_.errors.resize(errorsBefore);
   return value;
 }
@@ -86,7 +98,8 @@ Operand Checker::binary(const Operation& operation, const Operand& left, const O
   if (symbol == "+" && isFixedTuple(left) && isFixedTuple(right)) {
     Operands items;
     for (const Operand* side : {&left, &right}) {
-      for (std::int64_t index = 0; index < std::ssize(side->type.single()->items); ++index) items.push_back(tupleItem(*side, index));
+      for (std::int64_t index = 0; index < std::ssize(side->type.single()->items); ++index)
+        items.push_back(tupleItem(*side, index));
     }
     return makeTuple(items);
   }
@@ -94,13 +107,15 @@ Operand Checker::binary(const Operation& operation, const Operand& left, const O
     return binary(operation, emit("int.to_float", {left}, Tag::Float), right);
   }
   // `int | None` is the tuple of its classes, which is all that `isinstance` needs.
-  if (symbol == "|" && (left.type.is(Tag::Class) || right.type.is(Tag::Class) || (isFixedTuple(left) && right.type.is(Tag::None)))) {
-    return makeTuple({left.type.is(Tag::None) ? classOf(left) : left, right.type.is(Tag::None) ? classOf(right) : right});
+  if (symbol == "|" &&
+      (left.type.is(Tag::Class) || right.type.is(Tag::Class) || (isFixedTuple(left) && right.type.is(Tag::None)))) {
+    return makeTuple(
+        {left.type.is(Tag::None) ? classOf(left) : left, right.type.is(Tag::None) ? classOf(right) : right});
   }
   const std::string_view name = protocolOf(symbol).name;
   const Action refuse = [&] {
-    return fail(ErrorKind::TypeError, "unsupported operand types for {}{}: '{}' and '{}'", symbol, operation.verb == Verb::InPlace ? "=" : "",
-                describe(left.type), describe(right.type));
+    return fail(ErrorKind::TypeError, "unsupported operand types for {}{}: '{}' and '{}'", symbol,
+                operation.verb == Verb::InPlace ? "=" : "", describe(left.type), describe(right.type));
   };
   const Action reflected = [&] { return tryOperator(fmt::format("__r{}__", name), right, left, refuse); };
   const Action forward = [&] { return tryOperator(fmt::format("__{}__", name), left, right, reflected); };
@@ -112,9 +127,12 @@ Operand Checker::richCompare(const std::string& symbol, const Operand& left, con
   const Action fallBack = [&] {
     if (symbol == "==") return compare(CompareOp::Is, left, right);
     if (symbol == "!=") return invert(truthOf(richCompare("==", left, right)));
-    return fail(ErrorKind::TypeError, "'{}' is not supported between '{}' and '{}'", symbol, describe(left.type), describe(right.type));
+    return fail(ErrorKind::TypeError, "'{}' is not supported between '{}' and '{}'", symbol, describe(left.type),
+                describe(right.type));
   };
-  const Action reflected = [&] { return tryOperator(fmt::format("__{}__", protocol.reflected), right, left, fallBack); };
+  const Action reflected = [&] {
+    return tryOperator(fmt::format("__{}__", protocol.reflected), right, left, fallBack);
+  };
   return tryOperator(fmt::format("__{}__", protocol.name), left, right, reflected);
 }
 
@@ -125,7 +143,8 @@ Operand Checker::truthOfKnown(const Operand& value) {
   const Class& type = modules_.classOf(value.type.atoms().front());
   if (const Symbol* member = modules_.member(type, "__bool__")) {
     const Operand truth = callMember(value, *member, {});
-    if (!truth.type.hasValues() || truth.type.mayBe(Tag::Bool)) return cast(truth, truth.type.isError() ? truth.type : types_.of(Tag::Bool));
+    if (!truth.type.hasValues() || truth.type.mayBe(Tag::Bool))
+      return cast(truth, truth.type.isError() ? truth.type : types_.of(Tag::Bool));
     return fail(ErrorKind::TypeError, "__bool__ should return bool, not {}", describe(truth.type));
   }
   if (const Symbol* member = modules_.member(type, "__len__")) return truthOf(callMember(value, *member, {}));

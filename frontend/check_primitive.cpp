@@ -49,8 +49,10 @@ class Checker::Bindings {
     }
     if (pattern.kind != TypePattern::Kind::Tagged) return types_.any();
     if (parts.empty()) return types_.of(pattern.tag);
-    if (pattern.tag == Tag::Tuple) return pattern.variadic ? types_.variadicTuple(parts.front()) : types_.tuple(std::move(parts));
-    type = types_.of({.tag = pattern.tag, .site = types_.site(checker_.node_, checker_.instance_.context, pattern.tag)});
+    if (pattern.tag == Tag::Tuple)
+      return pattern.variadic ? types_.variadicTuple(parts.front()) : types_.tuple(std::move(parts));
+    type =
+        types_.of({.tag = pattern.tag, .site = types_.site(checker_.node_, checker_.instance_.context, pattern.tag)});
     for (std::size_t index = 0; index < parts.size(); ++index) types_.store(type, index, parts[index]);
     return type;
   }
@@ -95,14 +97,16 @@ Operand Checker::admit(const Operand& operand, const TypePattern& pattern, std::
   const Type fitting = types_.filter(operand.type, [&](const Atom& atom) { return bound.mayBe(atom.tag); });
   if (!fitting.isNever()) return cast(operand, fitting);
   if (const std::optional<Operand> number = bound.mayBe(Tag::Int) ? enumValue(operand) : std::nullopt) return *number;
-  return fail(ErrorKind::TypeError, "{} needs {}, not {}", name, pattern.bound(false).toString(), describe(operand.type));
+  return fail(ErrorKind::TypeError, "{} needs {}, not {}", name, pattern.bound(false).toString(),
+              describe(operand.type));
 }
 
 Operand Checker::primitive(std::string_view name, Operands operands) {
   if (const auto stop = blocked(operands)) return *stop;
   const ir::OpDef& op = ir::op(name);
   const ir::Signature& signature = ir::signatureOf(op);
-  if (!signature.admitsCount(operands.size())) throw std::logic_error(fmt::format("wrong number of operands for {}", name));
+  if (!signature.admitsCount(operands.size()))
+    throw std::logic_error(fmt::format("wrong number of operands for {}", name));
   Bindings bindings(*this, op.has(ir::kWrites));
   for (std::size_t index = 0; index < operands.size(); ++index) {
     operands[index] = admit(operands[index], signature.operand(index), name);
@@ -123,19 +127,23 @@ Operand Checker::callIntrinsic(std::string_view name, const Operands& operands) 
   if (name == "static.allocate") return allocate(*first.type.atoms().front().type);
   if (name == "static.reject") {
     std::string message(rt::textOf(first.constant));
-    for (const Operand& value : std::span(operands).subspan(1)) message.replace(message.find("{}"), 2, describe(value.type));
+    for (const Operand& value : std::span(operands).subspan(1))
+      message.replace(message.find("{}"), 2, describe(value.type));
     return failWith(ErrorKind::TypeError, message);
   }
   if (name == "static.resume") {
     const Operand item = resume(first);
     const auto rest = [&] { return item.as(types_.without(item.type, Tag::Unbound)); };
-    return branch(isA(item, Tag::Unbound), [&] { return operands.size() > 1 ? operands[1] : (raise(callLibrary("StopIteration", {})), Operand{}); }, rest);
+    return branch(
+        isA(item, Tag::Unbound),
+        [&] { return operands.size() > 1 ? operands[1] : (raise(callLibrary("StopIteration", {})), Operand{}); }, rest);
   }
   if (name == "len") {
     const Atom* tuple = first.type.is(Tag::Tuple) ? first.type.single() : nullptr;
     return tuple && !tuple->variadic ? integer(std::ssize(tuple->items)) : method("__len__", {first});
   }
-  if (!operands[1].constant.is(Tag::Str)) return fail(ErrorKind::NotImplementedError, "the name given to {}() must be a string literal", name);
+  if (!operands[1].constant.is(Tag::Str))
+    return fail(ErrorKind::NotImplementedError, "the name given to {}() must be a string literal", name);
   const std::string attribute(rt::textOf(operands[1].constant));
   if (name == "setattr") return perform({Verb::Set, attribute}, {first, operands[2]});
   const auto has = [&] { return perform({Verb::HasAttribute, attribute}, {first}); };
@@ -144,7 +152,9 @@ Operand Checker::callIntrinsic(std::string_view name, const Operands& operands) 
   // getattr's default arrives as a tuple of none or one.
   if (operands[2].type.single()->items.empty()) return get();
   const auto getOrDefault = [&](const Operand& object) {
-    return branch(perform({Verb::HasAttribute, attribute}, {object}), [&] { return perform({Verb::Get, attribute}, {object}); }, [&] { return tupleItem(operands[2], 0); });
+    return branch(
+        perform({Verb::HasAttribute, attribute}, {object}), [&] { return perform({Verb::Get, attribute}, {object}); },
+        [&] { return tupleItem(operands[2], 0); });
   };
   return first.type.isAny() ? getOrDefault(first) : switchOn(first, getOrDefault);
 }

@@ -35,7 +35,8 @@ void Checker::checkStatement(const lang::Stmt& statement) {
       return;
     case Kind::Return: {
       const lang::Expr* value = statement.cast<lang::Return>().value;
-      const Declared& declared = annotations_.resolve(*module_, definition_->isGenerator ? nullptr : definition_->returns);
+      const Declared& declared =
+          annotations_.resolve(*module_, definition_->isGenerator ? nullptr : definition_->returns);
       const auto role = [&] { return fmt::format("the result of {}()", definition_->name); };
       const Operand given = value ? check(*value) : none();
       return leave(Jump::Return, given.type.is(Tag::NotImplemented) ? given : coerce(given, declared, false, role));
@@ -100,7 +101,8 @@ void Checker::checkAssignment(const lang::Assign& assignment) {
   const auto* targets = assignment.targets.size() == 1 ? assignment.targets.front()->as<lang::Display>() : nullptr;
   const auto* values = assignment.value->as<lang::Display>();
   const auto isPlain = [](const lang::Display& display) {
-    return display.collection <= lang::Collection::List && std::ranges::count(display.items, Kind::Starred, &lang::Node::kind) == 0;
+    return display.collection <= lang::Collection::List &&
+           std::ranges::count(display.items, Kind::Starred, &lang::Node::kind) == 0;
   };
   if (targets && values && targets->items.size() == values->items.size() && isPlain(*targets) && isPlain(*values)) {
     Operands operands;
@@ -113,7 +115,9 @@ void Checker::checkAssignment(const lang::Assign& assignment) {
 }
 
 void Checker::checkAugmented(const lang::AugmentedAssign& assignment) {
-  const auto update = [&](const Operand& old) { return perform({Verb::InPlace, std::string(spelling(assignment.op))}, {old, check(*assignment.value)}); };
+  const auto update = [&](const Operand& old) {
+    return perform({Verb::InPlace, std::string(spelling(assignment.op))}, {old, check(*assignment.value)});
+  };
   if (const auto* access = assignment.target->as<lang::Attribute>()) {
     const Operand object = check(*access->object);
     Operand old = perform({Verb::Get, access->name}, {object});
@@ -148,15 +152,17 @@ void Checker::unpack(const lang::Display& targets, Operand value) {
   if (!value.type.is(Tag::Tuple)) value = callLibrary("tuple", {value});
   const Atom* tuple = value.type.single();
   if (!tuple || tuple->variadic) {
-    emit("tuple.require_length", {emit("tuple.length", {value}, Tag::Int), integer(wanted), boolean(star < count)}, Tag::None);
+    emit("tuple.require_length", {emit("tuple.length", {value}, Tag::Int), integer(wanted), boolean(star < count)},
+         Tag::None);
   } else if (std::ssize(tuple->items) < wanted || (std::ssize(tuple->items) > wanted && star == count)) {
     value = fail(ErrorKind::ValueError, "cannot unpack {} values into {} targets", tuple->items.size(), wanted);
   }
   Operands items;
   for (std::int64_t index = 0; index < count; ++index) {
     const Operand stop = index + 1 == count ? none() : integer(index + 1 - count);
-    items.push_back(index == star ? callLibrary("list", {primitive("tuple.slice", {value, integer(index), stop, none()})})
-                                  : tupleItem(value, index < star ? index : index - count));
+    items.push_back(index == star
+                        ? callLibrary("list", {primitive("tuple.slice", {value, integer(index), stop, none()})})
+                        : tupleItem(value, index < star ? index : index - count));
   }
   for (std::int64_t index = 0; index < count; ++index) {
     assign(index == star ? *targets.items[index]->cast<lang::Starred>().value : *targets.items[index], items[index]);

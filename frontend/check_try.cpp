@@ -24,7 +24,8 @@ void Checker::raise(Operand exception, const std::optional<Operand>& cause) {
   const Atom* atom = exception.type.single();
   if (atom && atom->tag == Tag::Class) exception = perform({Verb::Call}, {exception});
   const auto isException = [&](const Atom& each) { return each.tag == Tag::Instance && each.type->derivesFrom(root); };
-  if (exception.type.isAny() || !std::ranges::all_of(exception.type.atoms(), isException)) exception = callLibrary("_as_exception", {exception});
+  if (exception.type.isAny() || !std::ranges::all_of(exception.type.atoms(), isException))
+    exception = callLibrary("_as_exception", {exception});
   if (cause) perform({Verb::Set, "__cause__"}, {exception, *cause});
   // Whoever catches it sees Any.
   types_.escape(exception.type);
@@ -72,14 +73,18 @@ void Checker::protect(const Action& body, const Action& cleanup) {
       exit(target, none());
       return Operand{};
     };
-    const auto intercept = [&](Jump jump, const Operand& value) { depart([this, jump](const Operand& kept) { leave(jump, kept); }, value); };
+    const auto intercept = [&](Jump jump, const Operand& value) {
+      depart([this, jump](const Operand& kept) { leave(jump, kept); }, value);
+    };
     const auto guardedBody = [&] {
       enclosing_.push_back({.intercept = intercept});
       body();
       enclosing_.pop_back();
       return none();
     };
-    attempt(guardedBody, [&](const Operand& exception) { return depart([this](const Operand& kept) { reraise(kept); }, exception); });
+    attempt(guardedBody, [&](const Operand& exception) {
+      return depart([this](const Operand& kept) { reraise(kept); }, exception);
+    });
     return depart([](const Operand&) {}, none());
   });
   const std::vector<int> writesBefore = writeCounts_;
@@ -88,13 +93,15 @@ void Checker::protect(const Action& body, const Action& cleanup) {
   const std::function<Operand(std::size_t)> proceed = [&](std::size_t index) {
     const auto follow = [&] {
       for (std::size_t variable = 0; variable < writesBefore.size(); ++variable) {
-        if (writesBefore[variable] == writeCounts_[variable]) typeAt(flow_, variable) = typeAt(ways[index].flow, variable);
+        if (writesBefore[variable] == writeCounts_[variable])
+          typeAt(flow_, variable) = typeAt(ways[index].flow, variable);
       }
       ways[index].proceed(read(payload, ways[index].payload));
       return none();
     };
     if (index + 1 == ways.size()) return follow();
-    const Operand isChosen = emit("int.equal", {read(chosen, types_.of(Tag::Int)), integer(static_cast<std::int64_t>(index))}, Tag::Bool);
+    const Operand isChosen =
+        emit("int.equal", {read(chosen, types_.of(Tag::Int)), integer(static_cast<std::int64_t>(index))}, Tag::Bool);
     return branch(isChosen, follow, [&] { return proceed(index + 1); });
   };
   if (flow_.isReachable) proceed(0);
@@ -105,7 +112,9 @@ void Checker::checkTry(const lang::Try& statement) {
   const auto body = [&] {
     if (statement.handlers.empty()) return checkBody(statement.body);
     return block([&](Target& end) {
-      const auto handler = [&](const Operand& exception) { return exit(end, checkHandlers(statement.handlers, exception)), Operand{}; };
+      const auto handler = [&](const Operand& exception) {
+        return exit(end, checkHandlers(statement.handlers, exception)), Operand{};
+      };
       attempt([&] { return checkBody(statement.body); }, handler);
       return checkBody(statement.otherwise);
     });
@@ -148,7 +157,9 @@ void Checker::checkWith(const lang::With& with, std::size_t item) {
     return branch(truthOf(answer), [&] { return none(); }, [&] { return reraise(exception), Operand{}; });
   };
   const auto cleanup = [&] {
-    return branch(read(hasExited, types_.of(Tag::Bool)), [&] { return none(); }, [&] { return method("__exit__", {manager, none(), none(), none()}), none(); });
+    return branch(
+        read(hasExited, types_.of(Tag::Bool)), [&] { return none(); },
+        [&] { return method("__exit__", {manager, none(), none(), none()}), none(); });
   };
   const std::vector<int> writesBefore = writeCounts_;
   protect([&] { return attempt(body, handler); }, cleanup);

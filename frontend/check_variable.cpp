@@ -16,18 +16,23 @@ bool Checker::isTracked(const Variable& variable) const {
 
 Variable* Checker::variableOf(const lang::Node& node, const std::string& name) {
   if (const auto local = module_->locals.find(&node); local != module_->locals.end()) return local->second;
-  const Symbol* symbol = class_ && class_->members.contains(name) ? &class_->members[name] : modules_.attribute(*module_, name);
+  const Symbol* symbol =
+      class_ && class_->members.contains(name) ? &class_->members[name] : modules_.attribute(*module_, name);
   return symbol ? symbol->variable : nullptr;
 }
 
 Operand Checker::readName(const lang::Name& name) {
-  if (const auto local = module_->locals.find(&name); local != module_->locals.end()) return readVariable(*local->second);
+  if (const auto local = module_->locals.find(&name); local != module_->locals.end())
+    return readVariable(*local->second);
   if (const Symbol* member = class_ && class_->members.contains(name.id) ? &class_->members[name.id] : nullptr) {
-    if (!member->variable || !isTracked(*member->variable) || !typeAt(flow_, member->variable->index).is(Tag::Unbound)) return readSymbol(*member);
+    if (!member->variable || !isTracked(*member->variable) || !typeAt(flow_, member->variable->index).is(Tag::Unbound))
+      return readSymbol(*member);
   }
   const Symbol* symbol = modules_.global(*module_, name.id);
-  const bool comesLater = symbol && symbol->binding && symbol->binding->span.file == span_.file && symbol->binding->span.begin > span_.begin;
-  if (comesLater && symbol->constant.isBound() && definition_ == module_->topLevel && !isLibrary_ && enclosing_.empty()) {
+  const bool comesLater = symbol && symbol->binding && symbol->binding->span.file == span_.file &&
+                          symbol->binding->span.begin > span_.begin;
+  if (comesLater && symbol->constant.isBound() && definition_ == module_->topLevel && !isLibrary_ &&
+      enclosing_.empty()) {
     return fail(ErrorKind::NameError, "'{}' is used before it is defined", name.id);
   }
   if (symbol) return readSymbol(*symbol);
@@ -63,16 +68,22 @@ Operand Checker::readVariable(Variable& variable) {
   if (!flow_.isReachable) return {};
   const bool tracked = isTracked(variable);
   const bool isGlobal = variable.slot >= 0;
-  const Type type = tracked ? typeAt(flow_, variable.index) : isGlobal ? types_.read(variable.cell, &instance_) : types_.contents(boxes_.at(&variable).type, 0, &instance_);
+  const Type type = tracked    ? typeAt(flow_, variable.index)
+                    : isGlobal ? types_.read(variable.cell, &instance_)
+                               : types_.contents(boxes_.at(&variable).type, 0, &instance_);
   if (type.isError()) return erroneous();
-  const ErrorKind kind = variable.owner == definition_ && !isGlobal ? ErrorKind::UnboundLocalError : ErrorKind::NameError;
+  const ErrorKind kind =
+      variable.owner == definition_ && !isGlobal ? ErrorKind::UnboundLocalError : ErrorKind::NameError;
   rt::Value ifUnbound;
   if (!tracked || type.mayBe(Tag::Unbound)) {
     const std::string message = isGlobal ? fmt::format("name '{}' is not defined", variable.name)
                                          : fmt::format("variable '{}' is read before it is assigned", variable.name);
     // In the library this is only code that a loop over nothing never reaches.
-    if (tracked && type.is(Tag::Unbound)) return isLibrary_ ? emit("error.throw", {text(rt::errorName(kind)), text(message)}, Type()) : failWith(kind, message);
-    if (tracked && !assignedInWith_.contains(variable.index)) mayFail(fmt::format("variable '{}' may be unassigned here", variable.name));
+    if (tracked && type.is(Tag::Unbound))
+      return isLibrary_ ? emit("error.throw", {text(rt::errorName(kind)), text(message)}, Type())
+                        : failWith(kind, message);
+    if (tracked && !assignedInWith_.contains(variable.index))
+      mayFail(fmt::format("variable '{}' may be unassigned here", variable.name));
     ifUnbound = rt::Tuple::of({rt::Str::make(rt::errorName(kind)), rt::Str::make(message)});
   }
   Operand value = cast(readStorage(variable, type), types_.without(type, Tag::Unbound), std::move(ifUnbound));
@@ -85,7 +96,8 @@ void Checker::writeVariable(Variable& variable, Operand value) {
   if (variable.annotation && !value.type.is(Tag::Unbound)) {
     const Declared& declared = annotations_.resolve(*variable.owner->module, variable.annotation);
     // `x: int = None` means `int | None`.
-    if (!value.constant.is(Tag::None)) value = coerce(value, declared, false, [&] { return fmt::format("'{}'", variable.name); });
+    if (!value.constant.is(Tag::None))
+      value = coerce(value, declared, false, [&] { return fmt::format("'{}'", variable.name); });
     declareContents(value.type, declared);
   }
   if (!flow_.isReachable) return;
@@ -93,7 +105,8 @@ void Checker::writeVariable(Variable& variable, Operand value) {
     typeAt(flow_, variable.index) = value.type;
     ++writeCounts_[variable.index];
     if (!isLibrary_) instance_.assignments.emplace_back(&variable, value.type);
-    for (Flow* handler : handlerFlows_) typeAt(*handler, variable.index) = types_.join(typeAt(*handler, variable.index), value.type);
+    for (Flow* handler : handlerFlows_)
+      typeAt(*handler, variable.index) = types_.join(typeAt(*handler, variable.index), value.type);
   }
   const Type stored = types_.without(value.type, Tag::Unbound);
   if (variable.slot >= 0) {
@@ -111,7 +124,8 @@ void Checker::declareContents(Type container, const Declared& declared) {
   const Atom* atom = container.single();
   if (!atom || !atom->site || atom->site->context != instance_.context || declared.members.size() != 1) return;
   const std::vector<Declared>& arguments = declared.members.front().arguments;
-  for (std::size_t index = 0; index < arguments.size(); ++index) types_.cellOf(*atom->site, index).declared = &arguments[index];
+  for (std::size_t index = 0; index < arguments.size(); ++index)
+    types_.cellOf(*atom->site, index).declared = &arguments[index];
 }
 
 // Only a diagnostic: if it is not reported, the item is stored as Python would store it.
@@ -119,8 +133,13 @@ void Checker::checkStored(Type container, std::size_t index, Type item) {
   const Atom* atom = container.single();
   const Declared* declared = atom && atom->site ? types_.cellOf(*atom->site, index).declared : nullptr;
   if (!declared || item.atoms().empty() || flow_.isSpeculative) return;
-  if (std::ranges::any_of(item.atoms(), [&](const Atom& each) { return annotations_.admits(*declared, each, &instance_); })) return;
-  instance_.errors.push_back({span_, fmt::format("this {} is declared to hold {}, not {}", rt::tagName(atom->tag), declared->source->span.text(), describe(item)), {}});
+  if (std::ranges::any_of(item.atoms(),
+                          [&](const Atom& each) { return annotations_.admits(*declared, each, &instance_); }))
+    return;
+  instance_.errors.push_back({span_,
+                              fmt::format("this {} is declared to hold {}, not {}", rt::tagName(atom->tag),
+                                          declared->source->span.text(), describe(item)),
+                              {}});
 }
 
 // A name with no variable is a constant, and has its value already.
@@ -133,7 +152,8 @@ void Checker::mayFail(std::string message) {
 }
 
 // Where the user's own code passes a value that only may be wrong, it passes unchanged, as in Python.
-Operand Checker::coerce(const Operand& value, const Declared& declared, bool forLibrary, const std::function<std::string()>& describeRole) {
+Operand Checker::coerce(const Operand& value, const Declared& declared, bool forLibrary,
+                        const std::function<std::string()>& describeRole) {
   if (const auto stop = blocked({&value, 1})) return *stop;
   if (declared.isAny) return value.as(types_.join(value.type, types_.any()));
   if (declared.isOpen) return value;
@@ -141,18 +161,21 @@ Operand Checker::coerce(const Operand& value, const Declared& declared, bool for
     Type expected;
     for (const Declared::Member& member : declared.members) {
       const Tag tag = member.type->tag;
-      if (tag == Tag::Int || tag == Tag::Float) expected = types_.join(expected, types_.join(types_.of(Tag::Int), types_.of(Tag::Bool)));
+      if (tag == Tag::Int || tag == Tag::Float)
+        expected = types_.join(expected, types_.join(types_.of(Tag::Int), types_.of(Tag::Bool)));
       expected = types_.join(expected, types_.of(tag));
     }
     return expected.isAny() ? value : convert(cast(value, expected), declared, forLibrary);
   }
-  const Type admitted = types_.filter(value.type, [&](const Atom& atom) { return annotations_.admits(declared, atom, &instance_); });
+  const Type admitted =
+      types_.filter(value.type, [&](const Atom& atom) { return annotations_.admits(declared, atom, &instance_); });
   if (admitted == value.type) return convert(value, declared, forLibrary);
 
   const lang::Span whole = span_;
   if (value.span.file && !isLibrary_) span_ = value.span;
   const auto message = [&](std::string_view verb) {
-    return fmt::format("{} must be {}, but this {} {}", describeRole(), declared.source->span.text(), verb, describe(value.type));
+    return fmt::format("{} must be {}, but this {} {}", describeRole(), declared.source->span.text(), verb,
+                       describe(value.type));
   };
   Operand coerced;
   if (admitted.isNever()) {
@@ -171,7 +194,8 @@ Operand Checker::convert(const Operand& value, const Declared& declared, bool fo
   if (forLibrary && wantsNumber && value.type.is(Tag::Instance)) {
     if (const std::optional<Operand> number = enumValue(value)) return convert(*number, declared, forLibrary);
   }
-  const Type ints = types_.filter(value.type, [](const Atom& atom) { return atom.tag == Tag::Int || atom.tag == Tag::Bool; });
+  const Type ints =
+      types_.filter(value.type, [](const Atom& atom) { return atom.tag == Tag::Int || atom.tag == Tag::Bool; });
   if (!declared.widensInts() || !ints.hasValues()) return value;
   if (value.constant.isIntegral()) return constant(rt::Value::ofFloat(static_cast<double>(value.constant.asInt())));
   return branch(

@@ -23,7 +23,9 @@ class Checker : Emitter {
   class At {
    public:
     At(Checker& checker, const lang::Node& node)
-        : checker_(checker), node_(std::exchange(checker.node_, &node)), span_(std::exchange(checker.span_, node.span)) {}
+        : checker_(checker),
+          node_(std::exchange(checker.node_, &node)),
+          span_(std::exchange(checker.span_, node.span)) {}
     At(const At&) = delete;
     At& operator=(const At&) = delete;
     ~At() {
@@ -78,7 +80,8 @@ class Checker : Emitter {
   void bind(const lang::Node& node, const std::string& name, const Operand& value);
   Variable* variableOf(const lang::Node& node, const std::string& name);
   bool isTracked(const Variable& variable) const;
-  Operand coerce(const Operand& value, const Declared& declared, bool forLibrary, const std::function<std::string()>& describeRole);
+  Operand coerce(const Operand& value, const Declared& declared, bool forLibrary,
+                 const std::function<std::string()>& describeRole);
   Operand convert(const Operand& value, const Declared& declared, bool forLibrary);
   void mayFail(std::string message);
 
@@ -95,11 +98,14 @@ class Checker : Emitter {
   // check_loop.cpp
   void loop(const lang::Node& node, const std::function<void(Target& done)>& round, const Action& otherwise);
   void repeat(const Enclosing& loop);
-  void forEach(const lang::Node& node, const lang::Expr& iterable, const std::function<void(const Operand&)>& body, const Action& otherwise);
-  void forEach(const lang::Node& node, const Operand& iterable, const std::function<void(const Operand&)>& body, const Action& otherwise);
+  void forEach(const lang::Node& node, const lang::Expr& iterable, const std::function<void(const Operand&)>& body,
+               const Action& otherwise);
+  void forEach(const lang::Node& node, const Operand& iterable, const std::function<void(const Operand&)>& body,
+               const Action& otherwise);
   Operand resume(const Operand& generator);
   Operand checkComprehension(const lang::Comprehension& comprehension);
-  void checkClauses(std::span<const lang::Clause* const> clauses, const Operand* first, const std::function<void()>& element);
+  void checkClauses(std::span<const lang::Clause* const> clauses, const Operand* first,
+                    const std::function<void()>& element);
   Operand checkYield(const lang::Yield& yield);
   void yield(const Operand& value);
 
@@ -137,7 +143,9 @@ class Checker : Emitter {
   Operand performOnKnown(const Operation& operation, const Operands& operands);
   Operand performDynamically(const Operation& operation, Operands operands);
   Operand switchOn(const Operand& value, const std::function<Operand(const Operand&)>& arm);
-  Operand method(std::string_view name, Operands operands) { return perform({Verb::Method, std::string(name)}, std::move(operands)); }
+  Operand method(std::string_view name, Operands operands) {
+    return perform({Verb::Method, std::string(name)}, std::move(operands));
+  }
   Operand performCall(Operation operation, const Operand& subject, const Arguments& arguments);
 
   // check_operator.cpp
@@ -176,7 +184,8 @@ class Checker : Emitter {
   // check_arguments.cpp
   std::optional<Operands> bindArguments(Definition& function, const Arguments& arguments, const Operand* closure);
   bool bindKeywords(Definition& function, const Arguments& arguments, std::vector<std::optional<Operand>>& bound);
-  void bindRest(Definition& function, const Arguments& arguments, const Operand* closure, std::vector<std::optional<Operand>>& bound);
+  void bindRest(Definition& function, const Arguments& arguments, const Operand* closure,
+                std::vector<std::optional<Operand>>& bound);
   Operand defaultOf(Definition& function, const lang::Parameter& parameter, const Operand* closure);
   Operand capture(const Operand& closure, std::size_t index);
 
@@ -190,11 +199,12 @@ class Checker : Emitter {
   Module* module_;
   Annotations& annotations_;
   const lang::Node* node_ = nullptr;
-  bool isStrict_ = false;          // What may fail is an error here.
-  const Class* class_ = nullptr;   // The one whose body is being checked.
+  bool isStrict_ = false;         // What may fail is an error here.
+  const Class* class_ = nullptr;  // The one whose body is being checked.
   std::map<const Variable*, Operand> boxes_;
   std::vector<int> writeCounts_;
-  std::set<std::size_t> assignedInWith_;  // Unassigned only if a context manager swallows an exception, which is no error.
+  std::set<std::size_t>
+      assignedInWith_;  // Unassigned only if a context manager swallows an exception, which is no error.
   std::vector<Enclosing> enclosing_;
   std::vector<Flow*> handlerFlows_;  // Of the enclosing `try` bodies: any assignment may be the last before a raise.
   Operands handling_;                // The exceptions of the enclosing `except` clauses.

@@ -10,7 +10,8 @@ void Modules::declare(Module& module) {
   std::set<std::string> declaredGlobal;
   for (const lang::Stmt* statement : module.tree.body) {
     forEachBinding(*statement, [&](const Binding& binding) { bindings[binding.name].push_back(binding); });
-    if (const auto* import = statement->as<lang::Import>(); import && import->names.front()->name == "*") module.starImports.push_back(import);
+    if (const auto* import = statement->as<lang::Import>(); import && import->names.front()->name == "*")
+      module.starImports.push_back(import);
     if (module.isLibrary()) continue;
     forEachStatement(*statement, [&](const lang::Node& inner) {
       if (const auto* declaration = inner.as<lang::Declare>(); declaration && declaration->isGlobal) {
@@ -39,19 +40,27 @@ void Modules::declare(Module& module) {
   }
 }
 
-void Modules::declareOnce(Module& module, const std::string& name, const lang::Node& statement, const lang::Node& binding) {
+void Modules::declareOnce(Module& module, const std::string& name, const lang::Node& statement,
+                          const lang::Node& binding) {
   Symbol& symbol = module.symbols[name];
   symbol.binding = &statement;
   const auto* function = statement.as<lang::FunctionDef>();
   if (function && (function->decorators.empty() || module.isLibrary())) {
     symbol.variable = nullptr;
-    symbol.settle = [this, &module, function](Symbol& self) { self.constant = defineStatic(module, *function, nullptr).value; };
+    symbol.settle = [this, &module, function](Symbol& self) {
+      self.constant = defineStatic(module, *function, nullptr).value;
+    };
   } else if (const auto* type = statement.as<lang::ClassDef>()) {
     symbol.variable = nullptr;
-    symbol.settle = [this, &module, type](Symbol& self) { self.constant = rt::Value::ofObject(*declareClass(module, *type).runtime); };
+    symbol.settle = [this, &module, type](Symbol& self) {
+      self.constant = rt::Value::ofObject(*declareClass(module, *type).runtime);
+    };
   } else if (const auto* import = statement.as<lang::Import>()) {
-    symbol.settle = [this, &module, import, &binding](Symbol& self) { settleImport(module, self, *import, binding.cast<lang::Alias>()); };
-  } else if (const auto* assignment = statement.as<lang::Assign>(); assignment && assignment->value && module.isLibrary()) {
+    symbol.settle = [this, &module, import, &binding](Symbol& self) {
+      settleImport(module, self, *import, binding.cast<lang::Alias>());
+    };
+  } else if (const auto* assignment = statement.as<lang::Assign>();
+             assignment && assignment->value && module.isLibrary()) {
     symbol.settle = [this, &module, assignment](Symbol& self) {
       if (const auto value = constantOf(module, *assignment->value)) self = {.constant = *value, .binding = assignment};
     };

@@ -24,7 +24,8 @@ std::optional<rt::Tag> builtinTag(const Class& type) {
   return std::nullopt;
 }
 
-void addAssignedAttributes(Class& type, const lang::Expr& target, const std::string& self, const lang::Expr* annotation) {
+void addAssignedAttributes(Class& type, const lang::Expr& target, const std::string& self,
+                           const lang::Expr* annotation) {
   if (const auto* display = target.as<lang::Display>()) {
     for (const lang::Expr* item : display->items) addAssignedAttributes(type, *item, self, nullptr);
   }
@@ -39,7 +40,8 @@ void addAttributesOf(Class& type, const lang::FunctionDef& method) {
   const std::string& self = method.parameters.front()->name;
   forEachStatement(method, [&](const lang::Node& statement) {
     if (const auto* assignment = statement.as<lang::Assign>()) {
-      for (const lang::Expr* target : assignment->targets) addAssignedAttributes(type, *target, self, assignment->annotation);
+      for (const lang::Expr* target : assignment->targets)
+        addAssignedAttributes(type, *target, self, assignment->annotation);
     } else if (const auto* update = statement.as<lang::AugmentedAssign>()) {
       addAssignedAttributes(type, *update->target, self, nullptr);
     } else if (const auto* loop = statement.as<lang::For>()) {
@@ -74,7 +76,8 @@ Class& Modules::declareClass(Module& module, const lang::ClassDef& node) {
     }
   }
   for (unsigned method = 0; method < rt::kSpecialMethodCount && type.tag == rt::Tag::Instance; ++method) {
-    if (type.members.contains(rt::methodName(static_cast<rt::SpecialMethod>(method)))) type.runtime->specialMethods |= 1U << method;
+    if (type.members.contains(rt::methodName(static_cast<rt::SpecialMethod>(method))))
+      type.runtime->specialMethods |= 1U << method;
   }
   return type;
 }
@@ -110,7 +113,9 @@ void Modules::declareMethod(Class& type, const lang::FunctionDef& function) {
   for (const lang::Expr* decorator : function.decorators) {
     const std::string_view text = decorator->span.text();
     if (text == "staticmethod" || text == "classmethod" || text == "property") {
-      symbol.role = text == "staticmethod" ? Symbol::Role::Plain : text == "property" ? Symbol::Role::Property : Symbol::Role::ClassMethod;
+      symbol.role = text == "staticmethod" ? Symbol::Role::Plain
+                    : text == "property"   ? Symbol::Role::Property
+                                           : Symbol::Role::ClassMethod;
     } else if (text == method.name + ".setter" && type.members.contains(method.name)) {
       symbol = type.members[method.name];
       symbol.setter = &method;
@@ -118,8 +123,9 @@ void Modules::declareMethod(Class& type, const lang::FunctionDef& function) {
       refuse(type, decorator->span, "this decorator is not supported on a method yet");
     }
   }
-  constexpr auto kUnsupported = std::to_array<std::string_view>(
-      {"__new__", "__del__", "__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__init_subclass__", "__get__", "__set__"});
+  constexpr auto kUnsupported =
+      std::to_array<std::string_view>({"__new__", "__del__", "__getattr__", "__getattribute__", "__setattr__",
+                                       "__delattr__", "__init_subclass__", "__get__", "__set__"});
   if (!type.module->isLibrary() && std::ranges::count(kUnsupported, method.name) != 0) {
     refuse(type, function.name->span, fmt::format("a class cannot define '{}'", method.name));
   }
@@ -134,11 +140,13 @@ void Modules::declareAssignment(Class& type, const lang::Assign& assignment) {
     if (!target->as<lang::Name>()) return refuse(type, target->span, "a class body may assign only to names for now");
     const std::string& name = target->cast<lang::Name>().id;
     if (assignment.annotation) type.annotations[name] = assignment.annotation;
-    if (type.runtime != &rt::objectClass() && !type.isEnum && (assignment.annotation || !module.isLibrary())) addSlot(type, name);
+    if (type.runtime != &rt::objectClass() && !type.isEnum && (assignment.annotation || !module.isLibrary()))
+      addSlot(type, name);
     if (!assignment.value) continue;
 
     const auto* other = assignment.value->as<lang::Name>();
-    if (const auto same = other ? type.members.find(other->id) : type.members.end(); same != type.members.end() && !same->second.variable) {
+    if (const auto same = other ? type.members.find(other->id) : type.members.end();
+        same != type.members.end() && !same->second.variable) {
       type.members[name] = Symbol(same->second);
     } else if (module.isLibrary() && name == "_method_modules_") {
       for (const lang::Expr* item : assignment.value->cast<lang::Display>().items) {

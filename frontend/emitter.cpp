@@ -23,7 +23,9 @@ Emitter::Emitter(Inference& inference, Instance& instance)
   instance.errors.clear();
 }
 
-Operand Emitter::constant(rt::Value value) { return {.type = inference_.typeOf(value), .constant = std::move(value), .span = span_}; }
+Operand Emitter::constant(rt::Value value) {
+  return {.type = inference_.typeOf(value), .constant = std::move(value), .span = span_};
+}
 
 Operand Emitter::text(std::string_view value) { return constant(rt::Str::make(value)); }
 
@@ -91,7 +93,8 @@ Operand Emitter::read(std::size_t variable, Type type) {
 }
 
 void Emitter::write(std::size_t variable, const Operand& value) {
-  if (!blocked({&value, 1})) steps_->push_back({.kind = Step::Kind::Write, .operands = {value}, .span = span_, .variable = variable});
+  if (!blocked({&value, 1}))
+    steps_->push_back({.kind = Step::Kind::Write, .operands = {value}, .span = span_, .variable = variable});
 }
 
 Type& Emitter::typeAt(Flow& flow, std::size_t variable) {
@@ -112,7 +115,9 @@ bool Emitter::merge(Flow& into, const Flow& from) {
     const Type other = index < from.variables.size() ? from.variables[index] : types_.of(Tag::Unbound);
     if (type == other) continue;
     // A variable whose only assignment was a mistake is not reported again as unassigned.
-    const Type joined = (type.isError() || other.isError()) && types_.join(type, other).is(Tag::Unbound) ? types_.error() : types_.join(type, other);
+    const Type joined = (type.isError() || other.isError()) && types_.join(type, other).is(Tag::Unbound)
+                            ? types_.error()
+                            : types_.join(type, other);
     changed = std::exchange(type, joined) != joined || changed;
   }
   return changed;
@@ -179,7 +184,8 @@ Operand Emitter::failWith(rt::ErrorKind kind, std::string message) {
   Step& step = add(ir::op("error.throw"), {text(rt::errorName(kind)), text(message)});
   step.result = instance_.temporaries++;
   add(Form::Unreachable);
-  if (!isLibrary_ || !flow_.isSpeculative) lastError_ = &instance_.errors.emplace_back(lang::Diagnostic{span_, std::move(message), {}});
+  if (!isLibrary_ || !flow_.isSpeculative)
+    lastError_ = &instance_.errors.emplace_back(lang::Diagnostic{span_, std::move(message), {}});
   return erroneous();
 }
 

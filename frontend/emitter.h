@@ -43,7 +43,9 @@ class Emitter {
   Step& add(ir::Form form, Operands operands = {}) { return add(ir::op(form), std::move(operands)); }
   Operand result(Step& step, Type type);
   Operand emit(std::string_view op, Operands operands, Type type);
-  Operand emit(std::string_view op, Operands operands, rt::Tag tag) { return emit(op, std::move(operands), types_.of(tag)); }
+  Operand emit(std::string_view op, Operands operands, rt::Tag tag) {
+    return emit(op, std::move(operands), types_.of(tag));
+  }
   Operand cast(const Operand& value, Type type, rt::Value ifUnbound = {});
   Operand isA(const Operand& value, const ir::Type& tested);
   Operand invert(const Operand& truth);
@@ -64,7 +66,9 @@ class Emitter {
   Operand block(const std::function<Operand(Target&)>& body);
   Test plainTest(const Operand& truth) const;
   Operand branch(const Test& test, const Action& then, const Action& otherwise);
-  Operand branch(const Operand& truth, const Action& then, const Action& otherwise) { return branch(plainTest(truth), then, otherwise); }
+  Operand branch(const Operand& truth, const Action& then, const Action& otherwise) {
+    return branch(plainTest(truth), then, otherwise);
+  }
 
   // Errors. The code raises the same error, for those that are not reported or are met only as the program runs.
   template <typename... Arguments>
@@ -72,7 +76,9 @@ class Emitter {
     return failWith(kind, fmt::format(format, std::forward<Arguments>(arguments)...));
   }
   Operand failWith(rt::ErrorKind kind, std::string message);
-  Operand unsupported(std::string_view what) { return fail(rt::ErrorKind::NotImplementedError, "{} not supported yet", what); }
+  Operand unsupported(std::string_view what) {
+    return fail(rt::ErrorKind::NotImplementedError, "{} not supported yet", what);
+  }
   lang::Diagnostic& lastError() { return *lastError_; }
   std::string describe(Type type) { return types_.describe(type); }
 

@@ -35,11 +35,14 @@ const lang::Diagnostic* certainError(const Instance& instance, std::unordered_se
 }  // namespace
 
 bool isFullyAnnotated(const Definition& definition) {
-  const auto rest = std::span(definition.parameters).subspan(definition.owner && !definition.parameters.empty() ? 1 : 0);
-  return (definition.returns || (definition.name == "__init__" && !rest.empty())) && std::ranges::all_of(rest, &lang::Parameter::annotation);
+  const auto rest =
+      std::span(definition.parameters).subspan(definition.owner && !definition.parameters.empty() ? 1 : 0);
+  return (definition.returns || (definition.name == "__init__" && !rest.empty())) &&
+         std::ranges::all_of(rest, &lang::Parameter::annotation);
 }
 
-Inference::Inference(const Options& given, ir::Module& target) : options(given), modules(given, target), annotations(modules, types) {
+Inference::Inference(const Options& given, ir::Module& target)
+    : options(given), modules(given, target), annotations(modules, types) {
   types.requeue = [this](Instance& instance) { requeue(instance); };
   types.onEscape = [this](const Atom& atom) {
     const void* code = atom.function ? static_cast<const void*>(atom.function) : atom.type;
@@ -72,12 +75,18 @@ Instance& Inference::instantiate(Definition& definition, std::vector<Type> argum
   }
   std::vector<Instance*>& candidates = bySignature_[{&definition, arguments}];
   const bool splitsByCaller = !isCapped || count < kMostSplitInstances;
-  const auto found = std::ranges::find_if(candidates, [&](const Instance* each) { return suits(*each, context, splitsByCaller); });
+  const auto found =
+      std::ranges::find_if(candidates, [&](const Instance* each) { return suits(*each, context, splitsByCaller); });
   Instance* instance = found == candidates.end() ? nullptr : *found;
   if (!instance) {
     ++count;
-    instance = &instances_.emplace_back(Instance{.definition = &definition, .arguments = std::move(arguments), .context = context, .generation = types.generation()});
-    if (definition.isGenerator) instance->generator = types.of({.tag = Tag::Generator, .site = types.site(definition.node, context, Tag::Generator)});
+    instance = &instances_.emplace_back(Instance{.definition = &definition,
+                                                 .arguments = std::move(arguments),
+                                                 .context = context,
+                                                 .generation = types.generation()});
+    if (definition.isGenerator)
+      instance->generator =
+          types.of({.tag = Tag::Generator, .site = types.site(definition.node, context, Tag::Generator)});
     candidates.push_back(instance);
     queue_.push_back(instance);
   }
@@ -86,7 +95,8 @@ Instance& Inference::instantiate(Definition& definition, std::vector<Type> argum
 }
 
 Instance& Inference::instantiate(Operation operation, std::vector<Type> arguments) {
-  Instance& instance = instances_.emplace_back(Instance{.operation = std::move(operation), .arguments = std::move(arguments), .generation = types.generation()});
+  Instance& instance = instances_.emplace_back(
+      Instance{.operation = std::move(operation), .arguments = std::move(arguments), .generation = types.generation()});
   queue_.push_back(&instance);
   return instance;
 }
@@ -115,7 +125,8 @@ void Inference::anticipateAll(Symbols& symbols) {
     if (symbol.setter) anticipate(*symbol.setter);
     if (!symbol.variable) continue;
     types.write(symbol.variable->cell, types.any());
-    if (!std::exchange(symbol.variable->isWrittenElsewhere, true)) requeue(instantiate(*symbol.variable->owner, {}, nullptr));
+    if (!std::exchange(symbol.variable->isWrittenElsewhere, true))
+      requeue(instantiate(*symbol.variable->owner, {}, nullptr));
   }
 }
 
@@ -148,7 +159,8 @@ Type Inference::typeOf(const rt::Value& constant) {
 
 Type Inference::typeOf(rt::DispatchKey key) {
   if (key.tag == Tag::Function) return types.of({.tag = key.tag, .function = &modules.definitionWithId(key.id)});
-  if (key.tag == Tag::Class || key.tag == Tag::Instance) return types.of({.tag = key.tag, .type = &modules.classWithId(key.id)});
+  if (key.tag == Tag::Class || key.tag == Tag::Instance)
+    return types.of({.tag = key.tag, .type = &modules.classWithId(key.id)});
   return types.of(key.tag);
 }
 
@@ -174,7 +186,8 @@ void Inference::report(std::span<Instance* const> roots, lang::Diagnostics& diag
     if (instance->definition && !isUsers) continue;
 
     const auto add = [&](lang::Diagnostic error) {
-      const bool dependsOnCaller = isUsers && called.file && !instance->arguments.empty() && !isFullyAnnotated(*instance->definition);
+      const bool dependsOnCaller =
+          isUsers && called.file && !instance->arguments.empty() && !isFullyAnnotated(*instance->definition);
       if (dependsOnCaller && instance->definition->kind != Definition::Kind::GeneratorExpression) {
         error.noteAt(called, "in this call of {}", describeSignature(*instance));
       }
@@ -183,7 +196,8 @@ void Inference::report(std::span<Instance* const> roots, lang::Diagnostics& diag
     std::ranges::for_each(instance->errors, add);
     for (const Instance::Call& call : instance->calls) {
       std::unordered_set<const Instance*> seen;
-      if (const lang::Diagnostic* error = call.isSpeculative ? nullptr : certainError(*call.callee, seen)) add({call.span, error->text, {}});
+      if (const lang::Diagnostic* error = call.isSpeculative ? nullptr : certainError(*call.callee, seen))
+        add({call.span, error->text, {}});
     }
   }
 }
@@ -195,7 +209,8 @@ std::string Inference::describeSignature(const Instance& instance) {
     const Type type = instance.arguments[index + (definition.isClosure() ? 1 : 0)];
     parameters.push_back(fmt::format("{}: {}", definition.parameters[index]->name, types.describe(type)));
   }
-  return fmt::format("{}{}({})", definition.owner ? definition.owner->name + "." : "", definition.name, fmt::join(parameters, ", "));
+  return fmt::format("{}{}({})", definition.owner ? definition.owner->name + "." : "", definition.name,
+                     fmt::join(parameters, ", "));
 }
 
 }  // namespace taper::frontend

@@ -8,13 +8,15 @@
 namespace taper::frontend {
 namespace {
 
-constexpr auto kVerbs = std::to_array<std::string_view>({"call", "method", "get", "set", "hasattr", "truth", "binary", "inplace", "compare"});
+constexpr auto kVerbs = std::to_array<std::string_view>(
+    {"call", "method", "get", "set", "hasattr", "truth", "binary", "inplace", "compare"});
 
 }  // namespace
 
 Operation Operation::decode(const rt::Value& attribute) {
   const std::span<rt::Value> parts = attribute.as<rt::Tuple>().items();
-  Operation operation{static_cast<Verb>(std::ranges::find(kVerbs, rt::textOf(parts[0])) - kVerbs.begin()), std::string(rt::textOf(parts[1]))};
+  Operation operation{static_cast<Verb>(std::ranges::find(kVerbs, rt::textOf(parts[0])) - kVerbs.begin()),
+                      std::string(rt::textOf(parts[1]))};
   for (const rt::Value& keyword : parts.subspan(2)) operation.keywords.emplace_back(rt::textOf(keyword));
   return operation;
 }

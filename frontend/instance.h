@@ -40,10 +40,10 @@ struct Step {
   Type type;
   int result = -1;
 
-  std::size_t variable = 0;        // Of a read or write.
-  int label = -1;                  // Of a step with regions, or the one that an exit names.
-  int caught = -1;                 // Of `try`: the temporary for its exception.
-  std::vector<Type> loopTypes;     // Of `loop`: each named variable's type at its head.
+  std::size_t variable = 0;     // Of a read or write.
+  int label = -1;               // Of a step with regions, or the one that an exit names.
+  int caught = -1;              // Of `try`: the temporary for its exception.
+  std::vector<Type> loopTypes;  // Of `loop`: each named variable's type at its head.
   Instance* callee = nullptr;
   rt::Value attribute;
   ir::Type tested;
@@ -89,10 +89,10 @@ struct Instance {
 
   // From its latest check.
   Steps steps;
-  int temporaries = 0;                // The arguments are the first.
+  int temporaries = 0;  // The arguments are the first.
   std::vector<std::pair<const Variable*, Type>> assignments;
   std::size_t namedVariables = 0;
-  std::vector<bool> hiddenAreCursors; // The checker's own variables follow the named ones.
+  std::vector<bool> hiddenAreCursors;  // The checker's own variables follow the named ones.
   std::vector<Call> calls;
   std::vector<lang::Diagnostic> errors;
 

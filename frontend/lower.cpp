@@ -32,11 +32,16 @@ std::map<std::size_t, int> accesses(const Steps& steps, Step::Kind kind) {
 class Lowering {
  public:
   Lowering(const Instance& instance, ir::Function& function, const std::function<ir::Function&(Instance&)>& declare)
-      : instance_(instance), function_(function), declare_(declare), builder_{&function.body}, temporaries_(instance.temporaries),
+      : instance_(instance),
+        function_(function),
+        declare_(declare),
+        builder_{&function.body},
+        temporaries_(instance.temporaries),
         reads_(accesses(instance.steps, Step::Kind::Read)) {}
 
   void run() {
-    for (std::size_t index = 0; index < instance_.arguments.size(); ++index) temporaries_[index] = function_.body.addParameter(toIr(instance_.arguments[index]));
+    for (std::size_t index = 0; index < instance_.arguments.size(); ++index)
+      temporaries_[index] = function_.body.addParameter(toIr(instance_.arguments[index]));
     unbound_ = builder_.constant({});
     lowerSteps(instance_.steps);
   }
@@ -78,7 +83,8 @@ class Lowering {
     std::vector<ir::Value*> values;
     values.reserve(step.operands.size());
     for (const Operand& operand : step.operands) {
-      values.push_back(operand.isConstant() ? builder_.constant(operand.constant) : refine(temporaries_[operand.temporary], toIr(operand.type)));
+      values.push_back(operand.isConstant() ? builder_.constant(operand.constant)
+                                            : refine(temporaries_[operand.temporary], toIr(operand.type)));
     }
     return values;
   }
@@ -104,7 +110,8 @@ class Lowering {
   void assign(std::size_t variable, ir::Value* value) {
     if (!reads_.contains(variable)) return;
     variables_[variable] = value;
-    if (const auto spill = spills_.find(variable); spill != spills_.end()) builder_.primitive("cell.set", {spill->second, value});
+    if (const auto spill = spills_.find(variable); spill != spills_.end())
+      builder_.primitive("cell.set", {spill->second, value});
   }
 
   void lowerOperation(const Step& step) {
@@ -114,7 +121,8 @@ class Lowering {
     if (form == Form::Primitive) {
       // An operand whose type is Any for want of an exact class or function has been checked by its tag.
       const ir::Signature& signature = ir::signatureOf(*step.op);
-      for (std::size_t index = 0; index < operands.size(); ++index) operands[index] = refine(operands[index], signature.operand(index).bound(true));
+      for (std::size_t index = 0; index < operands.size(); ++index)
+        operands[index] = refine(operands[index], signature.operand(index).bound(true));
       temporaries_[step.result] = builder_.primitive(*step.op, std::move(operands));
       return;
     }
@@ -122,13 +130,16 @@ class Lowering {
     node.attribute = step.attribute;
     if (form == Form::IsA) node.tested = step.tested;
     if (step.callee) node.callee = &declare_(*step.callee);
-    if (step.result >= 0) temporaries_[step.result] = node.addResult(form == Form::Cast && !step.tested.isNever() ? step.tested : toIr(step.type));
+    if (step.result >= 0)
+      temporaries_[step.result] =
+          node.addResult(form == Form::Cast && !step.tested.isNever() ? step.tested : toIr(step.type));
   }
 
   std::vector<ir::Value*> carriedValues(const Target& loop) const {
     std::vector<ir::Value*> values;
     const auto& parameters = loop.node->regions.front().parameters;
-    for (std::size_t index = 0; index < parameters.size(); ++index) values.push_back(refine(valueOf(variables_, loop.carried[index]), parameters[index]->type));
+    for (std::size_t index = 0; index < parameters.size(); ++index)
+      values.push_back(refine(valueOf(variables_, loop.carried[index]), parameters[index]->type));
     return values;
   }
 
@@ -175,11 +186,15 @@ class Lowering {
       if (!reads_.contains(variable) || (isCursor(variable) && !variables_.contains(variable))) continue;
       const bool isNamed = variable < instance_.namedVariables;
       target.carried.push_back(variable);
-      body.addParameter(isCursor(variable) ? Tag::Int : !isNamed ? kAnySlot : variable < step.loopTypes.size() ? toIr(step.loopTypes[variable]) : Tag::Unbound);
+      body.addParameter(isCursor(variable)                 ? Tag::Int
+                        : !isNamed                         ? kAnySlot
+                        : variable < step.loopTypes.size() ? toIr(step.loopTypes[variable])
+                                                           : Tag::Unbound);
     }
     loop.operands = carriedValues(target);
     builder_.block->nodes.push_back(std::move(held));
-    for (std::size_t index = 0; index < target.carried.size(); ++index) variables_[target.carried[index]] = body.parameters[index].get();
+    for (std::size_t index = 0; index < target.carried.size(); ++index)
+      variables_[target.carried[index]] = body.parameters[index].get();
     ++loopDepth_;
     lowerInto(body, step.regions.front());
     --loopDepth_;
@@ -191,9 +206,12 @@ class Lowering {
     std::map<std::size_t, int> readsInside = accesses(step.regions.front(), Step::Kind::Read);
     std::vector<std::size_t> spilled;
     for (const auto& [variable, count] : accesses(step.regions.front(), Step::Kind::Write)) {
-      if (isCursor(variable) || !reads_.contains(variable) || (loopDepth_ == 0 && readsInside[variable] == reads_.at(variable))) continue;
+      if (isCursor(variable) || !reads_.contains(variable) ||
+          (loopDepth_ == 0 && readsInside[variable] == reads_.at(variable)))
+        continue;
       spilled.push_back(variable);
-      if (!spills_.contains(variable)) spills_[variable] = builder_.primitive("cell.new", {valueOf(variables_, variable)});
+      if (!spills_.contains(variable))
+        spills_[variable] = builder_.primitive("cell.new", {valueOf(variables_, variable)});
     }
     target.node = &builder_.add(Form::Try);
     Variables before = variables_;
@@ -201,7 +219,8 @@ class Lowering {
 
     ir::Block& handler = target.node->regions.back();
     temporaries_[step.caught] = handler.addParameter(Tag::Instance);
-    for (const std::size_t variable : spilled) before[variable] = ir::Builder{&handler, step.span}.primitive("cell.get", {spills_[variable]});
+    for (const std::size_t variable : spilled)
+      before[variable] = ir::Builder{&handler, step.span}.primitive("cell.get", {spills_[variable]});
     variables_ = std::move(before);
     spills_ = outerSpills;
     lowerInto(handler, step.regions.back());
@@ -222,7 +241,8 @@ class Lowering {
     for (const auto& [variable, count] : written) {
       const auto has = [variable = variable](const Exit& exit) { return exit.variables.contains(variable); };
       variables_.erase(variable);
-      if (isCursor(variable) ? !std::ranges::all_of(target.exits, has) : std::ranges::none_of(target.exits, has)) continue;
+      if (isCursor(variable) ? !std::ranges::all_of(target.exits, has) : std::ranges::none_of(target.exits, has))
+        continue;
       for (const Exit& exit : target.exits) exit.node->operands.push_back(valueOf(exit.variables, variable));
       variables_[variable] = addResult();
     }

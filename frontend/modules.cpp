@@ -57,17 +57,21 @@ std::optional<Modules::Source> Modules::findSource(const std::string& name, bool
       const std::string path = std::filesystem::path(folder) / (stem + suffix);
       std::string problem;
       // A main file named math.ts can import `math`, as it can when Python runs it.
-      if (std::error_code ignored; path.ends_with(".ts") && std::filesystem::equivalent(path, modules_.front().file->path(), ignored)) continue;
+      if (std::error_code ignored;
+          path.ends_with(".ts") && std::filesystem::equivalent(path, modules_.front().file->path(), ignored))
+        continue;
       if (auto bytes = lang::readFile(path, problem)) return Source{path, std::move(*bytes), lang::Origin::User};
     }
   }
   for (const char* suffix : {"/__init__.ts", ".ts"}) {
-    if (const auto text = options_.findStandardSource(stem + suffix)) return Source{stem + suffix, std::string(*text), lang::Origin::Standard};
+    if (const auto text = options_.findStandardSource(stem + suffix))
+      return Source{stem + suffix, std::string(*text), lang::Origin::Standard};
   }
   // A folder with no __init__ file is a package with nothing of its own.
   for (const std::string& folder : libraryOnly ? std::span<const std::string>() : std::span(folders_)) {
     const std::filesystem::path path = std::filesystem::path(folder) / stem;
-    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return Source{path / "__init__.py", "", lang::Origin::User};
+    if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
+      return Source{path / "__init__.py", "", lang::Origin::User};
   }
   return std::nullopt;
 }
@@ -86,7 +90,8 @@ Module& Modules::add(const std::string& name, const Source& source) {
   module.file = std::make_unique<lang::SourceFile>(source.path, source.bytes, source.origin);
   module.tree = lang::parse(*module.file, module.syntaxErrors);
   if (module.isLibrary() && !module.syntaxErrors.empty()) throw std::logic_error(module.syntaxErrors.render());
-  module.topLevel = &addDefinition({.kind = Definition::Kind::Module, .name = name, .module = &module, .isStatic = true});
+  module.topLevel =
+      &addDefinition({.kind = Definition::Kind::Module, .name = name, .module = &module, .isStatic = true});
   module.startedSlot = target_.addGlobal();
   declare(module);
   return module;
@@ -149,12 +154,14 @@ Symbol* Modules::member(const Class& type, std::string_view name) {
 }
 
 Symbol* Modules::symbolOf(Module& module, const lang::Expr& dottedName) {
-  if (const auto* name = dottedName.as<lang::Name>()) return module.locals.contains(name) ? nullptr : global(module, name->id);
+  if (const auto* name = dottedName.as<lang::Name>())
+    return module.locals.contains(name) ? nullptr : global(module, name->id);
   const auto* access = dottedName.as<lang::Attribute>();
   const Symbol* outer = access ? symbolOf(module, *access->object) : nullptr;
   if (const Class* type = asClass(outer)) return member(*type, access->name);
   const Definition* definition = asDefinition(outer);
-  return definition && definition->kind == Definition::Kind::Module ? attribute(*definition->module, access->name) : nullptr;
+  return definition && definition->kind == Definition::Kind::Module ? attribute(*definition->module, access->name)
+                                                                    : nullptr;
 }
 
 std::vector<std::string> Modules::namesIn(const Module& module) {
@@ -175,7 +182,8 @@ const Class* Modules::asClass(const Symbol* symbol) {
 }
 
 Definition* Modules::asDefinition(const Symbol* symbol) {
-  return symbol && symbol->constant.is(rt::Tag::Function) ? &definitions_[symbol->constant.as<rt::Function>().id] : nullptr;
+  return symbol && symbol->constant.is(rt::Tag::Function) ? &definitions_[symbol->constant.as<rt::Function>().id]
+                                                          : nullptr;
 }
 
 const Class& Modules::classNamed(std::string_view module, std::string_view name) {
@@ -203,7 +211,8 @@ Definition& Modules::addDefinition(Definition definition) {
 Definition& Modules::define(Module& module, const lang::Node& node) {
   Definition*& known = module.definitions[&node];
   if (known) return *known;
-  Definition definition{.kind = Definition::Kind::GeneratorExpression, .name = "<genexpr>", .module = &module, .node = &node};
+  Definition definition{
+      .kind = Definition::Kind::GeneratorExpression, .name = "<genexpr>", .module = &module, .node = &node};
   if (const auto* function = node.as<lang::FunctionDef>()) {
     definition.kind = Definition::Kind::Function;
     definition.name = function->name->id;
@@ -223,7 +232,9 @@ Definition& Modules::define(Module& module, const lang::Node& node) {
 
 Definition& Modules::boundMethod(Definition& method) {
   Definition*& bound = boundMethods_[&method];
-  if (!bound) bound = &addDefinition({.kind = Definition::Kind::BoundMethod, .name = method.name, .module = method.module, .method = &method});
+  if (!bound)
+    bound = &addDefinition(
+        {.kind = Definition::Kind::BoundMethod, .name = method.name, .module = method.module, .method = &method});
   return *bound;
 }
 
@@ -248,14 +259,17 @@ std::optional<rt::Value> Modules::constantOf(Module& module, const lang::Expr& e
     return value.has_value();
   };
   if (const auto* display = expression.as<lang::Display>()) {
-    if (display->collection != lang::Collection::Tuple || !std::ranges::all_of(display->items, add)) return std::nullopt;
+    if (display->collection != lang::Collection::Tuple || !std::ranges::all_of(display->items, add))
+      return std::nullopt;
     return rt::Tuple::make(values);
   }
   if (!module.isLibrary()) return std::nullopt;
-  if (const Symbol* symbol = symbolOf(module, expression); symbol && symbol->constant.isBound()) return symbol->constant;
+  if (const Symbol* symbol = symbolOf(module, expression); symbol && symbol->constant.isBound())
+    return symbol->constant;
   const auto* call = expression.as<lang::Call>();
   const ir::OpDef* op = call ? ir::registry().find(operatorName(module, *call->callee)) : nullptr;
-  if (!op || (op->effects & ~ir::kRaises) != 0 || !std::ranges::all_of(call->arguments, add, &lang::Argument::value)) return std::nullopt;
+  if (!op || (op->effects & ~ir::kRaises) != 0 || !std::ranges::all_of(call->arguments, add, &lang::Argument::value))
+    return std::nullopt;
   if (rt::Value result; op->run(values, result)) return result;
   rt::takePending();
   return std::nullopt;

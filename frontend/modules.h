@@ -75,7 +75,7 @@ class Modules {
   ir::Module& target_;
   std::vector<std::string> folders_;
   std::deque<Module> modules_;
-  std::map<std::pair<std::string, bool>, Module*> byName_;  // The flag is whether only the library was searched.
+  std::map<std::pair<std::string, bool>, Module*> byName_;         // The flag is whether only the library was searched.
   std::set<std::pair<const Module*, std::string_view>> searches_;  // Under way, in star imports that may form a cycle.
   std::deque<Definition> definitions_;
   std::deque<Variable> variables_;

@@ -16,7 +16,9 @@ struct Program::State final : ir::Linker {
     if (instance.function) return *instance.function;
     const Definition* definition = instance.definition;
     const bool isModule = definition && definition->kind == Definition::Kind::Module;
-    ir::Function& function = target.addFunction(!definition ? "dynamic" : definition->owner ? definition->owner->name + "." + definition->name : definition->name);
+    ir::Function& function = target.addFunction(!definition         ? "dynamic"
+                                                : definition->owner ? definition->owner->name + "." + definition->name
+                                                                    : definition->name);
     if (definition) function.displayName = isModule ? "<module>" : definition->name;
     function.isLibrary = !definition || definition->module->isLibrary();
     function.isGenerator = definition && definition->isGenerator;
@@ -26,7 +28,8 @@ struct Program::State final : ir::Linker {
   }
 
   void materialise(ir::Function& function) override {
-    if (!function.hasBody()) lower(*instances.at(&function), function, [this](Instance& callee) -> ir::Function& { return declare(callee); });
+    if (!function.hasBody())
+      lower(*instances.at(&function), function, [this](Instance& callee) -> ir::Function& { return declare(callee); });
   }
 
   ir::Function& resolve(const rt::Value& operation, std::span<const rt::DispatchKey> keys) override {
@@ -41,19 +44,23 @@ struct Program::State final : ir::Linker {
     return declare(*instance);
   }
 
-  rt::Class& exceptionClass(std::string_view name) override { return *inference.modules.classNamed("builtins", name).runtime; }
+  rt::Class& exceptionClass(std::string_view name) override {
+    return *inference.modules.classNamed("builtins", name).runtime;
+  }
   ir::Module& module() override { return target; }
 
   // Each fully annotated function of a main .ts file is checked with its declared types, whether or not it is called.
   void addAnnotatedRoots(std::vector<Instance*>& roots) {
     std::vector<Definition*> functions;
     for (const auto& [node, definition] : mainModule->definitions) {
-      if (definition->isStatic && isFullyAnnotated(*definition) && (!definition->owner || !definition->owner->fault)) functions.push_back(definition);
+      if (definition->isStatic && isFullyAnnotated(*definition) && (!definition->owner || !definition->owner->fault))
+        functions.push_back(definition);
     }
     std::ranges::sort(functions, {}, [](const Definition* definition) { return definition->node->span.begin; });
     for (Definition* function : functions) {
       std::vector<Type> arguments;
-      for (const lang::Parameter* parameter : function->parameters) arguments.push_back(declaredType(*function, *parameter));
+      for (const lang::Parameter* parameter : function->parameters)
+        arguments.push_back(declaredType(*function, *parameter));
       roots.push_back(&inference.instantiate(*function, std::move(arguments), nullptr));
     }
     inference.settle();
@@ -119,7 +126,8 @@ ir::Linker& Program::linker() { return *state_; }
 
 std::vector<ir::Function*> Program::userFunctions() {
   std::vector<ir::Function*> functions;
-  for (Instance* instance : state_->userInstances()) state_->materialise(*functions.emplace_back(&state_->declare(*instance)));
+  for (Instance* instance : state_->userInstances())
+    state_->materialise(*functions.emplace_back(&state_->declare(*instance)));
   return functions;
 }
 
@@ -129,13 +137,17 @@ std::string Program::describeTypes() {
   for (const Instance* instance : state_->userInstances()) {
     const Definition& definition = *instance->definition;
     const Type result = definition.isGenerator ? instance->generator : instance->result.type;
-    out += definition.kind == Definition::Kind::Module ? fmt::format("module {}\n", definition.name)
-                                                       : fmt::format("def {} -> {}\n", inference.describeSignature(*instance), inference.types.describe(result));
+    out +=
+        definition.kind == Definition::Kind::Module
+            ? fmt::format("module {}\n", definition.name)
+            : fmt::format("def {} -> {}\n", inference.describeSignature(*instance), inference.types.describe(result));
     std::map<std::size_t, Type> variables;
     for (const auto& [variable, type] : std::span(instance->assignments).subspan(definition.parameters.size())) {
-      variables[variable->index] = inference.types.join(variables[variable->index], inference.types.without(type, Tag::Unbound));
+      variables[variable->index] =
+          inference.types.join(variables[variable->index], inference.types.without(type, Tag::Unbound));
     }
-    for (const auto& [index, type] : variables) out += fmt::format("  {}: {}\n", definition.variables[index]->name, inference.types.describe(type));
+    for (const auto& [index, type] : variables)
+      out += fmt::format("  {}: {}\n", definition.variables[index]->name, inference.types.describe(type));
   }
   return out;
 }

@@ -43,7 +43,8 @@ class Resolver {
     if (const auto* lambda = function.node->as<lang::Lambda>()) {
       body = {lambda->body};
     } else {
-      body.assign(function.node->cast<lang::FunctionDef>().body.begin(), function.node->cast<lang::FunctionDef>().body.end());
+      body.assign(function.node->cast<lang::FunctionDef>().body.begin(),
+                  function.node->cast<lang::FunctionDef>().body.end());
     }
     for (const lang::Node* part : body) addDeclarations(*part, scope);
     for (const lang::Node* part : body) {
@@ -59,7 +60,9 @@ class Resolver {
   }
 
  private:
-  void addLocal(Scope& scope, const std::string& name) { scope.names[name] = &modules_.addVariable(scope.function, name); }
+  void addLocal(Scope& scope, const std::string& name) {
+    scope.names[name] = &modules_.addVariable(scope.function, name);
+  }
 
   void addDeclarations(const lang::Node& node, Scope& scope) {
     if (node.kind <= Kind::ClassDef) return;
@@ -125,7 +128,8 @@ class Resolver {
   void visitWalrus(const lang::Walrus& walrus, const Scope& scope) {
     if (scope.function.kind != Definition::Kind::GeneratorExpression) return;
     Variable* variable = lookUp(&scope, walrus.target->id);
-    if (const Symbol* symbol = variable ? nullptr : modules_.global(module_, walrus.target->id)) variable = symbol->variable;
+    if (const Symbol* symbol = variable ? nullptr : modules_.global(module_, walrus.target->id))
+      variable = symbol->variable;
     if (variable) variable->isWrittenElsewhere = true;
   }
 
@@ -133,7 +137,8 @@ class Resolver {
     const auto visitChild = [&](const lang::Node* child) { visit(*child, scope); };
     switch (node.kind) {
       case Kind::Name: use(node, node.cast<lang::Name>().id, scope); return;
-      case Kind::Import: return forEachBinding(node, [&](const Binding& binding) { use(*binding.node, binding.name, scope); });
+      case Kind::Import:
+        return forEachBinding(node, [&](const Binding& binding) { use(*binding.node, binding.name, scope); });
       case Kind::Lambda: return visitFunction(node, scope);
       case Kind::Comprehension: return visitComprehension(node.cast<lang::Comprehension>(), scope);
       case Kind::FunctionDef: {
@@ -163,7 +168,8 @@ class Resolver {
 void resolveNames(Definition& definition, Modules& modules) {
   if (definition.isResolved) return;
   Resolver resolver(modules, *definition.module);
-  definition.kind == Definition::Kind::Module ? resolver.resolveTopLevel() : resolver.resolveFunction(definition, nullptr);
+  definition.kind == Definition::Kind::Module ? resolver.resolveTopLevel()
+                                              : resolver.resolveFunction(definition, nullptr);
 }
 
 }  // namespace taper::frontend

@@ -40,11 +40,11 @@ struct Definition {
   const lang::Node* node = nullptr;
   lang::List<lang::Parameter> parameters;
   const lang::Expr* returns = nullptr;
-  const Class* owner = nullptr;   // Of a method.
-  Definition* method = nullptr;   // Of a bound method, whose one capture is the receiver.
-  bool isStatic = false;          // Defined once at the top of a module or class, so no value need be made for it.
-  bool isIntrinsic = false;       // The checker implements it.
-  rt::Value value;                // If it is not a closure.
+  const Class* owner = nullptr;  // Of a method.
+  Definition* method = nullptr;  // Of a bound method, whose one capture is the receiver.
+  bool isStatic = false;         // Defined once at the top of a module or class, so no value need be made for it.
+  bool isIntrinsic = false;      // The checker implements it.
+  rt::Value value;               // If it is not a closure.
 
   // Set when its names are resolved.
   bool isResolved = false;
@@ -63,10 +63,10 @@ struct Symbol {
   Variable* variable = nullptr;
   rt::Value constant;
   Role role = Role::Plain;
-  Definition* setter = nullptr;           // Of a property.
-  bool isBroken = false;                  // Its import failed, which is reported where that runs.
-  const lang::Node* binding = nullptr;    // Its only binding, if it has just one.
-  std::function<void(Symbol&)> settle;    // Finishes the symbol when it is first looked up.
+  Definition* setter = nullptr;         // Of a property.
+  bool isBroken = false;                // Its import failed, which is reported where that runs.
+  const lang::Node* binding = nullptr;  // Its only binding, if it has just one.
+  std::function<void(Symbol&)> settle;  // Finishes the symbol when it is first looked up.
 };
 
 using Symbols = std::map<std::string, Symbol, std::less<>>;

@@ -29,7 +29,9 @@ bool Type::is(Tag tag) const {
   return !isAny() && !atoms().empty() && atoms().front().tag == tag && atoms().back().tag == tag;
 }
 
-bool Type::mayBe(Tag tag) const { return (isAny() && tag != Tag::Unbound) || std::ranges::count(atoms(), tag, &Atom::tag) != 0; }
+bool Type::mayBe(Tag tag) const {
+  return (isAny() && tag != Tag::Unbound) || std::ranges::count(atoms(), tag, &Atom::tag) != 0;
+}
 
 ir::Type toIr(Type type) {
   ir::Type result = type.isAny() ? ir::Type::any() : ir::Type();
@@ -68,12 +70,15 @@ Type Types::tuple(std::vector<Type> items) {
   return variadicTuple(item);
 }
 
-Type Types::variadicTuple(Type item) { return limitDepth(of(Atom{.tag = Tag::Tuple, .items = {item}, .variadic = true}), 0); }
+Type Types::variadicTuple(Type item) {
+  return limitDepth(of(Atom{.tag = Tag::Tuple, .items = {item}, .variadic = true}), 0);
+}
 
 Atom Types::mergeTuples(const Atom& left, const Atom& right) {
   Atom merged = left;
   if (left.variadic == right.variadic && left.items.size() == right.items.size()) {
-    for (std::size_t index = 0; index < left.items.size(); ++index) merged.items[index] = join(left.items[index], right.items[index]);
+    for (std::size_t index = 0; index < left.items.size(); ++index)
+      merged.items[index] = join(left.items[index], right.items[index]);
     return merged;
   }
   Type item;
@@ -127,7 +132,8 @@ std::vector<Type> Types::variants(Type type) {
   std::vector<Type> parts;
   const auto atoms = type.atoms();
   for (auto first = atoms.begin(); first != atoms.end();) {
-    const auto last = std::find_if(first, atoms.end(), [&](const Atom& atom) { return variantKey(atom) != variantKey(*first); });
+    const auto last =
+        std::find_if(first, atoms.end(), [&](const Atom& atom) { return variantKey(atom) != variantKey(*first); });
     parts.push_back(intern({.atoms = {std::exchange(first, last), last}}));
   }
   return parts;
@@ -142,7 +148,8 @@ const Context* Types::context(const Context* parent, const lang::Node* call) {
 }
 
 Site* Types::site(const void* maker, const Context* context, Tag tag, const Class* type) {
-  return &sites_.try_emplace({maker, context, tag, type, generation_}, Site{sites_.size(), context, generation_}).first->second;
+  return &sites_.try_emplace({maker, context, tag, type, generation_}, Site{sites_.size(), context, generation_})
+              .first->second;
 }
 
 Cell& Types::cellOf(Site& site, std::size_t index) {
@@ -152,7 +159,8 @@ Cell& Types::cellOf(Site& site, std::size_t index) {
 
 Type Types::read(Cell& cell, Instance* reader) {
   if (cell.generation < 0) cell.generation = generation_;
-  if (reader && cell.generation == generation_ && std::ranges::count(cell.readers, reader) == 0) cell.readers.push_back(reader);
+  if (reader && cell.generation == generation_ && std::ranges::count(cell.readers, reader) == 0)
+    cell.readers.push_back(reader);
   return cell.type;
 }
 
@@ -191,7 +199,8 @@ void Types::escape(Type type) {
 
 bool Types::reaches(Type type, const std::function<bool(const Site&)>& test) {
   return std::ranges::any_of(type.atoms(), [&](const Atom& atom) {
-    return (atom.site && test(*atom.site)) || std::ranges::any_of(atom.items, [&](Type item) { return reaches(item, test); });
+    return (atom.site && test(*atom.site)) ||
+           std::ranges::any_of(atom.items, [&](Type item) { return reaches(item, test); });
   });
 }
 
@@ -209,7 +218,9 @@ std::string Types::describe(std::span<const Atom> variant, int depth) {
   switch (atom.tag) {
     case Tag::Instance: return atom.type->name;
     case Tag::Class: return fmt::format("type[{}]", atom.type->name);
-    case Tag::Function: return fmt::format("{} {}", atom.function->kind == Definition::Kind::Module ? "module" : "function", atom.function->name);
+    case Tag::Function:
+      return fmt::format("{} {}", atom.function->kind == Definition::Kind::Module ? "module" : "function",
+                         atom.function->name);
     case Tag::List:
     case Tag::Set:
     case Tag::Generator: return fmt::format("{}[{}]", name, held(0));

@@ -54,11 +54,11 @@ struct Atom {
   auto operator<=>(const Atom&) const = default;
 
   rt::Tag tag{};
-  const Class* type = nullptr;      // Of an instance, or the class that this value is.
-  Definition* function = nullptr;   // Of a function or module.
-  Site* site = nullptr;             // Null for an object that has escaped: its contents are Any.
-  std::vector<Type> items;          // Of a tuple.
-  bool variadic = false;            // A tuple of any length, with one item type.
+  const Class* type = nullptr;     // Of an instance, or the class that this value is.
+  Definition* function = nullptr;  // Of a function or module.
+  Site* site = nullptr;            // Null for an object that has escaped: its contents are Any.
+  std::vector<Type> items;         // Of a tuple.
+  bool variadic = false;           // A tuple of any length, with one item type.
 };
 
 struct Type::Data {

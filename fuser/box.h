@@ -27,7 +27,8 @@ struct Box {
   // Makes one loop two, of which the inner has the extent `factor`.
   void split(std::size_t axis, std::int64_t factor) {
     const Axis whole = std::exchange(axes[axis], {axes[axis].dimension, factor, axes[axis].step});
-    axes.insert(axes.begin() + static_cast<std::ptrdiff_t>(axis), {whole.dimension, whole.extent / factor, whole.step * factor});
+    axes.insert(axes.begin() + static_cast<std::ptrdiff_t>(axis),
+                {whole.dimension, whole.extent / factor, whole.step * factor});
   }
 
   // Keeps the iterations of one loop before `at`, and returns the rest.

@@ -17,8 +17,12 @@ void coalesce(Stage& stage) {
   for (const Access& access : stage.expressions->accesses) addresses.push_back(&access.address);
 
   const auto canMerge = [&](Variable outer, Variable inner) {
-    const auto bindsTogether = [&](const std::vector<Variable>* binder) { return std::ranges::count(*binder, outer) == std::ranges::count(*binder, inner); };
-    const auto crossesEvenly = [&](const Affine* address) { return address->coefficient(outer) == address->coefficient(inner) * extents[inner]; };
+    const auto bindsTogether = [&](const std::vector<Variable>* binder) {
+      return std::ranges::count(*binder, outer) == std::ranges::count(*binder, inner);
+    };
+    const auto crossesEvenly = [&](const Affine* address) {
+      return address->coefficient(outer) == address->coefficient(inner) * extents[inner];
+    };
     return std::ranges::all_of(binders, bindsTogether) && std::ranges::all_of(addresses, crossesEvenly);
   };
   for (const std::vector<Variable>* binder : binders) {

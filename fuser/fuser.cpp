@@ -21,8 +21,10 @@ constexpr std::int64_t kWorkPerThread = 150'000;
 thread_local Statistics counts;
 
 bool isSupported(const ir::Value* value) {
-  if (const rt::Layout* layout = value->type.layout()) return layout->count() > 0 && (layout->dtype != rt::DType::Float16 || convertsHalves());
-  return value->constant() || value->type.is(rt::Tag::Bool) || value->type.is(rt::Tag::Int) || value->type.is(rt::Tag::Float);
+  if (const rt::Layout* layout = value->type.layout())
+    return layout->count() > 0 && (layout->dtype != rt::DType::Float16 || convertsHalves());
+  return value->constant() || value->type.is(rt::Tag::Bool) || value->type.is(rt::Tag::Int) ||
+         value->type.is(rt::Tag::Float);
 }
 
 // A kernel cannot raise, so an integer operand that might make the operator raise has to be a constant that does not.
@@ -35,7 +37,8 @@ bool isFreeOfHazards(const ir::Node& node) {
 
 class CpuKernel final : public ir::GroupKernel {
  public:
-  CpuKernel(const ir::Node& group, const Kernel& kernel, std::shared_ptr<const MachineCode> code) : code_(std::move(code)) {
+  CpuKernel(const ir::Node& group, const Kernel& kernel, std::shared_ptr<const MachineCode> code)
+      : code_(std::move(code)) {
     for (const auto& result : group.results) outputs_.push_back(*result->type.layout());
     for (std::size_t index = 0; index < kernel.buffers.size(); ++index) {
       if (kernel.buffers[index].role != Buffer::Role::Temporary) continue;
@@ -43,7 +46,8 @@ class CpuKernel final : public ir::GroupKernel {
       temporaryBytes_ += (kernel.buffers[index].bytes() / rt::Storage::kAlignment + 1) * rt::Storage::kAlignment;
     }
     for (const Nest& nest : kernel.nests) {
-      nests_.push_back({code_->entries[nests_.size()], nest.parallelTrips, kWorkPerThread / (nest.work / nest.parallelTrips + 1) + 1});
+      nests_.push_back({code_->entries[nests_.size()], nest.parallelTrips,
+                        kWorkPerThread / (nest.work / nest.parallelTrips + 1) + 1});
     }
   }
 
@@ -52,14 +56,17 @@ class CpuKernel final : public ir::GroupKernel {
     return rt::guarded([&] {
       std::array<std::uint64_t, kMostBuffers> slots;
       std::uint64_t* slot = slots.data();
-      for (const rt::Value& operand : operands) *slot++ = operand.is(rt::Tag::Tensor) ? std::bit_cast<std::uint64_t>(operand.as<rt::Tensor>().data()) : operand.bits();
+      for (const rt::Value& operand : operands)
+        *slot++ = operand.is(rt::Tag::Tensor) ? std::bit_cast<std::uint64_t>(operand.as<rt::Tensor>().data())
+                                              : operand.bits();
       for (std::size_t index = 0; index < results.size(); ++index) {
         results[index] = rt::Tensor::allocate(outputs_[index]);
         *slot++ = std::bit_cast<std::uint64_t>(results[index].as<rt::Tensor>().data());
       }
       if (temporaries_.empty()) return run(slots.data());
       const rt::Storage scratch = rt::Storage::allocate(temporaryBytes_);
-      for (const auto& [index, offset] : temporaries_) slots[index] = std::bit_cast<std::uint64_t>(scratch.data() + offset);
+      for (const auto& [index, offset] : temporaries_)
+        slots[index] = std::bit_cast<std::uint64_t>(scratch.data() + offset);
       run(slots.data());
     });
   }
@@ -73,7 +80,8 @@ class CpuKernel final : public ir::GroupKernel {
 
   void run(const std::uint64_t* slots) const {
     for (const CompiledNest& nest : nests_) {
-      rt::parallelFor(nest.trips, nest.grain, [&](std::int64_t begin, std::int64_t end) { nest.entry(slots, begin, end); });
+      rt::parallelFor(nest.trips, nest.grain,
+                      [&](std::int64_t begin, std::int64_t end) { nest.entry(slots, begin, end); });
     }
   }
 
@@ -110,17 +118,24 @@ std::shared_ptr<const MachineCode> codeFor(const Kernel& kernel) {
 }  // namespace
 
 bool canFuse(const ir::Node& node) {
-  if (!node.op->tensorRule || !node.result()->type.layout() || !isSupported(node.result()) || !std::ranges::all_of(node.operands, isSupported)) return false;
-  const auto constantFrom = [&](std::ptrdiff_t first) { return std::all_of(node.operands.begin() + first, node.operands.end(), std::mem_fn(&ir::Value::constant)); };
+  if (!node.op->tensorRule || !node.result()->type.layout() || !isSupported(node.result()) ||
+      !std::ranges::all_of(node.operands, isSupported))
+    return false;
+  const auto constantFrom = [&](std::ptrdiff_t first) {
+    return std::all_of(node.operands.begin() + first, node.operands.end(), std::mem_fn(&ir::Value::constant));
+  };
   const ir::Value& first = *node.operands.front();
   switch (node.op->tensorRule->kind) {
     case Rule::Pointwise: return isFreeOfHazards(node);
     case Rule::Iota: return constantFrom(0);
     case Rule::Concatenate:
       return first.constant() && node.operands.size() <= kMostConcatenated + 1 &&
-             std::all_of(node.operands.begin() + 1, node.operands.end(), [](const ir::Value* part) { return part->type.layout(); });
+             std::all_of(node.operands.begin() + 1, node.operands.end(),
+                         [](const ir::Value* part) { return part->type.layout(); });
     // A number that varies might not fit an integer dtype, which raises.
-    case Rule::Convert: return constantFrom(1) && (first.type.layout() || first.constant() || rt::isFloating(node.result()->type.layout()->dtype));
+    case Rule::Convert:
+      return constantFrom(1) &&
+             (first.type.layout() || first.constant() || rt::isFloating(node.result()->type.layout()->dtype));
     default: return constantFrom(1);
   }
 }
@@ -135,7 +150,9 @@ std::shared_ptr<const ir::GroupKernel> compile(const ir::Node& group) {
 std::string list(const ir::Node& group, Listing stage) {
   const std::optional<Kernel> kernel = plan(group);
   if (!kernel) return "This group is too irregular to compile.\n";
-  return stage == Listing::Loops ? print(*kernel) : stage == Listing::Llvm ? printLlvm(*kernel) : printAssembly(*kernel);
+  return stage == Listing::Loops  ? print(*kernel)
+         : stage == Listing::Llvm ? printLlvm(*kernel)
+                                  : printAssembly(*kernel);
 }
 
 Statistics statistics() { return counts; }

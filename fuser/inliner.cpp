@@ -11,14 +11,14 @@ using Remedy = Obstacle::Remedy;
 using Rule = ir::TensorRule::Kind;
 
 constexpr std::int64_t kLongestUnrolledReduction = 4;
-constexpr std::int64_t kShortestSharedReduction = 1 << 16;
 constexpr std::int64_t kMostShares = 256;
 
 const rt::Layout& layoutOf(const ir::Value& tensor) { return *tensor.type.layout(); }
 
 Affine addressOf(const rt::Dims& strides, const std::vector<Affine>& indices) {
   Affine address;
-  for (std::int64_t dimension = 0; dimension < strides.size(); ++dimension) address.add(indices[dimension], strides[dimension]);
+  for (std::int64_t dimension = 0; dimension < strides.size(); ++dimension)
+    address.add(indices[dimension], strides[dimension]);
   return address;
 }
 
@@ -39,7 +39,9 @@ std::vector<Variable> Inliner::bind(Box& box, int depth, bool canBeCut, Indices&
   std::vector<Variable> variables;
   for (std::size_t axis = 0; axis < box.axes.size(); ++axis, ++depth) {
     Variable variable = 0;
-    while (variable < std::ssize(all.extents) && (all.depths[variable] != depth || all.extents[variable] != box.axes[axis].extent)) ++variable;
+    while (variable < std::ssize(all.extents) &&
+           (all.depths[variable] != depth || all.extents[variable] != box.axes[axis].extent))
+      ++variable;
     if (variable == kMostVariables) throw Obstacle{Remedy::GiveUp};
     if (variable == std::ssize(all.extents)) {
       all.depths.push_back(depth);
@@ -56,7 +58,8 @@ void Inliner::assign(const ir::Value& tensor, int buffer, Box& box) {
   Indices indices;
   for (const std::int64_t start : box.starts) indices.push_back({start});
   std::vector<Variable> variables = bind(box, 0, true, indices);
-  stage_.assignments.push_back({std::move(variables), {buffer, addressOf(layoutOf(tensor).strides, indices)}, element(tensor, indices)});
+  stage_.assignments.push_back(
+      {std::move(variables), {buffer, addressOf(layoutOf(tensor).strides, indices)}, element(tensor, indices)});
 }
 
 std::int64_t Inliner::highest(const Affine& index) const {
@@ -97,7 +100,9 @@ ScalarId Inliner::compute(const ir::Node& node, const Indices& indices) {
 
 ScalarId Inliner::broadcast(const ir::Value& operand, const Indices& indices) {
   if (const rt::Value* number = operand.constant()) return scalars().constant(*number, rt::exactType(number->tag()));
-  if (!operand.type.layout()) return scalars().add({.op = ScalarOp::Parameter, .type = rt::exactType(operand.type.onlyTag()), .payload = stored_.at(&operand)});
+  if (!operand.type.layout())
+    return scalars().add(
+        {.op = ScalarOp::Parameter, .type = rt::exactType(operand.type.onlyTag()), .payload = stored_.at(&operand)});
   const rt::Dims& sizes = layoutOf(operand).sizes;
   Indices own(indices.end() - sizes.size(), indices.end());
   for (std::int64_t dimension = 0; dimension < sizes.size(); ++dimension) {
@@ -123,12 +128,15 @@ ScalarId Inliner::view(const ir::Node& node, const Indices& indices) {
   const rt::Layout& layout = layoutOf(base);
   Affine address = addressOf(layoutOf(*node.result()).strides, indices);
   address.constant += node.operands.back()->constant()->asInt();
-  if (const auto buffer = stored_.find(&base); buffer != stored_.end()) return leaf(ScalarOp::Load, layout.dtype, {buffer->second, address});
+  if (const auto buffer = stored_.find(&base); buffer != stored_.end())
+    return leaf(ScalarOp::Load, layout.dtype, {buffer->second, address});
 
   if (isView(*base.node)) throw Obstacle{Remedy::GiveUp};
   Indices digits(layout.rank());
   for (std::int64_t dimension = 0; dimension < layout.rank(); ++dimension) {
-    const auto digitOf = [&](std::int64_t number) { return number / layout.strides[dimension] % layout.sizes[dimension]; };
+    const auto digitOf = [&](std::int64_t number) {
+      return number / layout.strides[dimension] % layout.sizes[dimension];
+    };
     Affine& digit = digits[dimension];
     digit.constant = digitOf(address.constant);
     for (const auto& [variable, factor] : address.terms) digit.add(Affine::of(variable), digitOf(factor));
@@ -152,10 +160,12 @@ ScalarId Inliner::concatenate(const ir::Node& node, Indices indices) {
   const std::int64_t overshoot = highest(index) - layoutOf(**part).sizes[dimension];
   if (overshoot < 0) return element(**part, indices);
 
-  const auto [variable, factor] = *std::ranges::max_element(index.terms, {}, [](const auto& term) { return term.second; });
+  const auto [variable, factor] =
+      *std::ranges::max_element(index.terms, {}, [](const auto& term) { return term.second; });
   const Binder binder = binders_[variable];
   const std::int64_t fitting = expressions().extents[variable] - (overshoot / factor + 1);
-  throw Obstacle{binder.canBeCut ? Remedy::Cut : Remedy::Store, node.result(), binder.box, binder.axis, std::max<std::int64_t>(fitting, 1)};
+  throw Obstacle{binder.canBeCut ? Remedy::Cut : Remedy::Store, node.result(), binder.box, binder.axis,
+                 std::max<std::int64_t>(fitting, 1)};
 }
 
 ScalarId Inliner::unrolled(const ir::Node& node, const Indices& indices, std::span<const Box::Axis> axes) {
@@ -175,7 +185,8 @@ ScalarId Inliner::reduce(const ir::Node& node, Indices indices) {
   const rt::Layout& output = layoutOf(*node.result());
   const std::int64_t length = input.count() / output.count();
   const bool isShared = output.count() == 1 && length >= kShortestSharedReduction;
-  const auto [entry, isNew] = reductionBoxes_.emplace(node.result(), Box::over(input, [&](std::int64_t dimension) { return output.sizes[dimension] == 1; }));
+  const auto [entry, isNew] = reductionBoxes_.emplace(
+      node.result(), Box::over(input, [&](std::int64_t dimension) { return output.sizes[dimension] == 1; }));
   Box& box = entry->second;
   if (isNew && isShared) splitIntoShares(box);
   if (length <= kLongestUnrolledReduction) return unrolled(node, indices, box.axes);
@@ -198,7 +209,7 @@ ScalarId Inliner::reduce(const ir::Node& node, Indices indices) {
   };
   const ir::TensorRule* rule = node.op->tensorRule;
   if (!isShared || variables.size() == 1) return fold(operand, {rule, variables});
-  return fold(fold(operand, {rule, {variables.begin() + 1, variables.end()}, true}), {rule, {variables.front()}});
+  return fold(fold(operand, {rule, {variables.begin() + 1, variables.end()}}), {rule, {variables.front()}});
 }
 
 }  // namespace taper::fuser

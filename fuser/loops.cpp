@@ -11,7 +11,8 @@ using ir::ScalarOp;
 
 class Printer {
  public:
-  Printer(const Kernel& kernel, const Nest& nest, std::string& out) : kernel_(kernel), expressions_(*nest.expressions), out_(out) {}
+  Printer(const Kernel& kernel, const Nest& nest, std::string& out)
+      : kernel_(kernel), expressions_(*nest.expressions), out_(out) {}
 
   void print(const Statements& statements, std::size_t depth) {
     for (const Statement& statement : statements) {
@@ -29,19 +30,23 @@ class Printer {
   std::string text(const Affine& affine) const {
     std::vector<std::string> parts;
     for (const auto& [variable, factor] : affine.terms) {
-      if (expressions_.extents[variable] > 1) parts.push_back(factor == 1 ? fmt::format("i{}", variable) : fmt::format("{}*i{}", factor, variable));
+      if (expressions_.extents[variable] > 1)
+        parts.push_back(factor == 1 ? fmt::format("i{}", variable) : fmt::format("{}*i{}", factor, variable));
     }
     if (affine.constant != 0 || parts.empty()) parts.push_back(std::to_string(affine.constant));
     return fmt::format("{}", fmt::join(parts, " + "));
   }
 
-  std::string text(const Access& access) const { return fmt::format("{}[{}]", nameOf(kernel_, access.buffer), text(access.address)); }
+  std::string text(const Access& access) const {
+    return fmt::format("{}[{}]", nameOf(kernel_, access.buffer), text(access.address));
+  }
 
   std::string text(ir::ScalarId id) const {
     const ir::Scalar& scalar = expressions_.scalars[id];
     if (scalar.op != ScalarOp::Constant) return fmt::format("%{}", id);
     const rt::Value value = expressions_.scalars.constantValue(id);
-    const std::string digits = scalar.type == rt::DType::Float32 ? fmt::format("{}", static_cast<float>(value.asFloat())) : rt::repr(value);
+    const std::string digits =
+        scalar.type == rt::DType::Float32 ? fmt::format("{}", static_cast<float>(value.asFloat())) : rt::repr(value);
     return fmt::format("{}:{}", digits, rt::nameOf(scalar.type));
   }
 
@@ -49,7 +54,7 @@ class Printer {
     if (scalar.op == ScalarOp::Parameter) return nameOf(kernel_, scalar.payload);
     if (scalar.op == ScalarOp::Index) return text(expressions_.accesses[scalar.payload].address);
     std::vector<std::string> operands;
-    if (scalar.op == ScalarOp::Call) operands.push_back(fmt::format("{:#x}", scalar.payload));
+    if (scalar.op == ScalarOp::Call) operands.emplace_back(ir::LibraryFunction::at(scalar.payload).name);
     for (const ir::ScalarId operand : scalar.operands) {
       if (operand != ir::kNoScalar) operands.push_back(text(operand));
     }
@@ -69,10 +74,13 @@ class Printer {
       case Store: return fmt::format("{} {} {}", text(statement.access), statement.isStreaming ? "streams" : "=", name);
       case Accumulate: return fmt::format("{} takes {}", name, text(scalar.operands[0]));
       case Start:
-        return fmt::format("{} starts at {} in {} x {}", name, expressions_.reductions[scalar.payload].rule->identity, statement.width, rt::nameOf(statement.dtype));
+        return fmt::format("{} starts at {} in {} x {}", name, expressions_.reductions[scalar.payload].rule->identity,
+                           statement.width, rt::nameOf(statement.dtype));
       default:
         return fmt::format("{}: {} = {}", name, rt::nameOf(scalar.type),
-                           statement.kind == Fetch ? text(statement.access) : statement.kind == Finish ? "finish" : computation(scalar));
+                           statement.kind == Fetch    ? text(statement.access)
+                           : statement.kind == Finish ? "finish"
+                                                      : computation(scalar));
     }
   }
 
@@ -86,7 +94,8 @@ class Printer {
 std::string print(const Kernel& kernel) {
   std::string out = "kernel\n";
   for (std::size_t index = 0; index < kernel.buffers.size(); ++index) {
-    out += fmt::format("  {}: {}[{}]\n", Printer::nameOf(kernel, index), rt::nameOf(kernel.buffers[index].dtype), kernel.buffers[index].count);
+    out += fmt::format("  {}: {}[{}]\n", Printer::nameOf(kernel, index), rt::nameOf(kernel.buffers[index].dtype),
+                       kernel.buffers[index].count);
   }
   for (const Nest& nest : kernel.nests) {
     out += "  nest\n";

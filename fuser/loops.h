@@ -33,11 +33,10 @@ struct Reduction {
 
   const ir::TensorRule* rule;
   std::vector<Variable> variables;  // Outermost first.
-  bool isPartial = false;           // One share of a long reduction, split off so that threads can work on it.
 };
 
-// The payload of a Load or Index is one of the accesses, of a Reduce one of the reductions, and of a Parameter a buffer.
-// A Reduce binds its variables in its one operand.
+// The payload of a Load or Index is one of the accesses, of a Reduce one of the reductions, and of a Parameter a
+// buffer. A Reduce binds its variables in its one operand.
 struct Expressions {
   ir::ScalarGraph scalars;
   std::vector<Access> accesses;

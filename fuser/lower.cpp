@@ -51,19 +51,24 @@ class Planner {
   Lowered plan() {
     lowered_ = {};
     stored_.clear();
-    for (const auto& parameter : region_.parameters) stored_[parameter.get()] = addBuffer(Buffer::Role::Input, parameter->type);
+    for (const auto& parameter : region_.parameters)
+      stored_[parameter.get()] = addBuffer(Buffer::Role::Input, parameter->type);
     std::unordered_map<const ir::Value*, int> buffers;
-    for (const ir::Value* result : region_.terminator().operands) buffers[result] = addBuffer(Buffer::Role::Output, result->type);
+    for (const ir::Value* result : region_.terminator().operands)
+      buffers[result] = addBuffer(Buffer::Role::Output, result->type);
 
     std::list<Piece> pieces;
-    const auto outerExtent = [](const Piece& piece) { return piece.box.axes.empty() ? 1 : piece.box.axes.front().extent; };
+    const auto outerExtent = [](const Piece& piece) {
+      return piece.box.axes.empty() ? 1 : piece.box.axes.front().extent;
+    };
     for (const auto& node : region_.nodes) {
       const ir::Value* tensor = node->results.empty() ? nullptr : node->result();
       const bool isForced = forced_.contains(tensor);
       if (!isForced && !buffers.contains(tensor)) continue;
       const int buffer = buffers.contains(tensor) ? buffers[tensor] : addBuffer(Buffer::Role::Temporary, tensor->type);
       Piece piece{tensor, buffer, Box::over(*tensor->type.layout(), [](std::int64_t) { return true; })};
-      if (!pieces.empty() && (isForced || outerExtent(pieces.back()) != outerExtent(piece))) addStage(std::exchange(pieces, {}));
+      if (!pieces.empty() && (isForced || outerExtent(pieces.back()) != outerExtent(piece)))
+        addStage(std::exchange(pieces, {}));
       pieces.push_back(std::move(piece));
       if (isForced) addStage(std::exchange(pieces, {}));
     }
@@ -88,8 +93,10 @@ class Planner {
       } catch (const Obstacle& obstacle) {
         if (obstacle.remedy == Remedy::Split) {
           obstacle.box->split(obstacle.axis, obstacle.amount);
-        } else if (obstacle.remedy == Remedy::Cut && (pieces.size() < kMostPieces || obstacle.tensor == piece->tensor)) {
-          pieces.insert(std::next(piece), {piece->tensor, piece->buffer, piece->box.cut(obstacle.axis, obstacle.amount)});
+        } else if (obstacle.remedy == Remedy::Cut &&
+                   (pieces.size() < kMostPieces || obstacle.tensor == piece->tensor)) {
+          pieces.insert(std::next(piece),
+                        {piece->tensor, piece->buffer, piece->box.cut(obstacle.axis, obstacle.amount)});
         } else {
           throw;
         }
@@ -109,7 +116,8 @@ class Planner {
       const auto next = std::next(piece);
       const std::vector<Variable>& loops = assignment.variables;
       const std::int64_t inner = loops.size() > 1 ? extents[loops.back()] : 0;
-      if (inner > 0 && inner <= kLongestUnrolledLoop && extents[loops[loops.size() - 2]] > 2 * kLongestUnrolledLoop && pieces.size() < kMostPieces) {
+      if (inner > 0 && inner <= kLongestUnrolledLoop && extents[loops[loops.size() - 2]] > 2 * kLongestUnrolledLoop &&
+          pieces.size() < kMostPieces) {
         for (std::int64_t left = piece->box.axes.back().extent; left > 1; --left, ++piece) {
           pieces.insert(next, {piece->tensor, piece->buffer, piece->box.cut(piece->box.axes.size() - 1, 1)});
         }

@@ -12,6 +12,9 @@
 
 namespace taper::fuser {
 
+// A reduction of this many elements to one is worth sharing among threads.
+inline constexpr std::int64_t kShortestSharedReduction = 1 << 16;
+
 // For every value of the variables, `value` goes to `target`.
 struct Assignment {
   std::vector<Variable> variables;  // Outermost first.

@@ -1,6 +1,8 @@
 #include "fuser/schedule.h"
 
 #include <algorithm>
+#include <functional>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -29,7 +31,8 @@ struct Analysis {
     const ir::Scalar& scalar = expressions->scalars[id];
     VariableSet set = 0;
     if (scalar.op == ScalarOp::Load || scalar.op == ScalarOp::Index) {
-      for (const auto& term : expressions->accesses[scalar.payload].address.terms) set |= expressions->extents[term.first] > 1 ? setOf(term.first) : 0;
+      for (const auto& term : expressions->accesses[scalar.payload].address.terms)
+        set |= expressions->extents[term.first] > 1 ? setOf(term.first) : 0;
     }
     for (const ScalarId operand : scalar.operands) set |= operand == ir::kNoScalar ? 0 : variablesOf(operand);
     if (scalar.op == ScalarOp::Reduce) {
@@ -41,7 +44,8 @@ struct Analysis {
   // Where a scalar can be fetched from, if anywhere.
   const Access* accessOf(ScalarId id) const {
     if (const auto found = hoisted.find(id); found != hoisted.end()) return &found->second;
-    return expressions->scalars[id].op == ScalarOp::Load ? &expressions->accesses[expressions->scalars[id].payload] : nullptr;
+    return expressions->scalars[id].op == ScalarOp::Load ? &expressions->accesses[expressions->scalars[id].payload]
+                                                         : nullptr;
   }
 
   // Visits what computing `roots` takes inside the loop over `variable`, down to where `visit` returns false.
@@ -50,7 +54,9 @@ struct Analysis {
     for (std::vector pending(roots.begin(), roots.end()); !pending.empty();) {
       const ScalarId id = pending.back();
       pending.pop_back();
-      if (id == ir::kNoScalar || (variablesOf(id) & setOf(variable)) == 0 || !seen.insert(id).second || !visit(id) || accessOf(id)) continue;
+      if (id == ir::kNoScalar || (variablesOf(id) & setOf(variable)) == 0 || !seen.insert(id).second || !visit(id) ||
+          accessOf(id))
+        continue;
       std::ranges::copy(expressions->scalars[id].operands, std::back_inserter(pending));
     }
   }
@@ -87,20 +93,25 @@ class NestBuilder {
 
   Statements& body() { return scopes_.back().loop->body; }
 
-  bool isInVectorLoop() const { return std::ranges::any_of(scopes_, [](const Scope& scope) { return scope.loop->width > 1; }); }
+  bool isInVectorLoop() const {
+    return std::ranges::any_of(scopes_, [](const Scope& scope) { return scope.loop->width > 1; });
+  }
 
   // The assignments agree on their first `depth` variables, and are sorted by the rest.
   void place(std::span<const Assignment> assignments, std::size_t depth) {
-    for (; !assignments.empty() && assignments.front().variables.size() == depth; assignments = assignments.subspan(1)) {
+    for (; !assignments.empty() && assignments.front().variables.size() == depth;
+         assignments = assignments.subspan(1)) {
       ensure(assignments.front().value);
       body().push_back({Kind::Store, assignments.front().value, assignments.front().target});
     }
     while (!assignments.empty()) {
       const Variable variable = assignments.front().variables[depth];
-      const auto sharing = assignments.first(std::ranges::count(assignments, variable, [&](const Assignment& each) { return each.variables[depth]; }));
+      const auto sharing = assignments.first(
+          std::ranges::count(assignments, variable, [&](const Assignment& each) { return each.variables[depth]; }));
       std::vector<ScalarId> values;
       for (const Assignment& assignment : sharing) values.push_back(assignment.value);
       const bool isInnermost = sharing.back().variables.size() == depth + 1;
+      if (isInnermost) ensureReductions(values);
       inLoop(variable, isInnermost ? widthFor(variable, values) : 1, [&] { place(sharing, depth + 1); });
       assignments = assignments.subspan(sharing.size());
     }
@@ -129,15 +140,21 @@ class NestBuilder {
       const Variable inner = expressions_.reductions[scalar.payload].variables.back();
       analysis_.walk({scalar.operands.data(), 1}, inner, [&](ScalarId part) {
         if (const Access* access = analysis_.accessOf(part)) {
-          votes += (access->address.coefficient(variable) <= 1 ? 1 : 0) - (access->address.coefficient(inner) <= 1 ? 1 : 0);
+          votes +=
+              (access->address.coefficient(variable) <= 1 ? 1 : 0) - (access->address.coefficient(inner) <= 1 ? 1 : 0);
         }
         return true;
       });
-      if (expressions_.extents[inner] > expressions_.extents[variable] && expressions_.extents[variable] < target_.lanes / 2) --votes;
+      if (expressions_.extents[inner] > expressions_.extents[variable] &&
+          expressions_.extents[variable] < target_.lanes / 2)
+        --votes;
       return true;
     });
     const int registers = size <= 16 ? 4 : size <= 400 ? 2 : 1;
-    return votes < 0 ? 1 : static_cast<int>(std::min<std::uint64_t>(std::bit_ceil<std::uint64_t>(expressions_.extents[variable]), std::uint64_t{1} * registers * target_.lanes));
+    return votes < 0
+               ? 1
+               : static_cast<int>(std::min<std::uint64_t>(std::bit_ceil<std::uint64_t>(expressions_.extents[variable]),
+                                                          std::uint64_t{1} * registers * target_.lanes));
   }
 
   // How many times the open loops, and those in `further`, would compute each value of a scalar.
@@ -152,6 +169,13 @@ class NestBuilder {
     return (needed & further) != 0 ? outside : total;
   }
 
+  std::int64_t lengthOf(ScalarId reduction) const {
+    std::int64_t length = 1;
+    for (const Variable variable : expressions_.reductions[expressions_.scalars[reduction].payload].variables)
+      length *= expressions_.extents[variable];
+    return length;
+  }
+
   bool isRepeated(ScalarId id, VariableSet further = 0) { return repetitions(id, further) > 1; }
 
   bool costsAtLeast(ScalarId root, int limit) {
@@ -161,7 +185,8 @@ class NestBuilder {
     analysis_.walk({&root, 1}, variable, [&](ScalarId id) {
       const ScalarOp op = expressions_.scalars[id].op;
       const Access* access = analysis_.accessOf(id);
-      const bool isSlow = access ? access->address.coefficient(variable) > 1 : op == ScalarOp::Divide || op == ScalarOp::Sqrt;
+      const bool isSlow =
+          access ? access->address.coefficient(variable) > 1 : op == ScalarOp::Divide || op == ScalarOp::Sqrt;
       cost += !access && (op == ScalarOp::Call || op == ScalarOp::Reduce) ? limit : isSlow ? kSlowCost : 1;
       const auto earlier = outer.earlier.find(id);
       return cost < limit && (earlier == outer.earlier.end() || !earlier->second.row);
@@ -186,9 +211,11 @@ class NestBuilder {
     const auto found = earlier.find(id);
     if (found == earlier.end() || found->second.loop->variable != loop.variable) return std::nullopt;
     // A row holds one value per iteration, so nothing outside the loop may be a vector.
-    const bool hasOuterVectors = std::any_of(scopes_.begin(), scopes_.end() - 1, [](const Scope& scope) { return scope.loop->width > 1; });
+    const bool hasOuterVectors =
+        std::any_of(scopes_.begin(), scopes_.end() - 1, [](const Scope& scope) { return scope.loop->width > 1; });
     const std::int64_t bytes = loop.extent * rt::sizeOf(expressions_.scalars[id].type);
-    if (!found->second.row && !hasOuterVectors && rowBytes_ + bytes <= kMostRowBytes && costsAtLeast(id, kCostWorthKeeping)) {
+    if (!found->second.row && !hasOuterVectors && rowBytes_ + bytes <= kMostRowBytes &&
+        costsAtLeast(id, kCostWorthKeeping)) {
       rowBytes_ += bytes;
       const Access row = addBuffer(Buffer::Role::Row, id, {&loop.variable, 1});
       found->second.loop->body.push_back({Kind::Store, id, row});
@@ -207,13 +234,34 @@ class NestBuilder {
       count *= scope.loop->extent;
     }
     const ir::Scalar& scalar = expressions_.scalars[id];
-    const bool isWorthIt = scalar.op == ScalarOp::Reduce
-                               ? isRepeated(id) || expressions_.reductions[scalar.payload].isPartial
-                               : repetitions(id) >= kLeastReuse && costsAtLeast(id, count <= kSmallTemporary ? kCostWorthKeeping : kCostWorthLargeTemporary);
+    const bool isWorthIt =
+        scalar.op == ScalarOp::Reduce
+            ? isRepeated(id) || (isInSerialReduction_ && count * lengthOf(id) >= kShortestSharedReduction)
+            : repetitions(id) >= kLeastReuse &&
+                  costsAtLeast(id, count <= kSmallTemporary ? kCostWorthKeeping : kCostWorthLargeTemporary);
     if (!isWorthIt) return std::nullopt;
     const Access temporary = addBuffer(Buffer::Role::Temporary, id, variables);
     NestBuilder(kernel_, target_, analysis_, id).build({{variables, temporary, id}});
     return analysis_.hoisted[id] = temporary;
+  }
+
+  // The passes that a loop depends on are placed before it is begun, so that it can reuse what they compute.
+  void ensureReductions(std::span<const ScalarId> roots) {
+    VariableSet open = 0;
+    for (const Scope& scope : std::span(scopes_).subspan(1)) open |= setOf(scope.loop->variable);
+    std::set<ScalarId, std::greater<>> pending(roots.begin(), roots.end());
+    std::vector<ScalarId> reductions;
+    while (!pending.empty() && *pending.begin() != ir::kNoScalar) {
+      const ScalarId id = pending.extract(pending.begin()).value();
+      const ir::Scalar& scalar = expressions_.scalars[id];
+      if (analysis_.accessOf(id)) continue;
+      if (scalar.op != ScalarOp::Reduce) {
+        pending.insert(scalar.operands.begin(), scalar.operands.end());
+      } else if ((analysis_.variablesOf(id) & ~open) == 0) {
+        reductions.push_back(id);
+      }
+    }
+    std::for_each(reductions.rbegin(), reductions.rend(), [&](ScalarId id) { ensure(id); });
   }
 
   // Makes a scalar available, in the outermost scope that has its variables.
@@ -233,9 +281,11 @@ class NestBuilder {
   }
 
   void define(ScalarId id) {
-    std::optional<Access> source = analysis_.hoisted.contains(id) ? std::optional(analysis_.hoisted.at(id)) : keepInTemporary(id);
+    std::optional<Access> source =
+        analysis_.hoisted.contains(id) ? std::optional(analysis_.hoisted.at(id)) : keepInTemporary(id);
     if (!source) source = keepInRow(id);
-    if (const Access* access = source ? &*source : analysis_.accessOf(id)) return body().push_back({Kind::Fetch, id, *access});
+    if (const Access* access = source ? &*source : analysis_.accessOf(id))
+      return body().push_back({Kind::Fetch, id, *access});
     const ir::Scalar& scalar = expressions_.scalars[id];
     if (scalar.op == ScalarOp::Reduce) return defineReduction(id);
     for (const ScalarId operand : scalar.operands) ensure(operand);
@@ -251,15 +301,18 @@ class NestBuilder {
         ensure(scalar.operands[0]);
         return body().push_back({Kind::Accumulate, id});
       }
-      if (variables.size() == 1) start.width = widthFor(variables.front(), {scalar.operands.data(), 1});
+      if (variables.size() == 1) {
+        ensureReductions({scalar.operands.data(), 1});
+        start.width = widthFor(variables.front(), {scalar.operands.data(), 1});
+      }
       inLoop(variables.front(), variables.size() == 1 ? start.width : 1, [&] { fill(variables.subspan(1)); });
     };
+    const bool outer = std::exchange(isInSerialReduction_, isInSerialReduction_ || scopes_.size() == 1);
     fill(reduction.variables);
+    isInSerialReduction_ = outer;
 
-    std::int64_t length = 1;
-    for (const Variable variable : reduction.variables) length *= expressions_.extents[variable];
     const bool rounds = std::isfinite(reduction.rule->identity) && scalar.type == rt::DType::Float32;
-    if (rounds && length / start.width > kLongestNarrowSum) start.dtype = rt::DType::Float64;
+    if (rounds && lengthOf(id) / start.width > kLongestNarrowSum) start.dtype = rt::DType::Float64;
     body().insert(body().end() - 1, std::move(start));
     body().push_back({Kind::Finish, id});
   }
@@ -272,6 +325,7 @@ class NestBuilder {
   Loop top_{};
   std::vector<Scope> scopes_;
   std::int64_t rowBytes_ = 0;
+  bool isInSerialReduction_ = false;  // No threads can share it, so long reductions inside it get a nest of their own.
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 // Places expressions in loops, for a CPU.
 //
 // Each scalar is computed in the outermost loop that binds all its variables. What that leaves to be computed again is
-// kept instead: in a row buffer if an earlier inner loop had it, as softmax has its exponentials, or in a temporary that
-// an earlier nest fills if it does not depend on some outer loop, as with a reduction down columns.
+// kept instead: in a row buffer if an earlier inner loop had it, as softmax has its exponentials, or in a temporary
+// that an earlier nest fills if it does not depend on some outer loop, as with a reduction down columns.
 #pragma once
 
 #include "fuser/lower.h"

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 
 #include "fuser/schedule.h"
 
@@ -9,21 +8,24 @@ namespace {
 using Kind = Statement::Kind;
 
 constexpr std::int64_t kCacheLine = 64;
+constexpr std::int64_t kLongStep = 1024;
+constexpr std::int64_t kRowsAhead = 16;
 constexpr std::int64_t kTripsForAnyMachine = 64;
 
-std::int64_t knob(const char* name, std::int64_t usual) { return getenv(name) ? atoll(getenv(name)) : usual; }
-
 // A kernel that touches more than this would push its own results out of the caches before anyone read them.
-const std::int64_t kCachedBytes = knob("K_CACHED", 8 << 20);
+constexpr std::int64_t kCachedBytes = 16 << 20;
+constexpr std::int64_t kLargeBuffer = 2 << 20;
 
 std::int64_t workOf(const Statements& statements) {
   std::int64_t work = 0;
-  for (const Statement& statement : statements) work += statement.loop ? statement.loop->extent * workOf(statement.loop->body) : 1;
+  for (const Statement& statement : statements)
+    work += statement.loop ? statement.loop->extent * workOf(statement.loop->body) : 1;
   return work;
 }
 
 bool hasEffects(const Kernel& kernel, const Statement& statement) {
-  if (statement.loop) return std::ranges::any_of(statement.loop->body, [&](const Statement& inner) { return hasEffects(kernel, inner); });
+  if (statement.loop)
+    return std::ranges::any_of(statement.loop->body, [&](const Statement& inner) { return hasEffects(kernel, inner); });
   return statement.kind == Kind::Store && kernel.buffers[statement.access.buffer].role != Buffer::Role::Row;
 }
 
@@ -49,15 +51,20 @@ void chooseParallelLoop(const Kernel& kernel, Nest& nest) {
 bool fillsLines(const Kernel& kernel, const Nest& nest, const Loop& loop, const Access& access) {
   const std::int64_t size = rt::sizeOf(kernel.buffers[access.buffer].dtype);
   const auto isAligned = [&](std::int64_t elements) { return elements * size % kCacheLine == 0; };
-  const auto stepsByLines = [&](const auto& term) { return term.first == loop.variable || nest.expressions->extents[term.first] == 1 || isAligned(term.second); };
-  return access.address.coefficient(loop.variable) == 1 && isAligned(loop.width) && isAligned(access.address.constant) && std::ranges::all_of(access.address.terms, stepsByLines);
+  const auto stepsByLines = [&](const auto& term) {
+    return term.first == loop.variable || nest.expressions->extents[term.first] == 1 || isAligned(term.second);
+  };
+  return access.address.coefficient(loop.variable) == 1 && isAligned(loop.width) &&
+         isAligned(access.address.constant) && std::ranges::all_of(access.address.terms, stepsByLines);
 }
 
 void streamOutputs(const Kernel& kernel, const Nest& nest, Statements& statements, const Loop* loop) {
   for (Statement& statement : statements) {
     if (statement.loop) streamOutputs(kernel, nest, statement.loop->body, statement.loop.get());
-    if (statement.kind != Kind::Store || !loop || kernel.buffers[statement.access.buffer].role != Buffer::Role::Output) continue;
-    statement.isStreaming = kernel.buffers[statement.access.buffer].bytes() >= kCachedBytes / 4 && fillsLines(kernel, nest, *loop, statement.access);
+    if (statement.kind != Kind::Store || !loop || kernel.buffers[statement.access.buffer].role != Buffer::Role::Output)
+      continue;
+    statement.isStreaming = kernel.buffers[statement.access.buffer].bytes() >= kLargeBuffer &&
+                            fillsLines(kernel, nest, *loop, statement.access);
   }
 }
 
@@ -73,14 +80,36 @@ void prefetchNextRows(const Kernel& kernel, Statements& statements, const Loop* 
   Loop& last = *passes.back();
   for (const Statement& fetch : first.body) {
     const Affine& address = fetch.access.address;
-    if (fetch.kind != Kind::Fetch || kernel.buffers[fetch.access.buffer].bytes() < kCachedBytes / 4) continue;
-    if (address.coefficient(first.variable) != 1 || address.coefficient(outer->variable) == 0 || first.extent % last.extent != 0) continue;
+    if (fetch.kind != Kind::Fetch || kernel.buffers[fetch.access.buffer].bytes() < kLargeBuffer) continue;
+    if (address.coefficient(first.variable) != 1 || address.coefficient(outer->variable) == 0 ||
+        first.extent % last.extent != 0)
+      continue;
     for (std::int64_t start = 0; start < first.extent; start += last.extent) {
       Access next = fetch.access;
       next.address.constant += address.coefficient(outer->variable) + start;
       next.address.terms.erase(first.variable);
       next.address.terms[last.variable] = 1;
       last.body.push_back({.kind = Kind::Prefetch, .access = next});
+    }
+  }
+}
+
+// A reduction down columns steps too far for the processor's own prefetcher to follow.
+void prefetchDownColumns(const Kernel& kernel, Statements& statements, const Loop* vectors) {
+  for (const Statement& statement : statements) {
+    Loop* loop = statement.loop.get();
+    if (!loop) continue;
+    prefetchDownColumns(kernel, loop->body, loop->width > 1 ? loop : vectors);
+    for (std::size_t index = 0, count = vectors ? loop->body.size() : 0; index < count; ++index) {
+      Access ahead = loop->body[index].access;
+      const Buffer& buffer = kernel.buffers[ahead.buffer];
+      const std::int64_t step = ahead.address.coefficient(loop->variable);
+      if (loop->body[index].kind != Kind::Fetch || buffer.bytes() < kLargeBuffer ||
+          ahead.address.coefficient(vectors->variable) != 1)
+        continue;
+      ahead.address.constant += kRowsAhead * step;
+      if (step * rt::sizeOf(buffer.dtype) >= kLongStep && loop->extent > 2 * kRowsAhead)
+        loop->body.push_back({.kind = Kind::Prefetch, .access = ahead});
     }
   }
 }
@@ -93,9 +122,10 @@ void tune(Kernel& kernel) {
   for (Nest& nest : kernel.nests) {
     nest.work = workOf(nest.body);
     chooseParallelLoop(kernel, nest);
+    prefetchDownColumns(kernel, nest.body, nullptr);
     if (bytes < kCachedBytes) continue;
-    if (knob("K_STREAM", 1)) streamOutputs(kernel, nest, nest.body, nullptr);
-    if (knob("K_PREFETCH", 1)) prefetchNextRows(kernel, nest.body, nullptr);
+    streamOutputs(kernel, nest, nest.body, nullptr);
+    prefetchNextRows(kernel, nest.body, nullptr);
   }
 }
 

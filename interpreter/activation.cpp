@@ -21,7 +21,8 @@ constexpr int kDeepestCall = 10000;
 // A cast's attribute is the kind and message of the error for an Unbound operand.
 bool failCast(const ir::Node& cast, const Value& operand) {
   if (operand.isBound() || !cast.attribute.is(rt::Tag::Tuple)) {
-    const std::string message = fmt::format("expected {}, not {}", cast.result()->type.toString(), rt::typeName(operand));
+    const std::string message =
+        fmt::format("expected {}, not {}", cast.result()->type.toString(), rt::typeName(operand));
     return rt::setPending(rt::makeError(ErrorKind::TypeError, message));
   }
   const std::span<Value> parts = cast.attribute.as<rt::Tuple>().items();
@@ -50,22 +51,27 @@ template <typename Use>
 bool Machine::Activation::runPrimitive(const Instruction& instruction) const {
   Value& result = registers_[instruction.result];
   result.clear();
-  return withOperands(instruction, [&](std::span<const Value> operands) { return instruction.node->op->run(operands, result); });
+  return withOperands(instruction,
+                      [&](std::span<const Value> operands) { return instruction.node->op->run(operands, result); });
 }
 
 bool Machine::Activation::runKernel(const Instruction& instruction) const {
   const std::span results(&registers_[instruction.result], instruction.resultCount());
-  return withOperands(instruction, [&](std::span<const Value> operands) { return instruction.node->kernel->launch(operands, results); });
+  return withOperands(instruction, [&](std::span<const Value> operands) {
+    return instruction.node->kernel->launch(operands, results);
+  });
 }
 
 bool Machine::Activation::runCall(const Instruction& instruction) const {
   return withOperands(instruction, [&](std::span<const Value> operands) {
     for (const Callee& known : code_.callees[instruction.target]) {
       const auto keyed = operands.first(known.keys.size());
-      if (std::ranges::equal(known.keys, keyed, {}, {}, rt::dispatchKey)) return machine_.call(*known.code, operands, &registers_[instruction.result]);
+      if (std::ranges::equal(known.keys, keyed, {}, {}, rt::dispatchKey))
+        return machine_.call(*known.code, operands, &registers_[instruction.result]);
     }
     std::vector<rt::DispatchKey> keys;
-    if (instruction.original == Opcode::Dynamic) std::ranges::transform(operands, std::back_inserter(keys), rt::dispatchKey);
+    if (instruction.original == Opcode::Dynamic)
+      std::ranges::transform(operands, std::back_inserter(keys), rt::dispatchKey);
     return machine_.call(machine_.calleeOf(code_, instruction, keys), operands, &registers_[instruction.result]);
   });
 }
@@ -79,7 +85,8 @@ void Machine::Activation::finish(const Instruction& instruction, Value* results)
 }
 
 void Machine::Activation::countWork() {
-  if (rt::tensorWork != workBefore_) machine_.addHeat(code_, rt::tensorWork - std::exchange(workBefore_, rt::tensorWork));
+  if (rt::tensorWork != workBefore_)
+    machine_.addHeat(code_, rt::tensorWork - std::exchange(workBefore_, rt::tensorWork));
 }
 
 // False means that the instruction at `at_` raised.
@@ -125,7 +132,9 @@ bool Machine::Activation::interpret(Value* results) {
         break;
       case Opcode::Catch: registers[now.result] = machine_.takeException(); break;
       case Opcode::Call:
-      case Opcode::Dynamic: succeeded = rt::takeInterrupt() ? rt::setPending({ErrorKind::KeyboardInterrupt, {}, {}}) : runCall(now); break;
+      case Opcode::Dynamic:
+        succeeded = rt::takeInterrupt() ? rt::setPending({ErrorKind::KeyboardInterrupt, {}, {}}) : runCall(now);
+        break;
       case Opcode::Launch: succeeded = runKernel(now); break;
       case Opcode::Yield: *results = a(); return true;
       case Opcode::Resume: registers[now.result] = machine_.resume(a().as<Generator>()); break;
@@ -133,15 +142,25 @@ bool Machine::Activation::interpret(Value* results) {
       case Opcode::GlobalSet: machine_.global(now.node->attribute.asInt()) = a(); break;
       case Opcode::IsA: scalar(Value::ofBool(now.node->tested.mayBe(a().tag()))); break;
       case Opcode::Cast: succeeded = now.node->result()->type.mayBe(a().tag()) || failCast(*now.node, a()); break;
-      case Opcode::Guard: succeeded = (now.node->results.empty() ? a().asBool() : now.node->result()->type.admits(a())) || rt::setPending({}); break;
+      case Opcode::Guard:
+        succeeded =
+            (now.node->results.empty() ? a().asBool() : now.node->result()->type.admits(a())) || rt::setPending({});
+        break;
       case Opcode::Return: finish(now, results); return true;
       case Opcode::Raise: return rt::setPending({.instance = a()});
       case Opcode::Site:
-      case Opcode::Unreachable: return rt::setPending(rt::makeError(ErrorKind::SystemError, "reached code that inference ruled out"));
+      case Opcode::Unreachable:
+        return rt::setPending(rt::makeError(ErrorKind::SystemError, "reached code that inference ruled out"));
       case Opcode::Primitive: succeeded = runPrimitive(now); break;
-      case Opcode::IntAdd: succeeded = checked(__builtin_add_overflow(a().asInt(), b().asInt(), &number), number); break;
-      case Opcode::IntSubtract: succeeded = checked(__builtin_sub_overflow(a().asInt(), b().asInt(), &number), number); break;
-      case Opcode::IntMultiply: succeeded = checked(__builtin_mul_overflow(a().asInt(), b().asInt(), &number), number); break;
+      case Opcode::IntAdd:
+        succeeded = checked(__builtin_add_overflow(a().asInt(), b().asInt(), &number), number);
+        break;
+      case Opcode::IntSubtract:
+        succeeded = checked(__builtin_sub_overflow(a().asInt(), b().asInt(), &number), number);
+        break;
+      case Opcode::IntMultiply:
+        succeeded = checked(__builtin_mul_overflow(a().asInt(), b().asInt(), &number), number);
+        break;
       case Opcode::IntLess: scalar(Value::ofBool(a().asInt() < b().asInt())); break;
       case Opcode::IntLessEqual: scalar(Value::ofBool(a().asInt() <= b().asInt())); break;
       case Opcode::IntEqual: scalar(Value::ofBool(a().asInt() == b().asInt())); break;
@@ -158,7 +177,8 @@ bool Machine::Activation::interpret(Value* results) {
           succeeded = runPrimitive(now);
         }
     }
-    if (!succeeded) [[unlikely]] return false;
+    if (!succeeded) [[unlikely]]
+      return false;
   }
 }
 

@@ -30,7 +30,9 @@ class Machine::Activation {
   Address address() const { return at_ - code_.instructions.data(); }
 
  private:
-  const rt::Value& read(Register operand) const { return operand >= 0 ? registers_[operand] : code_.constants[~operand]; }
+  const rt::Value& read(Register operand) const {
+    return operand >= 0 ? registers_[operand] : code_.constants[~operand];
+  }
 
   template <typename Use>
   bool withOperands(const Instruction& instruction, Use&& use) const;

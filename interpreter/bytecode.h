@@ -46,7 +46,9 @@ inline constexpr Address kNoHandler = UINT32_MAX;
 
 struct Instruction {
   bool isPrimitive() const { return original >= Opcode::Primitive; }
-  std::size_t resultCount() const { return original == Opcode::Launch ? node->results.size() : result != kNoRegister ? 1 : 0; }
+  std::size_t resultCount() const {
+    return original == Opcode::Launch ? node->results.size() : result != kNoRegister ? 1 : 0;
+  }
 
   Opcode opcode{};
   Opcode original{};  // The opcode, before it became a Site.

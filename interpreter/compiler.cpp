@@ -79,8 +79,10 @@ class Compiler {
     return operands;
   }
 
-  Instruction& emit(Opcode opcode, const ir::Node& node, const std::vector<Register>& operands = {}, Register result = kNoRegister) {
-    Instruction& instruction = code_.instructions.emplace_back(Instruction{.opcode = opcode, .original = opcode, .result = result, .node = &node});
+  Instruction& emit(Opcode opcode, const ir::Node& node, const std::vector<Register>& operands = {},
+                    Register result = kNoRegister) {
+    Instruction& instruction = code_.instructions.emplace_back(
+        Instruction{.opcode = opcode, .original = opcode, .result = result, .node = &node});
     instruction.firstOperand = code_.operands.size();
     instruction.operandCount = operands.size();
     if (!operands.empty()) instruction.a = operands[0];

@@ -24,7 +24,8 @@ std::string detailOf(const Instruction& instruction) {
     case Opcode::GlobalSet: return " " + ir::printConstant(instruction.node->attribute);
     case Opcode::IsA: return fmt::format(" <{}>", instruction.node->tested.toString());
     case Opcode::Cast:
-    case Opcode::Guard: return instruction.node->results.empty() ? "" : fmt::format(" <{}>", instruction.node->result()->type.toString());
+    case Opcode::Guard:
+      return instruction.node->results.empty() ? "" : fmt::format(" <{}>", instruction.node->result()->type.toString());
     default: return {};
   }
 }

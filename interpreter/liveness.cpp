@@ -7,11 +7,14 @@
 namespace taper::interpreter {
 namespace {
 
-bool jumps(const Instruction& instruction) { return instruction.original >= Opcode::Jump && instruction.original <= Opcode::Branch; }
+bool jumps(const Instruction& instruction) {
+  return instruction.original >= Opcode::Jump && instruction.original <= Opcode::Branch;
+}
 
 bool fallsThrough(const Instruction& instruction) {
   const Opcode opcode = instruction.original;
-  return opcode != Opcode::Jump && opcode != Opcode::Repeat && (opcode < Opcode::Return || opcode > Opcode::Unreachable);
+  return opcode != Opcode::Jump && opcode != Opcode::Repeat &&
+         (opcode < Opcode::Return || opcode > Opcode::Unreachable);
 }
 
 RegisterSet resultsOf(const Instruction& instruction) {
@@ -23,7 +26,8 @@ RegisterSet resultsOf(const Instruction& instruction) {
 RegisterSet readsOf(const Code& code, const Instruction& instruction) {
   RegisterSet reads;
   if (instruction.original == Opcode::Release) return reads;
-  std::ranges::copy_if(code.operandsOf(instruction), std::back_inserter(reads), [](Register operand) { return operand >= 0; });
+  std::ranges::copy_if(code.operandsOf(instruction), std::back_inserter(reads),
+                       [](Register operand) { return operand >= 0; });
   std::ranges::sort(reads);
   reads.erase(std::ranges::unique(reads).begin(), reads.end());
   return reads;
@@ -44,7 +48,8 @@ RegisterSet operator-(const RegisterSet& left, const RegisterSet& right) {
 
 class ReleaseInserter {
  public:
-  explicit ReleaseInserter(Code& code) : code_(code), live_(liveRegisters(code)), old_(std::exchange(code.instructions, {})) {
+  explicit ReleaseInserter(Code& code)
+      : code_(code), live_(liveRegisters(code)), old_(std::exchange(code.instructions, {})) {
     RegisterSet& parameters = arriving_[0];
     parameters.resize(code.function->body.parameters.size());
     std::iota(parameters.begin(), parameters.end(), 0);

@@ -17,7 +17,8 @@ constexpr std::size_t kStackValues = std::size_t{16} << 20U;
 
 // Fresh pages are zero, and so is an Unbound value.
 Value* reserveStack() {
-  void* pages = mmap(nullptr, kStackValues * sizeof(Value), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* pages = mmap(nullptr, kStackValues * sizeof(Value), PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
   return static_cast<Value*>(pages);
 }
@@ -53,7 +54,8 @@ Code& Machine::codeOf(ir::Function& function) {
 
 Code& Machine::calleeOf(Code& caller, const Instruction& call, std::span<const rt::DispatchKey> keys) {
   std::vector<Callee>& known = caller.callees[call.target];
-  const auto found = std::ranges::find_if(known, [&](const Callee& callee) { return std::ranges::equal(callee.keys, keys); });
+  const auto found =
+      std::ranges::find_if(known, [&](const Callee& callee) { return std::ranges::equal(callee.keys, keys); });
   if (found != known.end()) return *found->code;
   Code& code = codeOf(call.node->callee ? *call.node->callee : linker_.resolve(call.node->attribute, keys));
   known.push_back({{keys.begin(), keys.end()}, &code});
@@ -61,9 +63,11 @@ Code& Machine::calleeOf(Code& caller, const Instruction& call, std::span<const r
 }
 
 bool Machine::call(Code& code, std::span<const Value> arguments, Value* results) noexcept {
-  if (code.function->isGenerator) return rt::guarded([&] { *results = rt::Ref<Generator>::adopt(new Generator(code, arguments)); });
+  if (code.function->isGenerator)
+    return rt::guarded([&] { *results = rt::Ref<Generator>::adopt(new Generator(code, arguments)); });
   Value* const registers = top_;
-  if (code.registers.size() > kStackValues - (registers - stack_)) return rt::setPending({ErrorKind::RecursionError, {}, {}});
+  if (code.registers.size() > kStackValues - (registers - stack_))
+    return rt::setPending({ErrorKind::RecursionError, {}, {}});
   top_ += code.registers.size();
   std::uninitialized_copy(arguments.begin(), arguments.end(), registers);
   const bool succeeded = Activation(*this, code, registers).run(results);

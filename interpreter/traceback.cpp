@@ -18,21 +18,26 @@ struct Traceback : rt::Extension {
   std::vector<Entry> entries;  // Innermost first.
 };
 
-rt::Value& slot(const rt::Value& exception, rt::ExceptionSlot index) { return exception.as<rt::Instance>().slots()[index]; }
+rt::Value& slot(const rt::Value& exception, rt::ExceptionSlot index) {
+  return exception.as<rt::Instance>().slots()[index];
+}
 
 std::string describeFrames(const std::vector<Traceback::Entry>& entries) {
   std::string out = "Traceback (most recent call last):\n";
   for (auto entry = entries.rbegin(); entry != entries.rend();) {
-    const auto next = std::find_if(entry, entries.rend(), [&](const auto& other) { return !(other.span == entry->span); });
+    const auto next =
+        std::find_if(entry, entries.rend(), [&](const auto& other) { return !(other.span == entry->span); });
     const auto repeats = static_cast<std::size_t>(next - entry);
     const lang::SourceFile& file = *entry->span.file;
     const std::uint32_t number = file.position(entry->span.begin).line;
     std::string_view line = file.line(number);
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
     for (std::size_t count = 0; count < std::min(repeats, kMostRepeatsShown); ++count) {
-      out += fmt::format("  File \"{}\", line {}, in {}\n    {}\n", file.path(), number, entry->function->displayName, line);
+      out += fmt::format("  File \"{}\", line {}, in {}\n    {}\n", file.path(), number, entry->function->displayName,
+                         line);
     }
-    if (repeats > kMostRepeatsShown) out += fmt::format("  [Previous line repeated {} more times]\n", repeats - kMostRepeatsShown);
+    if (repeats > kMostRepeatsShown)
+      out += fmt::format("  [Previous line repeated {} more times]\n", repeats - kMostRepeatsShown);
     entry = next;
   }
   return out;

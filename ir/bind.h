@@ -59,7 +59,8 @@ rt::Value wrap(T result) {
 }
 
 template <typename Lambda, typename Result, typename... Parameters, std::size_t... Indices>
-rt::Value call(Result (Lambda::*)(Parameters...) const, [[maybe_unused]] Rest operands, std::index_sequence<Indices...>) {
+rt::Value call(Result (Lambda::*)(Parameters...) const, [[maybe_unused]] Rest operands,
+               std::index_sequence<Indices...>) {
   if constexpr (std::is_void_v<Result>) {
     Lambda()(unwrap<Parameters>(operands, Indices)...);
     return rt::Value::none();
@@ -81,7 +82,8 @@ bool kernel(const OpDef& /*op*/, Rest operands, rt::Value& result) noexcept {
 }  // namespace binding
 
 template <typename Lambda>
-void define(Registry& ops, std::string_view signature, Effects effects, Lambda /*body*/, const TensorRule* rule = nullptr) {
+void define(Registry& ops, std::string_view signature, Effects effects, Lambda /*body*/,
+            const TensorRule* rule = nullptr) {
   ops.add({signature, effects, binding::kernel<Lambda>, rule});
 }
 

@@ -12,7 +12,9 @@ struct Builder {
 
   // The result has the type in the operator's signature.
   Value* primitive(const OpDef& op, std::vector<Value*> operands) const;
-  Value* primitive(std::string_view name, std::vector<Value*> operands) const { return primitive(op(name), std::move(operands)); }
+  Value* primitive(std::string_view name, std::vector<Value*> operands) const {
+    return primitive(op(name), std::move(operands));
+  }
 
   Value* constant(rt::Value value) const;
   Node& jump(Form form, Node& target, std::vector<Value*> operands = {}) const;

@@ -15,15 +15,14 @@ inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double kLn2High = 0.693147182;
 inline constexpr double kLn2Low = -1.90465432e-09;
 
-template <double (*Function)(double)>
-double ignoringSecond(double x, double /*unused*/) {
-  return Function(x);
-}
-
-template <double (*Function)(double), Number X>
-X call(X x) {
-  return call(ignoringSecond<Function>, x, x);
-}
+inline constexpr LibraryFunction kExp{"exp", std::exp};
+inline constexpr LibraryFunction kExpm1{"expm1", std::expm1};
+inline constexpr LibraryFunction kLog{"log", std::log};
+inline constexpr LibraryFunction kLog1P{"log1p", std::log1p};
+inline constexpr LibraryFunction kTanh{"tanh", std::tanh};
+inline constexpr LibraryFunction kErf{"erf", std::erf};
+inline constexpr LibraryFunction kSin{"sin", std::sin};
+inline constexpr LibraryFunction kCos{"cos", std::cos};
 
 // The coefficients go from the constant term up.
 template <Number X>
@@ -53,7 +52,7 @@ std::pair<X, X> reduceByLn2(X x) {
 template <Number X>
 X exp(X x) {
   if constexpr (kHolds<X, double>) {
-    return call<std::exp>(x);
+    return call(kExp, x);
   } else {
     const auto [n, r] = reduceByLn2(x);
     return scale(polynomial(r, 1, 1, 0.49999994, 0.166665211, 0.041668389, 0.0083687352, 0.00138145604), n);
@@ -63,7 +62,7 @@ X exp(X x) {
 template <Number X>
 X expm1(X x) {
   if constexpr (kHolds<X, double>) {
-    return call<std::expm1>(x);
+    return call(kExpm1, x);
   } else {
     const X near = x * polynomial(x, 1, 0.49999994, 0.166665211, 0.041668389, 0.0083687352, 0.00138145604);
     return select(abs(x) < 0.3465, near, exp(x) - 1);
@@ -79,20 +78,22 @@ auto exponentField(X x) {
 // log(2^exponent * (1 + f))
 template <Number X>
 X logOfParts(X exponent, X f) {
-  const X tail = polynomial(f, -0.499999374, 0.333331972, -0.250078201, 0.200111687, -0.164159611, 0.139958069, -0.153885394, 0.140263587);
+  const X tail = polynomial(f, -0.499999374, 0.333331972, -0.250078201, 0.200111687, -0.164159611, 0.139958069,
+                            -0.153885394, 0.140263587);
   return multiplyAdd(exponent, kLn2High, multiplyAdd(tail * f, f, f));
 }
 
 template <Number X>
 X log(X x) {
   if constexpr (kHolds<X, double>) {
-    return call<std::log>(x);
+    return call(kLog, x);
   } else {
     const auto tiny = x < 0x1p-126;
     const X normal = select(tiny, x * 0x1p23, x);
     const auto field = exponentField(normal);
     const X exponent = convert<float>(field >> 23);
-    const X result = logOfParts(select(tiny, exponent - 23, exponent), reinterpret<float>(reinterpret<std::int32_t>(normal) - field) - 1);
+    const X result = logOfParts(select(tiny, exponent - 23, exponent),
+                                reinterpret<float>(reinterpret<std::int32_t>(normal) - field) - 1);
     return select(x > 0, select(x < kInfinity, result, x), select(equal(x, 0), like(x, -kInfinity), kNaN));
   }
 }
@@ -100,7 +101,7 @@ X log(X x) {
 template <Number X>
 X log1p(X x) {
   if constexpr (kHolds<X, double>) {
-    return call<std::log1p>(x);
+    return call(kLog1P, x);
   } else {
     // f = (1 + x) / 2^e - 1, arranged so that the 1 never rounds x away. The factor is 4 / 2^e, to stay normal.
     const auto field = exponentField(x + 1);
@@ -114,7 +115,7 @@ X log1p(X x) {
 template <Number X>
 X tanh(X x) {
   if constexpr (kHolds<X, double>) {
-    return call<std::tanh>(x);
+    return call(kTanh, x);
   } else {
     const X bounded = clamp(x, -9.5, 9.5);
     const X s = bounded * bounded;
@@ -126,44 +127,45 @@ X tanh(X x) {
 template <Number X>
 X erf(X x) {
   if constexpr (kHolds<X, double>) {
-    return call<std::erf>(x);
+    return call(kErf, x);
   } else {
     const X bounded = clamp(x, -4.25, 4.25);
     const X s = bounded * bounded;
-    const X above = bounded * polynomial(s, 1.12837911, 0.193545878, 0.05310186, 0.00388338161, 0.000284567242, 1.98678208e-06);
+    const X above =
+        bounded * polynomial(s, 1.12837911, 0.193545878, 0.05310186, 0.00388338161, 0.000284567242, 1.98678208e-06);
     return clamp(above / polynomial(s, 1, 0.504858136, 0.115350343, 0.0152073251, 0.0011855812, 3.74202427e-05), -1, 1);
   }
 }
 
-// sin(x - turns * pi), negated if `flips` is odd. Three floats of pi are enough up to this limit.
-inline constexpr double kLargestReducedAngle = 65536;
+// sin(x + quarters * pi / 2). Three floats of pi / 2 are enough to reduce all but huge angles, which go to the library.
 template <Number X>
-X reducedSine(X x, X turns, X flips) {
-  const X r = multiplyAdd(turns, 3.43024902e-15, multiplyAdd(turns, 8.74227766e-08, multiplyAdd(turns, -3.14159274, x)));
+X shiftedSine(X x, int quarters, const LibraryFunction& library) {
+  const X n = roundEven(x * (2 * std::numbers::inv_pi));
+  const X r = multiplyAdd(n, 1.71512451e-15, multiplyAdd(n, 4.37113883e-08, multiplyAdd(n, -1.57079637, x)));
   const X s = r * r;
-  const X sine = multiplyAdd(r * s, polynomial(s, -0.166666582, 0.00833304506, -0.000198079433, 2.60194975e-06), r);
-  return reinterpret<float>(reinterpret<std::int32_t>(sine) ^ reinterpret<std::int32_t>(flips + 0x1.8p23) << 31);
+  const X sine = multiplyAdd(r * s, polynomial(s, -0.166666538, 0.00833209977, -0.000195069428), r);
+  const X cosine = polynomial(s, 1, -0.5, 0.0416666158, -0.00138865656, 2.43727354e-05);
+  const auto quadrant = reinterpret<std::int32_t>(n + 0x1.8p23) + quarters;
+  const auto near = reinterpret<std::int32_t>(select(equal(quadrant & 1, 0), sine, cosine)) ^ (quadrant & 2) << 30;
+  const auto isFar = abs(x) > 65536;
+  return select(isFar, callWhere(isFar, library, x, x), reinterpret<float>(near));
 }
 
 template <Number X>
 X sin(X x) {
   if constexpr (kHolds<X, double>) {
-    return call<std::sin>(x);
+    return call(kSin, x);
   } else {
-    const X n = roundEven(x * std::numbers::inv_pi);
-    const auto far = abs(x) > kLargestReducedAngle;
-    return select(far, callWhere(far, ignoringSecond<std::sin>, x, x), select(equal(x, 0), x, reducedSine(x, n, n)));
+    return select(equal(x, 0), x, shiftedSine(x, 0, kSin));
   }
 }
 
 template <Number X>
 X cos(X x) {
   if constexpr (kHolds<X, double>) {
-    return call<std::cos>(x);
+    return call(kCos, x);
   } else {
-    const X n = roundEven(multiplyAdd(x, std::numbers::inv_pi, 0.5));
-    const auto far = abs(x) > kLargestReducedAngle;
-    return select(far, callWhere(far, ignoringSecond<std::cos>, x, x), reducedSine(x, n - 0.5, n));
+    return shiftedSine(x, 1, kCos);
   }
 }
 

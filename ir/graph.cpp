@@ -6,7 +6,8 @@ const rt::Value* Value::constant() const { return node && node->form() == Form::
 
 Function& Module::addFunction(const std::string& name) {
   const int uses = nameUses_[name]++;
-  return functions_.emplace_back(Function{.name = uses == 0 ? name : name + "." + std::to_string(uses), .displayName = name});
+  return functions_.emplace_back(
+      Function{.name = uses == 0 ? name : name + "." + std::to_string(uses), .displayName = name});
 }
 
 rt::Class& Module::addClass(std::string module, std::string name, const rt::Class& base) {
@@ -38,13 +39,22 @@ void Mapping::applyTo(Node& node) const {
 }
 
 std::unique_ptr<Node> clone(const Node& node, Mapping& mapping) {
-  auto copy = std::make_unique<Node>(Node{node.op, node.operands, {}, std::vector<Block>(node.regions.size()), node.span,
-                                          node.attribute, node.tested, node.target, node.callee, node.kernel});
+  auto copy = std::make_unique<Node>(Node{node.op,
+                                          node.operands,
+                                          {},
+                                          std::vector<Block>(node.regions.size()),
+                                          node.span,
+                                          node.attribute,
+                                          node.tested,
+                                          node.target,
+                                          node.callee,
+                                          node.kernel});
   mapping.applyTo(*copy);
   if (!node.regions.empty()) mapping.nodes[&node] = copy.get();
   for (std::size_t index = 0; index < node.regions.size(); ++index) {
     Block& region = copy->regions[index];
-    for (const auto& parameter : node.regions[index].parameters) mapping.values[parameter.get()] = region.addParameter(parameter->type);
+    for (const auto& parameter : node.regions[index].parameters)
+      mapping.values[parameter.get()] = region.addParameter(parameter->type);
     for (const auto& inner : node.regions[index].nodes) region.nodes.push_back(clone(*inner, mapping));
   }
   for (const auto& result : node.results) mapping.values[result.get()] = copy->addResult(result->type);

@@ -100,7 +100,8 @@ template <Number X, typename Y>
   } else if constexpr (std::is_same_v<X, Lane<T>>) {
     return {static_cast<T>(value)};
   } else {
-    const rt::Value number = std::is_integral_v<Y> ? rt::Value::ofInt(static_cast<std::int64_t>(value)) : rt::Value::ofFloat(static_cast<double>(value));
+    const rt::Value number = std::is_integral_v<Y> ? rt::Value::ofInt(static_cast<std::int64_t>(value))
+                                                   : rt::Value::ofFloat(static_cast<double>(value));
     return {model.graph, model.graph->constant(number, kDType<T>)};
   }
 }
@@ -115,11 +116,11 @@ template <typename A, typename B>
   }
 }
 
-#define TAPER_BINARY(name, op, Result, first, second)                                    \
-  template <typename A, typename B>                                                      \
-    requires(Number<A> || Number<B>)                                                     \
-  [[gnu::always_inline]] inline auto name(A a, B b) {                                    \
-    using Same [[maybe_unused]] = typename decltype(modelOf(a, b))::Element;             \
+#define TAPER_BINARY(name, op, Result, first, second)                                            \
+  template <typename A, typename B>                                                              \
+    requires(Number<A> || Number<B>)                                                             \
+  [[gnu::always_inline]] inline auto name(A a, B b) {                                            \
+    using Same [[maybe_unused]] = typename decltype(modelOf(a, b))::Element;                     \
     return apply<ScalarOp::op, Result>(like(modelOf(a, b), first), like(modelOf(a, b), second)); \
   }
 TAPER_BINARY(operator+, Add, Same, a, b)
@@ -175,22 +176,26 @@ template <typename T>
   return apply<ScalarOp::Reinterpret, T>(x);
 }
 
-// A function of the C library, computed in double precision where `needed`. The other lanes are unspecified.
+// Only the lanes that are `needed` have a result.
 template <typename T>
-Lane<T> callWhere(Lane<bool> needed, LibraryFunction function, Lane<T> a, Lane<T> b) {
+Lane<T> callWhere(Lane<bool> needed, const LibraryFunction& function, Lane<T> a, Lane<T> b) {
   return {needed.value ? static_cast<T>(function(a.value, b.value)) : 0};
 }
 
 template <typename T>
-Symbol<T> callWhere(Symbol<bool> needed, LibraryFunction function, Symbol<T> a, Symbol<T> b) {
-  const ScalarId x = convert<double>(a).id;
-  const ScalarId y = convert<double>(b).id;
-  return convert<T>(Symbol<double>{a.graph, a.graph->add({ScalarOp::Call, rt::DType::Float64, {x, y, needed.id}, std::bit_cast<std::int64_t>(function)})});
+Symbol<T> callWhere(Symbol<bool> needed, const LibraryFunction& function, Symbol<T> a, Symbol<T> b) {
+  return {a.graph,
+          a.graph->add({ScalarOp::Call, kDType<T>, {a.id, b.id, needed.id}, std::bit_cast<std::int64_t>(&function)})};
 }
 
 template <Number X>
-X call(LibraryFunction function, X a, X b) {
+X call(const LibraryFunction& function, X a, X b) {
   return callWhere(convert<bool>(like(a, 1)), function, a, b);
+}
+
+template <Number X>
+X call(const LibraryFunction& function, X x) {
+  return call(function, x, x);
 }
 
 }  // namespace taper::ir::lanes

@@ -11,7 +11,9 @@ namespace {
 
 constexpr Effects kAnything = kRaises | kReads | kWrites | kAllocates | kWorld | kCallsScript;
 
-constexpr OpDef form(std::string_view name, Form kind, Effects effects = kPure) { return {name, effects, nullptr, nullptr, kind}; }
+constexpr OpDef form(std::string_view name, Form kind, Effects effects = kPure) {
+  return {name, effects, nullptr, nullptr, kind};
+}
 
 // In the order of Form. The effects of a form with regions are those of the nodes in them.
 constexpr std::array kForms = {
@@ -55,8 +57,8 @@ Registry& registry() {
   static Registry instance = [] {
     Registry ops;
     for (const OpDef& each : kForms) ops.add(each);
-    for (const auto addGroup : {addNumberOps, addStringOps, addContainerOps, addObjectOps, addTensorOps, addArithmeticOps,
-                                addElementaryOps, addReductionOps}) {
+    for (const auto addGroup : {addNumberOps, addStringOps, addContainerOps, addObjectOps, addTensorOps,
+                                addArithmeticOps, addElementaryOps, addReductionOps}) {
       addGroup(ops);
     }
     return ops;

@@ -60,7 +60,9 @@ struct OpDef {
 
   std::string_view name() const { return signature.substr(0, signature.find('(')); }
   bool has(Effects any) const { return (effects & any) != 0; }
-  bool run(std::span<const rt::Value> operands, rt::Value& result) const noexcept { return kernel(*this, operands, result); }
+  bool run(std::span<const rt::Value> operands, rt::Value& result) const noexcept {
+    return kernel(*this, operands, result);
+  }
 };
 
 class Registry {

@@ -29,7 +29,8 @@ class Reader {
   bool accept(std::string_view token) {
     peek();
     if (!text_.substr(at_).starts_with(token)) return false;
-    if (isWordByte(token.back()) && at_ + token.size() < text_.size() && isWordByte(text_[at_ + token.size()])) return false;
+    if (isWordByte(token.back()) && at_ + token.size() < text_.size() && isWordByte(text_[at_ + token.size()]))
+      return false;
     start_ = std::exchange(at_, at_ + token.size());
     return true;
   }
@@ -39,7 +40,8 @@ class Reader {
   }
 
   void skipBlankLines() {
-    while (accept("\n")) {}
+    while (accept("\n")) {
+    }
   }
 
   std::string word() {
@@ -98,7 +100,9 @@ class Reader {
   };
 
  private:
-  static bool isWordByte(char c) { return (c & 0x80) != 0 || std::isalnum(c) != 0 || std::string_view("_.<>+-").find(c) != std::string_view::npos; }
+  static bool isWordByte(char c) {
+    return (c & 0x80) != 0 || std::isalnum(c) != 0 || std::string_view("_.<>+-").find(c) != std::string_view::npos;
+  }
 
   [[noreturn]] void expected(std::string_view what) {
     start_ = at_;
@@ -118,13 +122,15 @@ class Reader {
     rt::Dims sizes;
     list("]", [&] { sizes.append(integer()); });
     rt::Layout result;
-    if (!rt::guarded([&] { result = rt::Layout::contiguous(dtype, sizes); })) fail(std::string(rt::textOf(rt::takePending().argument)));
+    if (!rt::guarded([&] { result = rt::Layout::contiguous(dtype, sizes); }))
+      fail(std::string(rt::textOf(rt::takePending().argument)));
     if (!text_.substr(at_).starts_with('{')) return result;
     accept("{");
     result.strides = {};
     list("}", [&] { result.strides.append(integer()); });
     const auto valid = [](std::int64_t stride) { return stride >= 0 && stride < INT32_MAX * std::int64_t{1024}; };
-    if (result.strides.size() != sizes.size() || !std::ranges::all_of(result.strides, valid)) fail("these strides do not suit the sizes");
+    if (result.strides.size() != sizes.size() || !std::ranges::all_of(result.strides, valid))
+      fail("these strides do not suit the sizes");
     return result;
   }
 
@@ -278,13 +284,17 @@ class Parser {
 
   rt::Value parseScalar(const std::string& word) const {
     using rt::Value;
-    for (const Value& singleton : {Value(), Value::none(), Value::ofBool(true), Value::ofBool(false), Value::ellipsis(), Value::notImplemented()}) {
+    for (const Value& singleton : {Value(), Value::none(), Value::ofBool(true), Value::ofBool(false), Value::ellipsis(),
+                                   Value::notImplemented()}) {
       if (word == printConstant(singleton)) return singleton;
     }
-    if (const auto dtype = word.starts_with("torch.") ? rt::dtypeNamed(word.substr(6)) : std::nullopt) return Value::ofDType(*dtype);
+    if (const auto dtype = word.starts_with("torch.") ? rt::dtypeNamed(word.substr(6)) : std::nullopt)
+      return Value::ofDType(*dtype);
     const char* end = word.data() + word.size();
-    if (std::int64_t whole = 0; std::from_chars(word.data(), end, whole) == std::from_chars_result{end, {}}) return Value::ofInt(whole);
-    if (double real = 0; std::from_chars(word.data(), end, real) == std::from_chars_result{end, {}}) return Value::ofFloat(real);
+    if (std::int64_t whole = 0; std::from_chars(word.data(), end, whole) == std::from_chars_result{end, {}})
+      return Value::ofInt(whole);
+    if (double real = 0; std::from_chars(word.data(), end, real) == std::from_chars_result{end, {}})
+      return Value::ofFloat(real);
     in_.fail("expected a constant");
   }
 
@@ -334,7 +344,9 @@ std::vector<Function*> parse(const lang::SourceFile& file, Module& module, lang:
 }
 
 std::optional<rt::Value> parseConstant(std::string_view text) {
-  return text.find("class ") != std::string_view::npos || text.find("function ") != std::string_view::npos ? std::nullopt : parseAlone(text, &Parser::parseConstant);
+  return text.find("class ") != std::string_view::npos || text.find("function ") != std::string_view::npos
+             ? std::nullopt
+             : parseAlone(text, &Parser::parseConstant);
 }
 
 std::optional<Type> parseType(std::string_view text) { return parseAlone(text, &Parser::parseType); }

@@ -17,7 +17,8 @@ std::string flagsOf(const Function& function) {
 class Printer {
  public:
   std::string print(const Function& function) {
-    out_ = fmt::format("{}func @{}({}) -> {} ", flagsOf(function), function.name, define(function.body.parameters), function.result.toString());
+    out_ = fmt::format("{}func @{}({}) -> {} ", flagsOf(function), function.name, define(function.body.parameters),
+                       function.result.toString());
     printBlock(function.body, 0);
     return out_ + "\n";
   }
@@ -50,7 +51,8 @@ class Printer {
     const char* separator = " ";
     for (const Value* operand : node.operands) {
       const auto found = values_.find(operand);
-      out_ += fmt::format("{}%{}", std::exchange(separator, ", "), found == values_.end() ? "undefined" : std::to_string(found->second));
+      out_ += fmt::format("{}%{}", std::exchange(separator, ", "),
+                          found == values_.end() ? "undefined" : std::to_string(found->second));
     }
     for (const Block& region : node.regions) {
       out_ += region.parameters.empty() ? " " : " with (" + define(region.parameters) + ") ";
@@ -68,8 +70,10 @@ class Printer {
 
 std::string printConstant(const rt::Value& value) {
   switch (value.tag()) {
-    case rt::Tag::Class: return fmt::format("class {}", rt::quote(value.as<rt::Class>().module + "." + value.as<rt::Class>().name));
-    case rt::Tag::Function: return fmt::format("function {} {}", value.as<rt::Function>().id, rt::repr(value.as<rt::Function>().name));
+    case rt::Tag::Class:
+      return fmt::format("class {}", rt::quote(value.as<rt::Class>().module + "." + value.as<rt::Class>().name));
+    case rt::Tag::Function:
+      return fmt::format("function {} {}", value.as<rt::Function>().id, rt::repr(value.as<rt::Function>().name));
     case rt::Tag::Tuple: {
       std::vector<std::string> items;
       for (const rt::Value& item : value.as<rt::Tuple>().items()) items.push_back(printConstant(item));

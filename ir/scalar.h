@@ -19,7 +19,7 @@ enum class ScalarOp : std::uint8_t {
   Less, LessEqual, Equal, NotEqual, And, Or, Xor, ShiftLeft, ShiftRight, Select,
   Convert,   // As rt::convert.
   Reinterpret,
-  Call,      // The payload is a `double(double, double)`, called on the first two operands if the third is true.
+  Call,      // The payload points to a LibraryFunction, called on the first two operands where the third is true.
   // The fuser's own, whose payloads it defines.
   Load, Parameter, Index, Reduce,
 };
@@ -28,7 +28,16 @@ enum class ScalarOp : std::uint8_t {
 using ScalarId = std::int32_t;
 inline constexpr ScalarId kNoScalar = -1;
 
-using LibraryFunction = double (*)(double, double);
+// A function of the C library. A back end may use a vector version of the same name instead.
+struct LibraryFunction {
+  static const LibraryFunction& at(std::int64_t payload) { return *std::bit_cast<const LibraryFunction*>(payload); }
+
+  double operator()(double x, double y) const { return unary ? unary(x) : binary(x, y); }
+
+  std::string_view name;
+  double (*unary)(double) = nullptr;
+  double (*binary)(double, double) = nullptr;
+};
 
 struct Scalar {
   ScalarOp op{};
@@ -45,7 +54,9 @@ class ScalarGraph {
  public:
   ScalarId add(const Scalar& scalar);
   ScalarId constant(const rt::Value& number, rt::DType type);
-  ScalarId convert(ScalarId value, rt::DType type) { return add({ScalarOp::Convert, type, {value, kNoScalar, kNoScalar}}); }
+  ScalarId convert(ScalarId value, rt::DType type) {
+    return add({ScalarOp::Convert, type, {value, kNoScalar, kNoScalar}});
+  }
 
   const Scalar& operator[](ScalarId id) const { return scalars_[id]; }
   rt::Value constantValue(ScalarId id) const;

@@ -18,7 +18,8 @@ struct TypePattern {
 
   // Whether the operator only passes such an operand along, without looking at it.
   bool isOpaque() const {
-    return kind == Kind::Variable || kind == Kind::Any || (kind == Kind::Union && !arguments.empty() && arguments.front().isOpaque());
+    return kind == Kind::Variable || kind == Kind::Any ||
+           (kind == Kind::Union && !arguments.empty() && arguments.front().isOpaque());
   }
 
   Kind kind = Kind::Union;  // A union of nothing is Never.
@@ -29,7 +30,9 @@ struct TypePattern {
 };
 
 struct Signature {
-  bool admitsCount(std::size_t count) const { return variadic ? count + 1 >= operands.size() : count == operands.size(); }
+  bool admitsCount(std::size_t count) const {
+    return variadic ? count + 1 >= operands.size() : count == operands.size();
+  }
   const TypePattern& operand(std::size_t index) const { return operands[std::min(index, operands.size() - 1)]; }
 
   std::vector<TypePattern> operands;

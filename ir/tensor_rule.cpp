@@ -9,24 +9,31 @@ using rt::DType;
 
 rt::Value TensorRule::identityIn(DType compute) const {
   if (rt::isFloating(compute)) return rt::Value::ofFloat(identity);
-  return rt::Value::ofInt(std::isfinite(identity) ? static_cast<std::int64_t>(identity) : identity > 0 ? INT64_MAX : INT64_MIN);
+  return rt::Value::ofInt(std::isfinite(identity) ? static_cast<std::int64_t>(identity)
+                          : identity > 0          ? INT64_MAX
+                                                  : INT64_MIN);
 }
 
-PointwiseTypes::PointwiseTypes(std::string_view name, const TensorRule& rule, std::span<const rt::Promotable> operands) {
+PointwiseTypes::PointwiseTypes(std::string_view name, const TensorRule& rule,
+                               std::span<const rt::Promotable> operands) {
   const bool chooses = rule.promotion == Promotion::Choose;
   if (chooses && operands[0].dtype != DType::Bool) {
-    rt::raise(rt::ErrorKind::RuntimeError, "the condition must be a bool tensor, not {}", rt::nameOf(operands[0].dtype));
+    rt::raise(rt::ErrorKind::RuntimeError, "the condition must be a bool tensor, not {}",
+              rt::nameOf(operands[0].dtype));
   }
   DType common = rt::promote(operands.subspan(chooses ? 1 : 0));
   if (rule.promotion == Promotion::IntToFloat && !rt::isFloating(common)) common = DType::Float32;
-  if ((rule.promotion == Promotion::Numeric && common == DType::Bool) || (rule.promotion == Promotion::Integral && rt::isFloating(common))) {
-    rt::raise(rt::ErrorKind::NotImplementedError, "{} is not implemented for {}", name.substr(name.find('.') + 1), rt::nameOf(common));
+  if ((rule.promotion == Promotion::Numeric && common == DType::Bool) ||
+      (rule.promotion == Promotion::Integral && rt::isFloating(common))) {
+    rt::raise(rt::ErrorKind::NotImplementedError, "{} is not implemented for {}", name.substr(name.find('.') + 1),
+              rt::nameOf(common));
   }
   compute = rt::computeType(common);
   result = rule.promotion == Promotion::Compare ? DType::Bool : common;
   for (std::size_t index = 0; index < operands.size(); ++index) {
     // A Python number keeps its precision beside a 16-bit tensor, except in a comparison.
-    const bool exact = operands[index].standing == rt::Standing::PythonScalar && rt::isFloating(common) && result != DType::Bool;
+    const bool exact =
+        operands[index].standing == rt::Standing::PythonScalar && rt::isFloating(common) && result != DType::Bool;
     roundedTo[index] = exact || (chooses && index == 0) ? compute : common;
   }
 }
@@ -35,7 +42,8 @@ PointwiseTypes pointwiseTypes(const Node& node) {
   std::vector<rt::Promotable> operands;
   for (const Value* operand : node.operands) {
     const rt::Layout* layout = operand->type.layout();
-    operands.push_back(layout ? layout->promotable() : rt::Promotable{rt::defaultType(operand->type.onlyTag()), rt::Standing::PythonScalar});
+    operands.push_back(layout ? layout->promotable()
+                              : rt::Promotable{rt::defaultType(operand->type.onlyTag()), rt::Standing::PythonScalar});
   }
   return {node.op->name(), *node.op->tensorRule, operands};
 }

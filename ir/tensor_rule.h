@@ -40,7 +40,9 @@ struct TensorRule {
     decltype(rt::FoldKernel::function) fold = nullptr;
   };
 
-  const Formula& in(rt::DType compute) const { return formulas[compute == rt::DType::Int64 ? 0 : compute == rt::DType::Float32 ? 1 : 2]; }
+  const Formula& in(rt::DType compute) const {
+    return formulas[compute == rt::DType::Int64 ? 0 : compute == rt::DType::Float32 ? 1 : 2];
+  }
 
   // A reduction's starting value.
   rt::Value identityIn(rt::DType compute) const;

@@ -14,7 +14,9 @@ class Type {
  public:
   Type() = default;  // Never.
   Type(rt::Tag tag) : tags_(1U << static_cast<unsigned>(tag)) {}
-  explicit Type(rt::Layout layout) : Type(rt::Tag::Tensor) { layout_ = std::make_shared<const rt::Layout>(std::move(layout)); }
+  explicit Type(rt::Layout layout) : Type(rt::Tag::Tensor) {
+    layout_ = std::make_shared<const rt::Layout>(std::move(layout));
+  }
 
   // Every tag but Unbound.
   static Type any() { return ofTags(((1U << rt::kTagCount) - 1) & ~1U); }

@@ -36,7 +36,8 @@ class Verifier {
   }
 
   void requireType(const Node& node, const Value& value, const Type& type) {
-    if (!value.type.isSubtypeOf(type)) require(false, node, fmt::format("needs {}, not {}", type.toString(), value.type.toString()));
+    if (!value.type.isSubtypeOf(type))
+      require(false, node, fmt::format("needs {}, not {}", type.toString(), value.type.toString()));
   }
 
   void requireOperands(const Node& node, const std::vector<Type>& types) {
@@ -63,7 +64,8 @@ class Verifier {
       const bool isLast = node == block.nodes.back();
       require(node->isTerminator() == isLast, *node, isLast ? "cannot end a block" : "must end its block");
       const auto isVisible = [&](const Value* operand) { return visible_.contains(operand); };
-      if (require(std::ranges::all_of(node->operands, isVisible), *node, "uses a value that is out of scope")) verifyNode(*node);
+      if (require(std::ranges::all_of(node->operands, isVisible), *node, "uses a value that is out of scope"))
+        verifyNode(*node);
       verifyRegions(*node);
       define(node->results);
     }
@@ -83,7 +85,8 @@ class Verifier {
     for (const Block& region : node.regions) {
       const bool isHandler = node.form() == Form::Try && &region == &node.regions.back();
       const bool hasParameters = node.form() == Form::Loop || node.form() == Form::Group;
-      require(hasParameters || region.parameters.size() == (isHandler ? 1 : 0), node, "has a region with the wrong parameters");
+      require(hasParameters || region.parameters.size() == (isHandler ? 1 : 0), node,
+              "has a region with the wrong parameters");
       if (require(!region.nodes.empty(), node, "has an empty region")) verifyBlock(region);
     }
     enclosing_.pop_back();
@@ -93,7 +96,8 @@ class Verifier {
   void verifyPrimitive(const Node& node) {
     const Signature& signature = signatureOf(*node.op);
     if (!require(signature.admitsCount(node.operands.size()), node, "has the wrong number of operands")) return;
-    for (std::size_t index = 0; index < node.operands.size(); ++index) requireType(node, *node.operands[index], signature.operand(index).bound(true));
+    for (std::size_t index = 0; index < node.operands.size(); ++index)
+      requireType(node, *node.operands[index], signature.operand(index).bound(true));
     if (node.results.size() != 1) return;
     const Type bound = signature.result.bound(false);
     const Type& declared = node.result()->type;
@@ -115,23 +119,32 @@ class Verifier {
     }
     const rt::AbstractScope abstract;
     rt::Value result;
-    if (valid_ && !node.op->run(operands, result)) require(false, node, "fails: " + rt::str(rt::takePending().argument));
+    if (valid_ && !node.op->run(operands, result))
+      require(false, node, "fails: " + rt::str(rt::takePending().argument));
     if (!valid_) return;
     const Type actual(result.as<rt::Tensor>().layout);
-    require(actual == node.result()->type, node, fmt::format("gives {}, not {}", actual.toString(), node.result()->type.toString()));
+    require(actual == node.result()->type, node,
+            fmt::format("gives {}, not {}", actual.toString(), node.result()->type.toString()));
   }
 
   // A group's results are distinct tensors that its region computes.
   void verifyGroup(const Node& node) {
     const Block& region = node.regions.front();
     const auto isKnown = [](const auto& value) { return value->type.layout() || isNumber(value->type); };
-    const auto isComputed = [](const Node& inner) { return inner.op->tensorRule && inner.results.size() == 1 && inner.result()->type.layout(); };
-    const auto belongs = [&](const auto& inner) { return isComputed(*inner) || inner->form() == Form::Constant || inner->form() == Form::Exit; };
-    const auto isFresh = [&](const Value* result) {
-      return result->node && isComputed(*result->node) && !result->node->op->has(kViews) && std::ranges::count(region.terminator().operands, result) == 1;
+    const auto isComputed = [](const Node& inner) {
+      return inner.op->tensorRule && inner.results.size() == 1 && inner.result()->type.layout();
     };
-    require(!region.nodes.empty() && std::ranges::all_of(region.parameters, isKnown) && std::ranges::all_of(region.nodes, belongs) &&
-                std::ranges::all_of(region.terminator().operands, isFresh) && std::ranges::all_of(node.results, isKnown),
+    const auto belongs = [&](const auto& inner) {
+      return isComputed(*inner) || inner->form() == Form::Constant || inner->form() == Form::Exit;
+    };
+    const auto isFresh = [&](const Value* result) {
+      return result->node && isComputed(*result->node) && !result->node->op->has(kViews) &&
+             std::ranges::count(region.terminator().operands, result) == 1;
+    };
+    require(!region.nodes.empty() && std::ranges::all_of(region.parameters, isKnown) &&
+                std::ranges::all_of(region.nodes, belongs) &&
+                std::ranges::all_of(region.terminator().operands, isFresh) &&
+                std::ranges::all_of(node.results, isKnown),
             node, "may hold only tensors of known layout, and must compute each result");
   }
 
@@ -142,7 +155,9 @@ class Verifier {
   }
 
   void verifyNode(const Node& node) {
-    if (!require(resultCount(node).value_or(node.results.size()) == node.results.size(), node, "has the wrong number of results")) return;
+    if (!require(resultCount(node).value_or(node.results.size()) == node.results.size(), node,
+                 "has the wrong number of results"))
+      return;
     switch (node.form()) {
       case Form::Primitive: return verifyPrimitive(node);
       case Form::Constant:
@@ -174,11 +189,14 @@ class Verifier {
       case Form::Refine: return requireOperands(node, {kAnySlot});
       case Form::Exit:
       case Form::Continue:
-        if (!require(std::ranges::count(enclosing_, node.target) != 0, node, "names a node that does not enclose it")) return;
+        if (!require(std::ranges::count(enclosing_, node.target) != 0, node, "names a node that does not enclose it"))
+          return;
         if (node.form() == Form::Exit) return requireOperandsFor(node, node.target->results);
-        if (require(node.target->form() == Form::Loop, node, "needs a loop")) requireOperandsFor(node, node.target->regions.front().parameters);
+        if (require(node.target->form() == Form::Loop, node, "needs a loop"))
+          requireOperandsFor(node, node.target->regions.front().parameters);
         return;
-      case Form::Return: return requireOperands(node, std::vector(function_.isGenerator ? 0 : node.operands.size(), function_.result));
+      case Form::Return:
+        return requireOperands(node, std::vector(function_.isGenerator ? 0 : node.operands.size(), function_.result));
       case Form::Raise: return requireOperands(node, {rt::Tag::Instance});
     }
   }

@@ -14,7 +14,9 @@ void Optimiser::materialise(ir::Function& function) {
     if (node.callee && node.callee->isLibrary && !node.callee->isGenerator) materialise(*node.callee);
   });
   if (verify_) ir::assertValid(function, "lowering");
-  runPasses(function, std::to_array<std::string_view>({"inline-calls", "fold-constants", "merge-common", "remove-dead-code"}), verify_);
+  runPasses(function,
+            std::to_array<std::string_view>({"inline-calls", "fold-constants", "merge-common", "remove-dead-code"}),
+            verify_);
 }
 
 }  // namespace taper::jit

@@ -13,7 +13,9 @@ class Optimiser final : public ir::Linker {
   Optimiser(ir::Linker& source, bool verify) : source_(source), verify_(verify) {}
 
   void materialise(ir::Function& function) override;
-  ir::Function& resolve(const rt::Value& operation, std::span<const rt::DispatchKey> keys) override { return source_.resolve(operation, keys); }
+  ir::Function& resolve(const rt::Value& operation, std::span<const rt::DispatchKey> keys) override {
+    return source_.resolve(operation, keys);
+  }
   rt::Class& exceptionClass(std::string_view name) override { return source_.exceptionClass(name); }
   ir::Module& module() override { return source_.module(); }
 

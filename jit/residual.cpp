@@ -19,7 +19,8 @@ constexpr std::int64_t kLongestUnfolded = 64;
 
 bool isConstant(const Value& value) {
   if (value.is(Tag::Tuple)) return std::ranges::all_of(value.as<rt::Tuple>().items(), isConstant);
-  return !value.isObject() || value.is(Tag::Str) || value.is(Tag::Class) || (value.is(Tag::Function) && value.as<rt::Function>().captureCount == 0);
+  return !value.isObject() || value.is(Tag::Str) || value.is(Tag::Class) ||
+         (value.is(Tag::Function) && value.as<rt::Function>().captureCount == 0);
 }
 
 }  // namespace
@@ -33,13 +34,15 @@ const Value& exampleOf(const Value& value) {
 
 bool Residual::hasVaried(const std::string& path, const Value& example) {
   const Value& before = history_.assumed.emplace(path, example).first->second;
-  const bool same = before.isSame(example) || (before.is(Tag::Str) && example.is(Tag::Str) && rt::textOf(before) == rt::textOf(example));
+  const bool same = before.isSame(example) ||
+                    (before.is(Tag::Str) && example.is(Tag::Str) && rt::textOf(before) == rt::textOf(example));
   if (!same && before.tag() == example.tag()) history_.varying.insert(path);
   return history_.varying.contains(path);
 }
 
 void Residual::pin(ir::Value* value, const Value& example) {
-  builder.add(ir::Form::Guard, {builder.primitive(example.is(Tag::Str) ? "str.equal" : "value.same", {value, builder.constant(example)})});
+  builder.add(ir::Form::Guard, {builder.primitive(example.is(Tag::Str) ? "str.equal" : "value.same",
+                                                  {value, builder.constant(example)})});
 }
 
 Value Residual::abstractTensor(ir::Value* value, bool isFromOutside) {
@@ -48,7 +51,8 @@ Value Residual::abstractTensor(ir::Value* value, bool isFromOutside) {
   return keptAlive_.emplace_back(tensor);
 }
 
-Value Residual::observe(const std::string& path, const Value& example, const std::function<ir::Value*()>& read, bool varies) {
+Value Residual::observe(const std::string& path, const Value& example, const std::function<ir::Value*()>& read,
+                        bool varies) {
   if (const auto known = observed_.find(path); known != observed_.end()) return known->second;
   ir::Value* value = read();
   const ir::Type type = example.is(Tag::Tensor) ? ir::Type(example.as<rt::Tensor>().layout) : example.tag();
@@ -59,7 +63,8 @@ Value Residual::observe(const std::string& path, const Value& example, const std
   const bool isSingleton = !example.isObject() && !canVary && !example.is(Tag::DType);
   if (example.is(Tag::Tensor)) {
     abstract = abstractTensor(value, true);
-  } else if (example.is(Tag::Tuple) && std::ssize(example.as<rt::Tuple>().items()) <= kLongestUnfolded && std::ranges::count(path, '(') < 8) {
+  } else if (example.is(Tag::Tuple) && std::ssize(example.as<rt::Tuple>().items()) <= kLongestUnfolded &&
+             std::ranges::count(path, '(') < 8) {
     abstract = unfoldTuple(value, example, path);
   } else if (canVary ? varies || hasVaried(path, example) : example.isObject() && !example.is(Tag::Class)) {
     abstract = rt::Ref<Unknown>::adopt(new Unknown(value, example, path));
@@ -73,10 +78,12 @@ Value Residual::observe(const std::string& path, const Value& example, const std
 Value Residual::unfoldTuple(ir::Value* value, const Value& example, const std::string& path) {
   auto& tuple = example.as<rt::Tuple>();
   pin(builder.primitive("tuple.length", {value}), Value::ofInt(std::ssize(tuple.items())));
-  if (std::ranges::all_of(tuple.items(), &Value::isIntegral)) pin(builder.primitive("tuple.is_shape", {value}), Value::ofBool(tuple.isShape));
+  if (std::ranges::all_of(tuple.items(), &Value::isIntegral))
+    pin(builder.primitive("tuple.is_shape", {value}), Value::ofBool(tuple.isShape));
   const Value whole = rt::Ref<Unknown>::adopt(new Unknown(value, example, path));
   std::vector<Value> items;
-  while (items.size() < tuple.size) items.push_back(project(ir::op("tuple.get"), std::array{whole, Value::ofInt(std::ssize(items))}));
+  while (items.size() < tuple.size)
+    items.push_back(project(ir::op("tuple.get"), std::array{whole, Value::ofInt(std::ssize(items))}));
   rt::Ref<rt::Tuple> unfolded = rt::Tuple::make(items);
   unfolded->isShape = tuple.isShape;
   return unfolded;
@@ -86,7 +93,8 @@ Value Residual::unfoldList(const Value& unknown) {
   const Value length = project(ir::op("list.length"), {&unknown, 1});
   if (exampleOf(length).asInt() > kLongestUnfolded || Unknown::in(length)) throw Stop{};
   rt::Ref<rt::List> copy = rt::List::make();
-  while (copy->size() < length.asInt()) copy->append(project(ir::op("list.get"), std::array{unknown, Value::ofInt(copy->size())}));
+  while (copy->size() < length.asInt())
+    copy->append(project(ir::op("list.get"), std::array{unknown, Value::ofInt(copy->size())}));
   return copy;
 }
 
@@ -118,12 +126,14 @@ Value Residual::compute(const ir::OpDef& op, std::span<const Value> operands, co
 void Residual::overwrite(const rt::Tensor& target, const Value& source) {
   Base& base = bases_.at(target.storage.identity());
   const rt::Layout& layout = target.layout;
-  const rt::Layout dense = rt::Layout::dense(layout.dtype, layout.sizes, rt::memoryOrder(layout.sizes, {&layout.strides, 1}));
+  const rt::Layout dense =
+      rt::Layout::dense(layout.dtype, layout.sizes, rt::memoryOrder(layout.sizes, {&layout.strides, 1}));
   for (std::int64_t dimension = 0; dimension < layout.rank(); ++dimension) {
     if (layout.sizes[dimension] > 1 && layout.strides[dimension] != dense.strides[dimension]) throw Stop{};
   }
   if (base.isFromOutside || layout.count() == 0 || layout.count() != base.value->type.layout()->count()) throw Stop{};
-  const std::array<Value, 4> operands{source, Value::ofDType(layout.dtype), rt::Tuple::ofInts(layout.sizes), rt::Tuple::ofInts(layout.strides)};
+  const std::array<Value, 4> operands{source, Value::ofDType(layout.dtype), rt::Tuple::ofInts(layout.sizes),
+                                      rt::Tuple::ofInts(layout.strides)};
   base.value = materialise(compute(ir::op("tensor.convert"), operands, dense));
   made_.clear();
 }
@@ -156,14 +166,19 @@ ir::Value* Residual::materialiseTensor(const rt::Tensor& tensor) {
   const Base& base = bases_.at(tensor.storage.identity());
   if (base.object == &tensor && tensor.layout == *base.value->type.layout()) return base.value;
   std::vector<ir::Value*> operands{base.value, builder.constant(rt::Tuple::ofInts(tensor.layout.sizes)),
-                                   builder.constant(rt::Tuple::ofInts(tensor.layout.strides)), builder.constant(Value::ofInt(tensor.offset))};
+                                   builder.constant(rt::Tuple::ofInts(tensor.layout.strides)),
+                                   builder.constant(Value::ofInt(tensor.offset))};
   return builder.add(ir::op("tensor.restride"), std::move(operands)).addResult(ir::Type(tensor.layout));
 }
 
 // A mutable object is made empty and then filled, since it may hold itself.
 ir::Value* Residual::materialiseObject(const Value& value) {
-  const auto start = [&](std::string_view op, std::vector<ir::Value*> operands) { return made_[value.object()] = builder.primitive(op, std::move(operands)); };
-  const auto integer = [&](std::size_t number) { return builder.constant(Value::ofInt(static_cast<std::int64_t>(number))); };
+  const auto start = [&](std::string_view op, std::vector<ir::Value*> operands) {
+    return made_[value.object()] = builder.primitive(op, std::move(operands));
+  };
+  const auto integer = [&](std::size_t number) {
+    return builder.constant(Value::ofInt(static_cast<std::int64_t>(number)));
+  };
   const rt::NestingGuard guard;
   ir::Value* object = nullptr;
   switch (value.tag()) {
@@ -183,7 +198,8 @@ ir::Value* Residual::materialiseObject(const Value& value) {
       return object;
     case Tag::List:
       object = start("list.new", {});
-      for (const Value& item : value.as<rt::List>().items()) builder.primitive("list.append", {object, materialise(item)});
+      for (const Value& item : value.as<rt::List>().items())
+        builder.primitive("list.append", {object, materialise(item)});
       return object;
     case Tag::Instance:
       object = start("instance.new", {builder.constant(Value::ofObject(rt::classOf(value)))});
@@ -196,7 +212,8 @@ ir::Value* Residual::materialiseObject(const Value& value) {
       object = start(value.is(Tag::Dict) ? "dict.new" : "set.new", {});
       for (const rt::Dict::Entry& entry : value.as<rt::Dict>().entries()) {
         if (entry.key.isBound() && value.is(Tag::Set)) builder.primitive("set.add", {object, materialise(entry.key)});
-        if (entry.key.isBound() && value.is(Tag::Dict)) builder.primitive("dict.set", {object, materialise(entry.key), materialise(entry.value)});
+        if (entry.key.isBound() && value.is(Tag::Dict))
+          builder.primitive("dict.set", {object, materialise(entry.key), materialise(entry.value)});
       }
       return object;
     default: throw Stop{};

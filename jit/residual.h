@@ -23,9 +23,12 @@ struct History {
 };
 
 struct Unknown : rt::Extension {
-  Unknown(ir::Value* graphValue, rt::Value seen, std::string name) : value(graphValue), example(std::move(seen)), path(std::move(name)) {}
+  Unknown(ir::Value* graphValue, rt::Value seen, std::string name)
+      : value(graphValue), example(std::move(seen)), path(std::move(name)) {}
 
-  static Unknown* in(const rt::Value& value) { return value.is(rt::Tag::Native) ? dynamic_cast<Unknown*>(&value.as<rt::Extension>()) : nullptr; }
+  static Unknown* in(const rt::Value& value) {
+    return value.is(rt::Tag::Native) ? dynamic_cast<Unknown*>(&value.as<rt::Extension>()) : nullptr;
+  }
   void inspect() const override;
 
   ir::Value* value;
@@ -41,7 +44,8 @@ class Residual {
   Residual(ir::Function& function, History& history) : builder{&function.body}, history_(history) {}
 
   // The abstract value for one from outside, which `read` emits the code to get. Guards whatever the result assumes.
-  rt::Value observe(const std::string& path, const rt::Value& example, const std::function<ir::Value*()>& read, bool varies = false);
+  rt::Value observe(const std::string& path, const rt::Value& example, const std::function<ir::Value*()>& read,
+                    bool varies = false);
 
   // Applies an operator that only reads, to operands of which some are Unknown.
   rt::Value project(const ir::OpDef& op, std::span<const rt::Value> operands);
@@ -58,7 +62,9 @@ class Residual {
   // Makes a write to the whole of a tensor from inside the region a new value for it. Stops at any other write.
   void overwrite(const rt::Tensor& target, const rt::Value& source);
 
-  bool isFromOutside(const rt::Value& value) const { return outside_.contains(value.isObject() ? value.object() : nullptr); }
+  bool isFromOutside(const rt::Value& value) const {
+    return outside_.contains(value.isObject() ? value.object() : nullptr);
+  }
 
   // Emits the code that makes the real value. Objects keep their identity only across one `finish`.
   ir::Value* materialise(const rt::Value& value);

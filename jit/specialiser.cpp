@@ -32,7 +32,11 @@ struct NoScripts final : rt::Host {
 class Specialiser {
  public:
   Specialiser(interpreter::Machine& machine, const Frame& frame, History& history)
-      : machine_(machine), frame_(frame), residual_(region_->function, history), root_{frame.code, frame.start}, isWritten_(frame.code.registers.size()) {
+      : machine_(machine),
+        frame_(frame),
+        residual_(region_->function, history),
+        root_{frame.code, frame.start},
+        isWritten_(frame.code.registers.size()) {
     region_->function.name = frame.code.function->name + ".region";
     region_->function.isLibrary = true;
     region_->function.result = ir::Type::any() | Tag::Unbound;
@@ -65,7 +69,8 @@ class Specialiser {
       if (!isWritten_[each]) continue;
       const bool isLive = std::ranges::binary_search(frame_.live[root_.next], each);
       if (isLive) outputs.push_back(root_.registers[each]);
-      if (isLive || std::ranges::binary_search(frame_.live[frame_.start], each)) (isLive ? region_->outputs : region_->released).push_back(each);
+      if (isLive || std::ranges::binary_search(frame_.live[frame_.start], each))
+        (isLive ? region_->outputs : region_->released).push_back(each);
     }
     residual_.builder.add(ir::Form::Return, residual_.finish(outputs));
     region_->resume = root_.next;
@@ -81,11 +86,13 @@ class Specialiser {
 
   std::string describeObstacle() const {
     const rt::Error error = rt::takePending();
-    const std::string what = error.argument.is(Tag::Str) ? std::string(rt::textOf(error.argument))
+    const std::string what = error.argument.is(Tag::Str)             ? std::string(rt::textOf(error.argument))
                              : stoppedAt_->form() == ir::Form::Raise ? "it raises an exception"
-                             : stoppedAt_->form() == ir::Form::Cast  ? "it reads a global variable, which has no value unless the program runs"
-                                                                     : fmt::format("a region ends at '{}'", stoppedAt_->op->name());
-    return place_.file ? fmt::format("{} ({}:{})", what, place_.file->path(), place_.file->position(place_.begin).line) : what;
+                             : stoppedAt_->form() == ir::Form::Cast
+                                 ? "it reads a global variable, which has no value unless the program runs"
+                                 : fmt::format("a region ends at '{}'", stoppedAt_->op->name());
+    return place_.file ? fmt::format("{} ({}:{})", what, place_.file->path(), place_.file->position(place_.begin).line)
+                       : what;
   }
 
   Value read(Activation& activation, Register operand) {
@@ -106,12 +113,14 @@ class Specialiser {
   std::optional<Value> step(Activation& activation) {
     const Instruction& instruction = activation.code.instructions[activation.next++];
     if (instruction.node) stoppedAt_ = instruction.node;
-    if (instruction.node && !activation.code.function->isLibrary) residual_.builder.span = place_ = instruction.node->span;
+    if (instruction.node && !activation.code.function->isLibrary)
+      residual_.builder.span = place_ = instruction.node->span;
     if (++instructions_ > kMostInstructions || region_->tensorOperators > kMostTensorOperators) throw Stop{};
     std::vector<Value> operands;
     for (const Register operand : activation.code.operandsOf(instruction)) {
       if (instruction.original != Opcode::Release) operands.push_back(read(activation, operand));
-      if (instruction.original == Opcode::Release || instruction.original == Opcode::Take) write(activation, operand, {});
+      if (instruction.original == Opcode::Release || instruction.original == Opcode::Take)
+        write(activation, operand, {});
     }
     switch (instruction.original) {
       case Opcode::Release: break;
@@ -154,14 +163,17 @@ class Specialiser {
     if (const Unknown* unknown = Unknown::in(operand)) {
       const Value& example = unknown->example;
       if (example.is(Tag::Instance)) residual_.project(ir::op("value.type_of"), {&operand, 1});
-      if (example.is(Tag::Function)) residual_.pin(residual_.builder.primitive("function.id", {unknown->value}), Value::ofInt(example.as<rt::Function>().id));
+      if (example.is(Tag::Function))
+        residual_.pin(residual_.builder.primitive("function.id", {unknown->value}),
+                      Value::ofInt(example.as<rt::Function>().id));
     }
     return rt::dispatchKey(exampleOf(operand));
   }
 
   Value call(Code& caller, const Instruction& instruction, std::vector<Value>& operands) {
     std::vector<rt::DispatchKey> keys;
-    for (const Value& operand : instruction.original == Opcode::Dynamic ? operands : std::span<Value>()) keys.push_back(guardedKey(operand));
+    for (const Value& operand : instruction.original == Opcode::Dynamic ? operands : std::span<Value>())
+      keys.push_back(guardedKey(operand));
     Activation callee{machine_.calleeOf(caller, instruction, keys), 0};
     if (callee.code.function->isGenerator || ++depth_ > kDeepestCall) throw Stop{};
     std::ranges::move(operands, callee.registers.begin());
@@ -216,7 +228,8 @@ class Specialiser {
     // A number that varies may be an element's value, but not a size or an index.
     std::vector<Value> examples;
     for (const Value& operand : operands) {
-      const bool isElement = ir::signatureOf(op).operand(examples.size()).bound(true).mayBe(Tag::Tensor) && exampleOf(operand).isNumber() && (rule || op.has(ir::kWrites));
+      const bool isElement = ir::signatureOf(op).operand(examples.size()).bound(true).mayBe(Tag::Tensor) &&
+                             exampleOf(operand).isNumber() && (rule || op.has(ir::kWrites));
       if (Unknown::in(operand) && !isElement) throw Stop{};
       examples.push_back(exampleOf(operand));
     }
@@ -256,7 +269,8 @@ Specialisation specialise(interpreter::Machine& machine, const Frame& frame, His
   if (length == 0) return outcome;
   Specialiser specialiser(machine, frame, history);
   try {
-    if (Specialisation again; specialiser.run(length, again) == length) outcome.region = std::move(specialiser).finish();
+    if (Specialisation again; specialiser.run(length, again) == length)
+      outcome.region = std::move(specialiser).finish();
   } catch (const Stop&) {
     rt::takePending();
   }
@@ -265,7 +279,8 @@ Specialisation specialise(interpreter::Machine& machine, const Frame& frame, His
 
 void optimise(Region& region, bool verify) {
   // Dead code goes first, so that it does not count towards the size of a group.
-  runPasses(region.function, std::to_array<std::string_view>({"merge-common", "remove-dead-code", "form-groups"}), verify);
+  runPasses(region.function, std::to_array<std::string_view>({"merge-common", "remove-dead-code", "form-groups"}),
+            verify);
 }
 
 }  // namespace taper::jit

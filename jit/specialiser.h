@@ -30,9 +30,9 @@ struct Frame {
 };
 
 struct Specialisation {
-  std::unique_ptr<Region> region;               // Null if no tensor operator was reached.
-  std::vector<interpreter::Address> passed;     // The frame's instructions that the specialiser got through.
-  std::string obstacle;                         // What stopped it.
+  std::unique_ptr<Region> region;            // Null if no tensor operator was reached.
+  std::vector<interpreter::Address> passed;  // The frame's instructions that the specialiser got through.
+  std::string obstacle;                      // What stopped it.
 };
 
 Specialisation specialise(interpreter::Machine& machine, const Frame& frame, History& history);

@@ -20,7 +20,8 @@ constexpr int kMostEagerAttempts = 24;
 // A region can start wherever tensor work might: the instructions that it covers are then never reached.
 bool mayStartRegion(const Instruction& instruction) {
   if (instruction.original == Opcode::Call || instruction.original == Opcode::Dynamic) return true;
-  return instruction.original == Opcode::Primitive && instruction.node->op->name().starts_with("tensor.") && instruction.node->result()->type.mayBe(rt::Tag::Tensor);
+  return instruction.original == Opcode::Primitive && instruction.node->op->name().starts_with("tensor.") &&
+         instruction.node->result()->type.mayBe(rt::Tag::Tensor);
 }
 
 void retire(Instruction& site) { site.opcode = site.original; }
@@ -42,7 +43,8 @@ std::optional<Address> CompiledTier::enter(Code& code, Address address, rt::Valu
     if (run(*version, registers)) return version->region->resume;
   }
   if (!site.versions.empty()) ++statistics_.fallbacks;
-  if (code.heat < site.nextHeat || site.attempts == (mode_ == Mode::Eager ? kMostEagerAttempts : kMostAttempts)) return std::nullopt;
+  if (code.heat < site.nextHeat || site.attempts == (mode_ == Mode::Eager ? kMostEagerAttempts : kMostAttempts))
+    return std::nullopt;
   // Each further version has to be earned by twice as much interpreted work, which bounds the time spent compiling.
   site.nextHeat = code.heat + (threshold() << site.attempts++);
   Version* version = addVersion(code, hot, address, registers);
@@ -52,15 +54,18 @@ std::optional<Address> CompiledTier::enter(Code& code, Address address, rt::Valu
 bool CompiledTier::run(Version& version, rt::Value* registers) {
   const Region& region = *version.region;
   std::array<rt::Value, 16> few;
-  std::vector<rt::Value> many(region.inputs.size() + region.outputs.size() > few.size() ? region.inputs.size() + region.outputs.size() : 0);
+  std::vector<rt::Value> many(
+      region.inputs.size() + region.outputs.size() > few.size() ? region.inputs.size() + region.outputs.size() : 0);
   rt::Value* const inputs = many.empty() ? few.data() : many.data();
-  rt::Value* const outputs = std::ranges::transform(region.inputs, inputs, [&](interpreter::Register input) { return registers[input]; }).out;
+  rt::Value* const outputs =
+      std::ranges::transform(region.inputs, inputs, [&](interpreter::Register input) { return registers[input]; }).out;
   if (!machine_.call(version.code, {inputs, outputs}, outputs)) {
     rt::takePending();
     return false;
   }
   for (const interpreter::Register dead : region.released) registers[dead].clear();
-  for (std::size_t index = 0; index < region.outputs.size(); ++index) registers[region.outputs[index]] = std::move(outputs[index]);
+  for (std::size_t index = 0; index < region.outputs.size(); ++index)
+    registers[region.outputs[index]] = std::move(outputs[index]);
   return true;
 }
 
@@ -72,7 +77,8 @@ CompiledTier::Version* CompiledTier::addVersion(Code& code, HotCode& hot, Addres
     // A region from any of the instructions passed would be a part of this one. Earlier versions may still be of use.
     passed.push_back(address);
     for (const Address each : passed) {
-      if (code.instructions[each].opcode == Opcode::Site && hot.sites[each].versions.empty()) retire(code.instructions[each]);
+      if (code.instructions[each].opcode == Opcode::Site && hot.sites[each].versions.empty())
+        retire(code.instructions[each]);
     }
     return nullptr;
   }

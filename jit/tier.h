@@ -17,11 +17,13 @@ struct Statistics {
 
 class CompiledTier final : public interpreter::Tier {
  public:
-  CompiledTier(interpreter::Machine& machine, Mode mode, bool verify) : machine_(machine), mode_(mode), verify_(verify) {}
+  CompiledTier(interpreter::Machine& machine, Mode mode, bool verify)
+      : machine_(machine), mode_(mode), verify_(verify) {}
 
   std::int64_t threshold() const override;
   void prepare(interpreter::Code& code) override;
-  std::optional<interpreter::Address> enter(interpreter::Code& code, interpreter::Address address, rt::Value* registers) override;
+  std::optional<interpreter::Address> enter(interpreter::Code& code, interpreter::Address address,
+                                            rt::Value* registers) override;
 
   const Statistics& statistics() const { return statistics_; }
 

@@ -47,10 +47,8 @@ struct FieldVisitor {
 // Returns the name of the node's kind.
 std::string_view visitFields(const Node& node, const FieldVisitor& visitor) {
   switch (node.kind) {
-#define TAPER_VISIT(name)                            \
-  case Kind::name:                                   \
-    static_cast<const name&>(node).fields(visitor); \
-    return #name;
+#define TAPER_VISIT(name) \
+  case Kind::name: static_cast<const name&>(node).fields(visitor); return #name;
     TAPER_AST_NODES(TAPER_VISIT)
 #undef TAPER_VISIT
   }
@@ -62,8 +60,10 @@ void dumpNode(std::string& out, std::string_view field, const Node& node, std::s
   const std::string_view kind = visitFields(node, {[](std::string_view, const Node&) {}, &values});
   const Position position = node.span.file->position(node.span.begin);
   out.append(2 * depth, ' ');
-  out += fmt::format("{}{}{}{} @{}:{}\n", field, field.empty() ? "" : ": ", kind, values, position.line, position.column);
-  visitFields(node, {[&](std::string_view name, const Node& child) { dumpNode(out, name, child, depth + 1); }, nullptr});
+  out +=
+      fmt::format("{}{}{}{} @{}:{}\n", field, field.empty() ? "" : ": ", kind, values, position.line, position.column);
+  visitFields(node,
+              {[&](std::string_view name, const Node& child) { dumpNode(out, name, child, depth + 1); }, nullptr});
 }
 
 }  // namespace

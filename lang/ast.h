@@ -147,7 +147,9 @@ struct Pattern : NodeOf<Kind::Pattern> {
   const Expr* value = nullptr;
   List<Pattern> parts;
   const Name* name = nullptr;
-  void fields(auto&& visit) const { visit("form", form), visit("value", value), visit("parts", parts), visit("as", name); }
+  void fields(auto&& visit) const {
+    visit("form", form), visit("value", value), visit("parts", parts), visit("as", name);
+  }
 };
 
 struct Case : NodeOf<Kind::Case> {

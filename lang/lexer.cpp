@@ -11,23 +11,26 @@ namespace {
 constexpr std::size_t kDeepestBrackets = 200;
 constexpr std::size_t kDeepestIndent = 100;
 
-constexpr auto kKeywords = std::to_array<Symbol>(
-    {"False", "None",   "True",    "and",      "as",   "assert", "async",  "await",    "break", "class", "continue", "def",
-     "del",   "elif",   "else",    "except",   "finally", "for", "from",   "global",   "if",    "import", "in",      "is",
-     "lambda", "nonlocal", "not",  "or",       "pass", "raise",  "return", "try",      "while", "with",  "yield"});
+constexpr auto kKeywords =
+    std::to_array<Symbol>({"False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
+                           "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
+                           "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal", "not",
+                           "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield"});
 
 // A line that starts with one of these cannot be inside brackets, so that is where an unclosed one is given up.
-constexpr auto kStatementStarts = std::to_array<Symbol>(
-    {"def", "class", "return", "import", "while", "try", "raise", "with", "del", "pass", "break", "continue", "assert"});
+constexpr auto kStatementStarts = std::to_array<Symbol>({"def", "class", "return", "import", "while", "try", "raise",
+                                                         "with", "del", "pass", "break", "continue", "assert"});
 
 constexpr auto kOperators = std::to_array<Symbol>(
-    {"(",  ")",  ",",  ".",  ":",  "=",  "[",  "]",  "{",  "}",  "+",   "-",   "*",   "/",   "%",  "@",
-     "&",  "|",  "^",  "~",  "<",  ">",  ";",  "!",  "->", "==", "!=",  "<=",  ">=",  ":=",  "**", "//",
-     "<<", ">>", "+=", "-=", "*=", "/=", "%=", "@=", "&=", "|=", "^=",  "**=", "//=", "<<=", ">>=", "..."});
+    {"(",  ")",  ",",  ".",  ":",  "=",  "[",  "]",  "{",  "}",  "+",  "-",   "*",   "/",   "%",   "@",
+     "&",  "|",  "^",  "~",  "<",  ">",  ";",  "!",  "->", "==", "!=", "<=",  ">=",  ":=",  "**",  "//",
+     "<<", ">>", "+=", "-=", "*=", "/=", "%=", "@=", "&=", "|=", "^=", "**=", "//=", "<<=", ">>=", "..."});
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool isAsciiWord(char c) { return isDigit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
-bool contains(std::span<const Symbol> symbols, Symbol symbol) { return std::ranges::find(symbols, symbol) != symbols.end(); }
+bool contains(std::span<const Symbol> symbols, Symbol symbol) {
+  return std::ranges::find(symbols, symbol) != symbols.end();
+}
 
 bool isIdentifierCharacter(utf8proc_int32_t character, bool first) {
   const utf8proc_category_t category = utf8proc_category(character);
@@ -192,7 +195,8 @@ class Lexer {
     const std::size_t start = nesting_.back().start;
     nesting_.clear();
     const auto first = std::ranges::find_if(tokens_, [&](const Token& token) { return token.span.begin > start; });
-    const bool explained = std::any_of(first, tokens_.end(), [](const Token& t) { return t.kind == TokenKind::Invalid; });
+    const bool explained =
+        std::any_of(first, tokens_.end(), [](const Token& t) { return t.kind == TokenKind::Invalid; });
     tokens_.erase(first, tokens_.end());
     if (explained) return tokens_.push_back({span(start, start + 1), {}, TokenKind::Invalid});
     invalid(span(start, start + 1), fmt::format("'{}' was never closed", text_[start]));
@@ -219,7 +223,9 @@ class Lexer {
   }
 
   bool readDigits(std::string_view digits) {
-    const auto atDigit = [&](std::size_t ahead) { return peek(ahead) != '\0' && digits.find(peek(ahead)) != digits.npos; };
+    const auto atDigit = [&](std::size_t ahead) {
+      return peek(ahead) != '\0' && digits.find(peek(ahead)) != digits.npos;
+    };
     const std::size_t start = at_;
     while (atDigit(0) || (peek() == '_' && at_ > start && atDigit(1))) ++at_;
     return at_ > start;
@@ -340,8 +346,9 @@ class Lexer {
     while (length > 0 && !contains(kOperators, Symbol::of(text_.substr(at_, length)))) --length;
     at_ += std::max<std::size_t>(length, 1);
     if (length == 0) {
-      return invalid(span(start, at_), c < ' ' || c == 0x7F ? fmt::format("invalid character U+{:04X}", static_cast<int>(c))
-                                                            : fmt::format("invalid character '{}'", c));
+      return invalid(span(start, at_), c < ' ' || c == 0x7F
+                                           ? fmt::format("invalid character U+{:04X}", static_cast<int>(c))
+                                           : fmt::format("invalid character '{}'", c));
     }
     if (c == ')' || c == ']' || c == '}') return closeBracket(start);
     add(TokenKind::Operator, start);

@@ -33,9 +33,9 @@ enum class TokenKind : std::uint8_t {
   Keyword,
   Operator,
   Number,
-  String,        // With its prefix and quotes.
-  FormatStart,   // The prefix and opening quotes of an f-string.
-  FormatText,    // Escapes and doubled braces are not yet decoded.
+  String,       // With its prefix and quotes.
+  FormatStart,  // The prefix and opening quotes of an f-string.
+  FormatText,   // Escapes and doubled braces are not yet decoded.
   FormatEnd,
   Newline,
   Indent,

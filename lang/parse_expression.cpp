@@ -32,8 +32,8 @@ constexpr auto kRelations = std::to_array<Symbol>({"==", "!=", "<", "<=", ">", "
 // In the order of LiteralKind.
 constexpr auto kSingletons = std::to_array<Symbol>({"None", "True", "False", "..."});
 
-constexpr auto kExpressionStarts =
-    std::to_array<Symbol>({"(", "[", "{", "-", "+", "~", "*", "...", "not", "lambda", "await", "None", "True", "False"});
+constexpr auto kExpressionStarts = std::to_array<Symbol>(
+    {"(", "[", "{", "-", "+", "~", "*", "...", "not", "lambda", "await", "None", "True", "False"});
 
 std::string_view describe(const Expr& expression) {
   switch (expression.kind) {
@@ -392,7 +392,8 @@ List<Parameter> Parser::parseParameters(Symbol closing, bool annotated) {
       if (std::ranges::count(parameters, parameter->name, &Parameter::name) != 0) {
         fail(parameter->span, fmt::format("parameter '{}' is repeated", parameter->name));
       }
-      if (annotated && accept(":")) parameter->annotation = own == Passing::Rest ? parseStarredOrPlain() : parseExpression();
+      if (annotated && accept(":"))
+        parameter->annotation = own == Passing::Rest ? parseStarredOrPlain() : parseExpression();
       if (own == passing && accept("=")) parameter->fallback = parseExpression();
       if (own == Passing::Either && !parameter->fallback && !parameters.empty() && parameters.back()->fallback) {
         fail(parameter->span, "a parameter without a default cannot follow one with a default");

@@ -41,7 +41,9 @@ std::string_view takeEscape(std::string_view& rest, bool bytes, std::string& out
     }
   } else if (letter == 'N' && !bytes) {
     const std::size_t close = rest.find('}');
-    const auto named = rest.starts_with("N{") && close != std::string_view::npos ? characterNamed(rest.substr(2, close - 2)) : std::nullopt;
+    const auto named = rest.starts_with("N{") && close != std::string_view::npos
+                           ? characterNamed(rest.substr(2, close - 2))
+                           : std::nullopt;
     if (!named) return "no Unicode character has this name";
     appendUtf8(out, *named);
     rest.remove_prefix(close + 1);
@@ -94,7 +96,8 @@ const Expr* Parser::parseNumber(bool negated, Span begin) {
     return literal;
   }
   std::uint64_t magnitude = 0;
-  const auto parsed = std::from_chars(digits.data() + (base == 10 ? 0 : 2), digits.data() + digits.size(), magnitude, base);
+  const auto parsed =
+      std::from_chars(digits.data() + (base == 10 ? 0 : 2), digits.data() + digits.size(), magnitude, base);
   const bool fits = parsed.ec == std::errc() && magnitude <= std::uint64_t{INT64_MAX} + (negated ? 1 : 0);
   literal->type = fits ? LiteralKind::Int : LiteralKind::HugeInt;
   literal->integer = static_cast<std::int64_t>(negated ? 0 - magnitude : magnitude);

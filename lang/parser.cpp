@@ -79,7 +79,8 @@ void Parser::expected(std::string_view what) {
     if (at(TokenKind::Invalid, ahead)) throw Failure{};
   }
   const bool atLineEnd = at(TokenKind::Newline) && lastEnd_ != 0;
-  fail(atLineEnd ? Span{peek().span.file, lastEnd_, lastEnd_} : peek().span, fmt::format("expected {}, found {}", what, describe(peek())));
+  fail(atLineEnd ? Span{peek().span.file, lastEnd_, lastEnd_} : peek().span,
+       fmt::format("expected {}, found {}", what, describe(peek())));
 }
 
 void Parser::fail(Span span, std::string message) { throw Failure{Diagnostic{span, std::move(message), {}}}; }
@@ -103,7 +104,8 @@ std::optional<Span> Parser::typeComment(std::uint32_t from, std::uint32_t to) co
   const std::string_view text = file->text().substr(0, to);
   const std::size_t hash = text.find('#', from);
   const std::size_t key = text.find_first_not_of("# ", hash);
-  if (hash == std::string_view::npos || key == std::string_view::npos || !text.substr(key).starts_with("type:")) return {};
+  if (hash == std::string_view::npos || key == std::string_view::npos || !text.substr(key).starts_with("type:"))
+    return {};
   const std::size_t begin = std::min(text.find_first_not_of(' ', key + 5), text.size());
   if (text.substr(begin).starts_with("ignore")) return {};
   const std::size_t end = std::min(text.find_first_of("#\n", begin), text.size());

@@ -17,9 +17,10 @@ constexpr std::size_t kLargestFile = std::size_t{1} << 30;
 constexpr char32_t kReplacement = 0xFFFD;
 
 // Bytes 0x80 to 0x9F of Windows-1252. Zero marks one that has no meaning.
-constexpr std::array<char16_t, 32> kWindows1252 = {
-    0x20AC, 0,      0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0, 0x017D, 0,
-    0,      0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0, 0x017E, 0x0178};
+constexpr std::array<char16_t, 32> kWindows1252 = {0x20AC, 0,      0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
+                                                   0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0,      0x017D, 0,
+                                                   0,      0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
+                                                   0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0,      0x017E, 0x0178};
 
 enum class Encoding : std::uint8_t { Utf8, Ascii, Latin1, Windows1252, Unknown };
 
@@ -91,7 +92,8 @@ void SourceFile::decode(std::string_view bytes) {
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   const std::string declared = declaredEncoding(bytes);
   const Encoding encoding = encodingNamed(declared);
-  if (encoding == Encoding::Unknown) fault_ = {0, fmt::format("unknown encoding '{}'; save the file as UTF-8", declared)};
+  if (encoding == Encoding::Unknown)
+    fault_ = {0, fmt::format("unknown encoding '{}'; save the file as UTF-8", declared)};
 
   text_.reserve(bytes.size());
   while (!bytes.empty()) {
@@ -106,8 +108,9 @@ void SourceFile::decode(std::string_view bytes) {
       const char32_t character = takeCharacter(bytes, encoding);
       if (character == 0 && !fault_) {
         fault_ = {static_cast<std::uint32_t>(text_.size()),
-                  lead == 0 ? "source code cannot contain null bytes"
-                            : fmt::format("byte 0x{:02x} is not valid {}", lead, declared.empty() ? "UTF-8" : declared)};
+                  lead == 0
+                      ? "source code cannot contain null bytes"
+                      : fmt::format("byte 0x{:02x} is not valid {}", lead, declared.empty() ? "UTF-8" : declared)};
       }
       appendUtf8(text_, character != 0 ? character : kReplacement);
     }

@@ -84,7 +84,8 @@ std::int64_t modulo(std::int64_t left, std::int64_t right) {
 }
 
 std::int64_t power(std::int64_t base, std::int64_t exponent) {
-  if (exponent < 0) raise(ErrorKind::ValueError, "an int cannot be raised to a negative power; make one of them a float");
+  if (exponent < 0)
+    raise(ErrorKind::ValueError, "an int cannot be raised to a negative power; make one of them a float");
   std::int64_t result = 1;
   for (; exponent != 0; exponent /= 2) {
     if (exponent % 2 != 0) result = multiply(result, base);

@@ -57,7 +57,8 @@ Value itemOf(const Value& sequence, std::int64_t index) {
 
 std::int64_t commonPrefix(const Value& left, const Value& right) {
   std::int64_t index = 0;
-  while (index < std::min(lengthOf(left), lengthOf(right)) && sameOrEqual(itemOf(left, index), itemOf(right, index))) ++index;
+  while (index < std::min(lengthOf(left), lengthOf(right)) && sameOrEqual(itemOf(left, index), itemOf(right, index)))
+    ++index;
   return index;
 }
 
@@ -108,7 +109,8 @@ bool equal(const Value& left, const Value& right) {
     case Tag::Tuple:
     case Tag::List: return lengthOf(left) == lengthOf(right) && commonPrefix(left, right) == lengthOf(left);
     case Tag::Dict:
-    case Tag::Set: return left.as<Dict>().size() == right.as<Dict>().size() && isSubset(left.as<Dict>(), right.as<Dict>());
+    case Tag::Set:
+      return left.as<Dict>().size() == right.as<Dict>().size() && isSubset(left.as<Dict>(), right.as<Dict>());
     default: return left.isSame(right);
   }
 }
@@ -120,7 +122,8 @@ bool ordered(const Value& left, Ordering ordering, const Value& right) {
   if (left.tag() == right.tag() && (left.is(Tag::Tuple) || left.is(Tag::List))) {
     const NestingGuard guard;
     const std::int64_t index = commonPrefix(left, right);
-    if (index < std::min(lengthOf(left), lengthOf(right))) return ordered(itemOf(left, index), ordering, itemOf(right, index));
+    if (index < std::min(lengthOf(left), lengthOf(right)))
+      return ordered(itemOf(left, index), ordering, itemOf(right, index));
     return satisfies(lengthOf(left) <=> lengthOf(right), ordering);
   }
   if (left.is(Tag::Set) && right.is(Tag::Set)) {
@@ -130,7 +133,9 @@ bool ordered(const Value& left, Ordering ordering, const Value& right) {
            (first.size() < second.size() ? isSubset(first, second) : isSubset(second, first));
   }
   const auto index = static_cast<unsigned>(ordering);
-  const auto method = [](unsigned offset) { return SpecialMethod(static_cast<unsigned>(SpecialMethod::Less) + offset); };
+  const auto method = [](unsigned offset) {
+    return SpecialMethod(static_cast<unsigned>(SpecialMethod::Less) + offset);
+  };
   if (const auto answer = askInstance(method(index), left, right)) return *answer;
   if (const auto answer = askInstance(method(index ^ 2U), right, left)) return *answer;
   raise(ErrorKind::TypeError, "'{}' not supported between instances of '{}' and '{}'",
@@ -140,7 +145,8 @@ bool ordered(const Value& left, Ordering ordering, const Value& right) {
 std::size_t hashOf(const Value& value) {
   switch (value.tag()) {
     case Tag::Bool:
-    case Tag::Int: return withSign((value.asInt() < 0 ? 0 - value.bits() : value.bits()) % kHashModulus, value.asInt() < 0);
+    case Tag::Int:
+      return withSign((value.asInt() < 0 ? 0 - value.bits() : value.bits()) % kHashModulus, value.asInt() < 0);
     case Tag::Float: return hashFloat(value.asFloat());
     case Tag::Str: return value.as<Str>().hash();
     case Tag::Tuple: {

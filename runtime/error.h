@@ -62,7 +62,9 @@ bool setPendingFromCurrentException() noexcept;
 
 // Set by a signal handler. Calls, loop back edges and sleeps take it, and raise KeyboardInterrupt.
 inline std::atomic<bool> interruptRequested = false;
-inline bool takeInterrupt() { return interruptRequested.load(std::memory_order_relaxed) && interruptRequested.exchange(false); }
+inline bool takeInterrupt() {
+  return interruptRequested.load(std::memory_order_relaxed) && interruptRequested.exchange(false);
+}
 
 template <typename Body>
 bool guarded(Body&& body) noexcept {

@@ -64,10 +64,12 @@ Specification parseSpecification(std::string_view text, const Value& value) {
   spec.width = takeNumber(text);
   spec.grouping = takeOneOf(text, ",_");
   if (takeOneOf(text, ".") != 0) {
-    if (text.empty() || std::isdigit(text.front() & 0xFF) == 0) raise(ErrorKind::ValueError, "Format specifier missing precision");
+    if (text.empty() || std::isdigit(text.front() & 0xFF) == 0)
+      raise(ErrorKind::ValueError, "Format specifier missing precision");
     spec.precision = takeNumber(text);
   }
-  if (text.size() > 1) raise(ErrorKind::ValueError, "Invalid format specifier '{}' for object of type '{}'", whole, typeName(value));
+  if (text.size() > 1)
+    raise(ErrorKind::ValueError, "Invalid format specifier '{}' for object of type '{}'", whole, typeName(value));
   if (!text.empty()) spec.type = text.front();
   return spec;
 }
@@ -127,7 +129,8 @@ std::string formatFloat(double value, const Specification& spec) {
   if (!std::isfinite(magnitude) || (spec.type == 0 && spec.precision < 0)) {
     digits = reprFloat(magnitude);
   } else if (isOneOf(spec.type, "fF%eE")) {
-    digits = isOneOf(spec.type, "eE") ? fmt::format("{:.{}e}", magnitude, precision) : fmt::format("{:.{}f}", magnitude, precision);
+    digits = isOneOf(spec.type, "eE") ? fmt::format("{:.{}e}", magnitude, precision)
+                                      : fmt::format("{:.{}f}", magnitude, precision);
     if (spec.alternate && precision == 0) digits.insert(std::min(digits.find('e'), digits.size()), ".");
   } else {
     digits = generalDigits(magnitude, precision, spec);
@@ -147,7 +150,8 @@ std::string formatInt(std::int64_t value, const Specification& spec) {
   }
   const char type = isOneOf(spec.type, "boxX") ? spec.type : 'd';
   const std::uint64_t magnitude = value < 0 ? 0 - static_cast<std::uint64_t>(value) : value;
-  const std::string digits = fmt::format(fmt::runtime(fmt::format("{{:0{}{}}}", std::max(spec.precision, 1), type)), magnitude);
+  const std::string digits =
+      fmt::format(fmt::runtime(fmt::format("{{:0{}{}}}", std::max(spec.precision, 1), type)), magnitude);
   return finishNumber(value < 0, spec.alternate && type != 'd' ? std::string{'0', type} : "", digits, spec);
 }
 
@@ -157,7 +161,9 @@ std::string formatText(std::string_view text, const Specification& spec) {
   return pad("", text.substr(0, text.size() - rest.size()), spec, '<');
 }
 
-double toFloat(const Value& number) { return number.isIntegral() ? static_cast<double>(number.asInt()) : number.asFloat(); }
+double toFloat(const Value& number) {
+  return number.isIntegral() ? static_cast<double>(number.asInt()) : number.asFloat();
+}
 
 std::string formatConversion(Value value, Specification spec) {
   if (isOneOf(spec.type, "sra") || (spec.type == 'c' && value.is(Tag::Str))) {

@@ -52,14 +52,16 @@ Instance::Instance(Class& of) : Object(kTag), type(&of), slotCount(of.slots.size
 }
 
 Ref<Instance> Instance::make(Class& type) {
-  return Ref<Instance>::adopt(new (::operator new(sizeof(Instance) + type.slots.size() * sizeof(Value))) Instance(type));
+  return Ref<Instance>::adopt(new (::operator new(sizeof(Instance) + type.slots.size() * sizeof(Value)))
+                                  Instance(type));
 }
 
 Function::Function(std::uint32_t identity, Value text, std::uint32_t count)
     : Object(kTag), id(identity), captureCount(count), name(std::move(text)) {}
 
 Ref<Function> Function::make(std::uint32_t id, Value name, std::span<const Value> captures) {
-  auto* function = new (::operator new(sizeof(Function) + captures.size_bytes())) Function(id, std::move(name), captures.size());
+  auto* function =
+      new (::operator new(sizeof(Function) + captures.size_bytes())) Function(id, std::move(name), captures.size());
   std::uninitialized_copy(captures.begin(), captures.end(), function->captures().data());
   return Ref<Function>::adopt(function);
 }

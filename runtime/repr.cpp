@@ -32,7 +32,8 @@ std::string qualifiedName(const Class& type) {
 std::optional<std::string> askInstance(SpecialMethod method, const Value& value) {
   const std::optional<Value> text = callSpecial(method, {value});
   if (!text) return std::nullopt;
-  if (!text->is(Tag::Str)) raise(ErrorKind::TypeError, "{} returned non-string (type {})", methodName(method), typeName(*text));
+  if (!text->is(Tag::Str))
+    raise(ErrorKind::TypeError, "{} returned non-string (type {})", methodName(method), typeName(*text));
   return std::string(textOf(*text));
 }
 

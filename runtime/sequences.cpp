@@ -29,7 +29,8 @@ Ref<Tuple> Tuple::make(std::span<const Value> items) {
 
 Ref<Tuple> Tuple::ofInts(std::span<const std::int64_t> items) {
   auto* tuple = new (::operator new(sizeof(Tuple) + items.size() * sizeof(Value))) Tuple(items.size());
-  for (std::size_t index = 0; index < items.size(); ++index) new (&tuple->items()[index]) Value(Value::ofInt(items[index]));
+  for (std::size_t index = 0; index < items.size(); ++index)
+    new (&tuple->items()[index]) Value(Value::ofInt(items[index]));
   return Ref<Tuple>::adopt(tuple);
 }
 
@@ -110,7 +111,8 @@ std::int64_t checkIndex(std::int64_t index, std::int64_t length, std::string_vie
 
 Slice Slice::resolve(const Value& start, const Value& stop, const Value& step, std::int64_t length) {
   for (const Value* bound : {&start, &stop, &step}) {
-    if (!bound->is(Tag::None) && !bound->isIntegral()) raise(ErrorKind::TypeError, "slice indices must be integers or None");
+    if (!bound->is(Tag::None) && !bound->isIntegral())
+      raise(ErrorKind::TypeError, "slice indices must be integers or None");
   }
   const std::int64_t stride = step.is(Tag::None) ? 1 : std::max(step.asInt(), -INT64_MAX);
   if (stride == 0) raise(ErrorKind::ValueError, "slice step cannot be zero");

@@ -42,7 +42,8 @@ char32_t takeCodePoint(std::string_view& text) {
 
 void appendCodePoint(std::string& text, char32_t codePoint) {
   std::array<utf8proc_uint8_t, 4> bytes{};
-  text.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(static_cast<utf8proc_int32_t>(codePoint), bytes.data()));
+  text.append(bytes.begin(),
+              bytes.begin() + utf8proc_encode_char(static_cast<utf8proc_int32_t>(codePoint), bytes.data()));
 }
 
 bool isSpace(char32_t codePoint) {
@@ -55,7 +56,8 @@ Ref<Str> decodeLeniently(std::string_view bytes) {
   std::string text;
   while (!bytes.empty()) {
     utf8proc_int32_t codePoint = 0;
-    const auto width = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), &codePoint);
+    const auto width =
+        utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), &codePoint);
     appendCodePoint(text, width > 0 ? codePoint : 0xFFFD);
     bytes.remove_prefix(width > 0 ? width : 1);
   }

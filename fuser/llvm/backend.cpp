@@ -46,7 +46,8 @@ struct Engine {
     const char* triple = LLVMOrcLLJITGetTripleString(jit);
     LLVMTargetRef target = nullptr;
     check([&](char** message) { return LLVMGetTargetFromTriple(triple, &target, message); });
-    machine = LLVMCreateTargetMachine(target, triple, Host::get().cpu.c_str(), Host::get().features.c_str(), LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+    machine = LLVMCreateTargetMachine(target, triple, Host::get().cpu.c_str(), Host::get().features.c_str(),
+                                      LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
   }
 
   std::mutex mutex;  // For the target machine.
@@ -69,7 +70,9 @@ class Unit {
     Engine& engine = Engine::get();
     const std::scoped_lock lock(engine.mutex);
     LLVMMemoryBufferRef buffer = nullptr;
-    check([&](char** message) { return LLVMTargetMachineEmitToMemoryBuffer(engine.machine, module_.get(), type, message, &buffer); });
+    check([&](char** message) {
+      return LLVMTargetMachineEmitToMemoryBuffer(engine.machine, module_.get(), type, message, &buffer);
+    });
     return {buffer, LLVMDisposeMemoryBuffer};
   }
 

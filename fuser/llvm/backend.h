@@ -17,7 +17,7 @@ struct MachineCode {
   // Runs a range of a nest's parallel trips. Each slot is a buffer's address, or the bits of a number.
   using Entry = void (*)(const std::uint64_t* slots, std::int64_t begin, std::int64_t end);
 
-  std::vector<Entry> entries;   // One per nest.
+  std::vector<Entry> entries;    // One per nest.
   std::shared_ptr<void> memory;  // Frees the code.
 };
 

@@ -16,7 +16,10 @@ using Kind = Statement::Kind;
 class NestEmitter {
  public:
   NestEmitter(const Kernel& kernel, const Nest& nest, llvm::Function& function)
-      : kernel_(kernel), expressions_(*nest.expressions), function_(function), builder_(llvm::BasicBlock::Create(function.getContext(), "entry", &function)) {
+      : kernel_(kernel),
+        expressions_(*nest.expressions),
+        function_(function),
+        builder_(llvm::BasicBlock::Create(function.getContext(), "entry", &function)) {
     loadBuffers(nest.body);
     emit(nest.body);
     if (streams_) builder_.fenceStreamingStores();
@@ -37,18 +40,22 @@ class NestEmitter {
   void loadBuffers(const Statements& statements) {
     for (const Statement& statement : statements) {
       if (statement.loop) loadBuffers(statement.loop->body);
-      if ((statement.kind != Kind::Fetch && statement.kind != Kind::Store) || buffers_.contains(statement.access.buffer)) continue;
+      if ((statement.kind != Kind::Fetch && statement.kind != Kind::Store) ||
+          buffers_.contains(statement.access.buffer))
+        continue;
       const Buffer& buffer = kernel_.buffers[statement.access.buffer];
-      buffers_[statement.access.buffer] = buffer.role == Buffer::Role::Row
-                                              ? builder_.allocate(llvm::ArrayType::get(builder_.memoryTypeOf(buffer.dtype), buffer.count))
-                                              : slot(statement.access.buffer, builder_.getPtrTy());
+      buffers_[statement.access.buffer] =
+          buffer.role == Buffer::Role::Row
+              ? builder_.allocate(llvm::ArrayType::get(builder_.memoryTypeOf(buffer.dtype), buffer.count))
+              : slot(statement.access.buffer, builder_.getPtrTy());
     }
   }
 
   Value* valueOf(ScalarId id) {
     if (id == ir::kNoScalar) return nullptr;
     const ir::Scalar& scalar = expressions_.scalars[id];
-    return scalar.op == ScalarOp::Constant ? builder_.constant(expressions_.scalars.constantValue(id), scalar.type) : values_.at(id);
+    return scalar.op == ScalarOp::Constant ? builder_.constant(expressions_.scalars.constantValue(id), scalar.type)
+                                           : values_.at(id);
   }
 
   // In the first lane.
@@ -56,17 +63,23 @@ class NestEmitter {
     Value* sum = nullptr;
     for (const auto& [variable, factor] : affine.terms) {
       if (expressions_.extents[variable] == 1) continue;
-      Value* term = factor == 1 ? variables_.at(variable) : builder_.CreateNSWMul(variables_.at(variable), builder_.getInt64(factor));
+      Value* term = factor == 1 ? variables_.at(variable)
+                                : builder_.CreateNSWMul(variables_.at(variable), builder_.getInt64(factor));
       sum = sum ? builder_.CreateNSWAdd(sum, term) : term;
     }
-    return !sum ? builder_.getInt64(affine.constant) : affine.constant == 0 ? sum : builder_.CreateNSWAdd(sum, builder_.getInt64(affine.constant));
+    return !sum                   ? builder_.getInt64(affine.constant)
+           : affine.constant == 0 ? sum
+                                  : builder_.CreateNSWAdd(sum, builder_.getInt64(affine.constant));
   }
 
   Value* addressOf(const Access& access) {
-    return builder_.CreateGEP(builder_.memoryTypeOf(kernel_.buffers[access.buffer].dtype), buffers_.at(access.buffer), valueOf(access.address));
+    return builder_.CreateGEP(builder_.memoryTypeOf(kernel_.buffers[access.buffer].dtype), buffers_.at(access.buffer),
+                              valueOf(access.address));
   }
 
-  std::int64_t strideOf(const Affine& affine) const { return lanes_.width > 1 ? affine.coefficient(vectorVariable_) : 0; }
+  std::int64_t strideOf(const Affine& affine) const {
+    return lanes_.width > 1 ? affine.coefficient(vectorVariable_) : 0;
+  }
 
   Value* compute(const ir::Scalar& scalar) {
     if (scalar.op == ScalarOp::Parameter) {
@@ -77,17 +90,22 @@ class NestEmitter {
     if (scalar.op == ScalarOp::Index) {
       const Affine& index = expressions_.accesses[scalar.payload].address;
       const std::int64_t stride = strideOf(index);
-      return stride == 0 ? valueOf(index) : builder_.CreateAdd(builder_.widen(valueOf(index), lanes_.width), builder_.steps(lanes_.width, stride));
+      return stride == 0 ? valueOf(index)
+                         : builder_.CreateAdd(builder_.widen(valueOf(index), lanes_.width),
+                                              builder_.steps(lanes_.width, stride));
     }
     const auto [a, b, c] = scalar.operands;
     return builder_.apply(scalar, expressions_.scalars[a].type, {valueOf(a), valueOf(b), valueOf(c)});
   }
 
-  const ir::TensorRule& ruleOf(ScalarId reduction) const { return *expressions_.reductions[expressions_.scalars[reduction].payload].rule; }
+  const ir::TensorRule& ruleOf(ScalarId reduction) const {
+    return *expressions_.reductions[expressions_.scalars[reduction].payload].rule;
+  }
 
   Value* combine(ScalarId reduction, rt::DType dtype, Value* left, Value* right) {
     ir::ScalarGraph graph;
-    const std::array parameters{graph.add({.op = ScalarOp::Parameter, .type = dtype, .payload = 0}), graph.add({.op = ScalarOp::Parameter, .type = dtype, .payload = 1})};
+    const std::array parameters{graph.add({.op = ScalarOp::Parameter, .type = dtype, .payload = 0}),
+                                graph.add({.op = ScalarOp::Parameter, .type = dtype, .payload = 1})};
     const ScalarId last = ruleOf(reduction).in(dtype).build(graph, parameters);
     std::vector<Value*> values{left, right};
     const auto operand = [&](ScalarId id) { return id == ir::kNoScalar ? nullptr : values[id]; };
@@ -101,8 +119,11 @@ class NestEmitter {
   void accumulate(ScalarId id) {
     Accumulator& accumulator = accumulators_.at(id);
     const ir::Scalar& scalar = expressions_.scalars[id];
-    Value* next = combine(id, accumulator.dtype, accumulator.value, builder_.convert(valueOf(scalar.operands[0]), scalar.type, accumulator.dtype));
-    accumulator.value = accumulator.ownsLanes && lanes_.active < lanes_.width ? builder_.CreateSelect(builder_.mask(lanes_), next, accumulator.value) : next;
+    Value* next = combine(id, accumulator.dtype, accumulator.value,
+                          builder_.convert(valueOf(scalar.operands[0]), scalar.type, accumulator.dtype));
+    accumulator.value = accumulator.ownsLanes && lanes_.active < lanes_.width
+                            ? builder_.CreateSelect(builder_.mask(lanes_), next, accumulator.value)
+                            : next;
   }
 
   Value* finish(ScalarId id) {
@@ -118,7 +139,8 @@ class NestEmitter {
     for (std::int64_t offset = 0; offset < bytes; offset += 64) {
       // For reading, into the second-level cache.
       Value* line = builder_.CreateConstGEP1_64(builder_.getInt8Ty(), addressOf(access), offset);
-      builder_.CreateIntrinsic(llvm::Intrinsic::prefetch, {builder_.getPtrTy()}, {line, builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
+      builder_.CreateIntrinsic(llvm::Intrinsic::prefetch, {builder_.getPtrTy()},
+                               {line, builder_.getInt32(0), builder_.getInt32(2), builder_.getInt32(1)});
     }
   }
 
@@ -128,15 +150,20 @@ class NestEmitter {
       const ScalarId id = statement.value;
       switch (statement.kind) {
         case Kind::Compute: values_[id] = compute(expressions_.scalars[id]); break;
-        case Kind::Fetch: values_[id] = builder_.load(addressOf(access), expressions_.scalars[id].type, strideOf(access.address), lanes_); break;
+        case Kind::Fetch:
+          values_[id] =
+              builder_.load(addressOf(access), expressions_.scalars[id].type, strideOf(access.address), lanes_);
+          break;
         case Kind::Store:
           streams_ = streams_ || statement.isStreaming;
-          builder_.store(valueOf(id), addressOf(access), expressions_.scalars[id].type, strideOf(access.address), lanes_, statement.isStreaming);
+          builder_.store(valueOf(id), addressOf(access), expressions_.scalars[id].type, strideOf(access.address),
+                         lanes_, statement.isStreaming);
           break;
         case Kind::Prefetch: prefetch(access); break;
         case Kind::Start: {
           Value* identity = builder_.constant(ruleOf(id).identityIn(statement.dtype), statement.dtype);
-          accumulators_[id] = {builder_.widen(identity, std::max(statement.width, lanes_.width)), statement.dtype, statement.width > 1};
+          accumulators_[id] = {builder_.widen(identity, std::max(statement.width, lanes_.width)), statement.dtype,
+                               statement.width > 1};
           break;
         }
         case Kind::Accumulate: accumulate(id); break;
@@ -175,7 +202,8 @@ class NestEmitter {
     builder_.SetInsertPoint(body);
     emitTrip(loop, trip, active);
     trip->addIncoming(builder_.CreateNSWAdd(trip, builder_.getInt64(1)), builder_.GetInsertBlock());
-    for (const auto& [id, phi] : carried) phi->addIncoming(std::exchange(accumulators_.at(id).value, phi), builder_.GetInsertBlock());
+    for (const auto& [id, phi] : carried)
+      phi->addIncoming(std::exchange(accumulators_.at(id).value, phi), builder_.GetInsertBlock());
     builder_.CreateBr(head);
     builder_.SetInsertPoint(done);
   }
@@ -186,7 +214,8 @@ class NestEmitter {
     Value* whole = builder_.getInt64(wholeTrips);
     if (loop.isParallel && loop.trips() > 1) {
       Value* end = function_.getArg(2);
-      emitTrips(loop, function_.getArg(1), leftOver == 0 ? end : builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, end, whole), loop.width);
+      emitTrips(loop, function_.getArg(1),
+                leftOver == 0 ? end : builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, end, whole), loop.width);
       if (leftOver != 0) emitTrips(loop, whole, end, leftOver);
       return;
     }
@@ -212,9 +241,11 @@ class NestEmitter {
 
 void emit(const Kernel& kernel, LLVMModuleRef module, const std::string& prefix) {
   llvm::IRBuilder<> types(llvm::unwrap(module)->getContext());
-  auto* signature = llvm::FunctionType::get(types.getVoidTy(), {types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty()}, false);
+  auto* signature =
+      llvm::FunctionType::get(types.getVoidTy(), {types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty()}, false);
   for (std::size_t index = 0; index < kernel.nests.size(); ++index) {
-    auto* function = llvm::Function::Create(signature, llvm::Function::ExternalLinkage, prefix + std::to_string(index), llvm::unwrap(module));
+    auto* function = llvm::Function::Create(signature, llvm::Function::ExternalLinkage, prefix + std::to_string(index),
+                                            llvm::unwrap(module));
     function->setDoesNotThrow();
     function->addFnAttr("prefer-vector-width", std::to_string(32 * Host::get().lanes));
     const NestEmitter emitter(kernel, kernel.nests[index], *function);

@@ -1,5 +1,7 @@
 #include "fuser/llvm/host.h"
 
+#include <dlfcn.h>
+#include <fmt/core.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 
@@ -18,7 +20,9 @@ std::string takeMessage(char* message) {
 Host detect() {
   Host host{takeMessage(LLVMGetHostCPUName()), takeMessage(LLVMGetHostCPUFeatures())};
 #ifdef __x86_64__
-  const auto has = [&](const std::string& feature) { return (host.features + ",").find("+" + feature + ",") != std::string::npos; };
+  const auto has = [&](const std::string& feature) {
+    return (host.features + ",").find("+" + feature + ",") != std::string::npos;
+  };
   const char* setting = std::getenv("TAPER_MAX_ISA");
   const std::string_view limit = setting ? setting : "";
   if (limit == "sse2") host = {"x86-64", ""};
@@ -35,6 +39,23 @@ Host detect() {
 const Host& Host::get() {
   static const Host kHost = detect();
   return kHost;
+}
+
+const void* Host::vectorFunction([[maybe_unused]] std::string_view name, [[maybe_unused]] bool isDouble) const {
+#ifdef __x86_64__
+  static void* const kLibrary = dlopen("libsleef.so.3", RTLD_LAZY | RTLD_LOCAL);
+  // The versions that are within 1 ulp, or 1.5 for erfc. SLEEF's fmod is inexact for large quotients, and has neither
+  // name.
+  for (const int accuracy : {10, 15}) {
+    const std::string symbol =
+        fmt::format("Sleef_{}{}{}_u{}{}", name, isDouble ? 'd' : 'f', lanes / (isDouble ? 2 : 1), accuracy,
+                    lanes == 16  ? "avx512f"
+                    : lanes == 8 ? "avx2"
+                                 : "sse2");
+    if (const void* code = kLibrary ? dlsym(kLibrary, symbol.c_str()) : nullptr) return code;
+  }
+#endif
+  return nullptr;
 }
 
 int hostLanes() { return Host::get().lanes; }

@@ -8,6 +8,9 @@ namespace taper::fuser {
 struct Host {
   static const Host& get();
 
+  // SLEEF's version of a C library function, on one vector register. Null if there is none.
+  const void* vectorFunction(std::string_view name, bool isDouble) const;
+
   std::string cpu;
   std::string features;
   int lanes = 4;

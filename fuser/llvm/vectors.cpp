@@ -16,8 +16,9 @@ namespace intrinsic = llvm::Intrinsic;
 // Up to this stride, whole vectors and a shuffle beat a gather or scatter.
 constexpr std::int64_t kWidestShuffledStride = 4;
 
-void callOnLanes(ir::LibraryFunction function, double* a, const double* b, std::int64_t count) {
-  for (std::int64_t lane = 0; lane < count; ++lane) a[lane] = function(a[lane], b[lane]);
+template <typename T>
+void callOnLanes(const ir::LibraryFunction* function, T* a, const T* b, std::int64_t count) {
+  for (std::int64_t lane = 0; lane < count; ++lane) a[lane] = static_cast<T>((*function)(a[lane], b[lane]));
 }
 
 }  // namespace
@@ -36,7 +37,9 @@ llvm::Type* VectorBuilder::typeOf(DType dtype, int width) {
   return width == 1 ? element : llvm::FixedVectorType::get(element, width);
 }
 
-Value* VectorBuilder::widen(Value* value, int width) { return widthOf(value) == width ? value : CreateVectorSplat(width, value); }
+Value* VectorBuilder::widen(Value* value, int width) {
+  return widthOf(value) == width ? value : CreateVectorSplat(width, value);
+}
 
 llvm::Constant* VectorBuilder::constant(const rt::Value& number, DType dtype) {
   std::uint64_t bits = 0;
@@ -52,12 +55,14 @@ llvm::Constant* VectorBuilder::steps(int width, std::int64_t stride) {
 
 llvm::Constant* VectorBuilder::mask(Lanes lanes, int stride) {
   std::vector<llvm::Constant*> bits(static_cast<std::size_t>(lanes.width) * stride);
-  for (int lane = 0; lane < std::ssize(bits); ++lane) bits[lane] = getInt1(lane % stride == 0 && lane / stride < lanes.active);
+  for (int lane = 0; lane < std::ssize(bits); ++lane)
+    bits[lane] = getInt1(lane % stride == 0 && lane / stride < lanes.active);
   return llvm::ConstantVector::get(bits);
 }
 
 Value* VectorBuilder::part(Value* vector, int first, int count) {
-  return count == 1 ? CreateExtractElement(vector, first) : CreateShuffleVector(vector, llvm::createSequentialMask(first, count, 0));
+  return count == 1 ? CreateExtractElement(vector, first)
+                    : CreateShuffleVector(vector, llvm::createSequentialMask(first, count, 0));
 }
 
 llvm::AllocaInst* VectorBuilder::allocate(llvm::Type* type) {
@@ -72,7 +77,8 @@ Value* VectorBuilder::toBFloat16(Value* value) {
   const auto word = [&](std::uint32_t bits) { return llvm::ConstantInt::get(words, bits); };
   Value* bits = CreateBitCast(value, words);
   Value* rounded = CreateLShr(CreateAdd(CreateAdd(bits, word(0x7FFF)), CreateAnd(CreateLShr(bits, 16), 1)), 16);
-  return CreateTrunc(CreateSelect(CreateFCmpUNO(value, value), word(0x7FC0), rounded), typeOf(DType::BFloat16, widthOf(value)));
+  return CreateTrunc(CreateSelect(CreateFCmpUNO(value, value), word(0x7FC0), rounded),
+                     typeOf(DType::BFloat16, widthOf(value)));
 }
 
 Value* VectorBuilder::convert(Value* value, DType from, DType to) {
@@ -81,7 +87,9 @@ Value* VectorBuilder::convert(Value* value, DType from, DType to) {
   llvm::Type* floats = typeOf(DType::Float32, width);
   if (from == to) return value;
   if (from == DType::Float16) return convert(CreateFPExt(value, floats), DType::Float32, to);
-  if (from == DType::BFloat16) return convert(CreateBitCast(CreateShl(CreateZExt(value, typeOf(DType::Int32, width)), 16), floats), DType::Float32, to);
+  if (from == DType::BFloat16)
+    return convert(CreateBitCast(CreateShl(CreateZExt(value, typeOf(DType::Int32, width)), 16), floats), DType::Float32,
+                   to);
   if (to == DType::Float16) return CreateFPTrunc(convert(value, from, DType::Float32), target);
   if (to == DType::BFloat16) return toBFloat16(convert(value, from, DType::Float32));
   if (to == DType::Bool) return arithmetic(ScalarOp::NotEqual, value, llvm::Constant::getNullValue(value->getType()));
@@ -91,8 +99,10 @@ Value* VectorBuilder::convert(Value* value, DType from, DType to) {
     return isSigned ? CreateSIToFP(value, target) : CreateUIToFP(value, target);
   }
   if (rt::isFloating(to)) return CreateFPCast(value, target);
-  Value* fits = CreateFCmpOLT(CreateUnaryIntrinsic(intrinsic::fabs, value), llvm::ConstantFP::get(value->getType(), 0x1p63));
-  return CreateTrunc(CreateSelect(fits, CreateFPToSI(value, typeOf(DType::Int64, width)), widen(getInt64(INT64_MIN), width)), target);
+  Value* fits =
+      CreateFCmpOLT(CreateUnaryIntrinsic(intrinsic::fabs, value), llvm::ConstantFP::get(value->getType(), 0x1p63));
+  return CreateTrunc(
+      CreateSelect(fits, CreateFPToSI(value, typeOf(DType::Int64, width)), widen(getInt64(INT64_MIN), width)), target);
 }
 
 Value* VectorBuilder::scale(Value* value, Value* exponent) {
@@ -102,33 +112,61 @@ Value* VectorBuilder::scale(Value* value, Value* exponent) {
     std::vector<Value*> parts;
     for (int first = 0; first < width; first += 16) {
       Value* piece = part(value, first, 16);
-      parts.push_back(CreateIntrinsic(intrinsic::x86_avx512_mask_scalef_ps_512, {}, {piece, part(exponent, first, 16), piece, getInt16(0xFFFF), getInt32(kCurrentRounding)}));
+      parts.push_back(
+          CreateIntrinsic(intrinsic::x86_avx512_mask_scalef_ps_512, {},
+                          {piece, part(exponent, first, 16), piece, getInt16(0xFFFF), getInt32(kCurrentRounding)}));
     }
     return parts.size() == 1 ? parts.front() : llvm::concatenateVectors(*this, parts);
   }
   llvm::Type* words = typeOf(DType::Int32, width);
   Value* whole = CreateBitCast(CreateFAdd(exponent, llvm::ConstantFP::get(value->getType(), 0x1.8p23)), words);
   Value* half = CreateLShr(whole, 1);
-  const auto powerOfTwo = [&](Value* power) { return CreateBitCast(CreateShl(CreateAdd(power, llvm::ConstantInt::get(words, 127)), 23), value->getType()); };
+  const auto powerOfTwo = [&](Value* power) {
+    return CreateBitCast(CreateShl(CreateAdd(power, llvm::ConstantInt::get(words, 127)), 23), value->getType());
+  };
   return CreateFMul(CreateFMul(value, powerOfTwo(half)), powerOfTwo(CreateSub(whole, half)));
 }
 
-// The call is skipped if no lane needs it.
-Value* VectorBuilder::call(std::int64_t function, Value* a, Value* b, Value* needed) {
-  llvm::Function* owner = GetInsertBlock()->getParent();
-  llvm::BasicBlock* before = GetInsertBlock();
-  auto* calling = llvm::BasicBlock::Create(getContext(), "call", owner);
-  auto* after = llvm::BasicBlock::Create(getContext(), "called", owner);
-  CreateCondBr(widthOf(needed) == 1 ? needed : CreateOrReduce(needed), calling, after);
+// Null if SLEEF has no such function for this processor, or the vectors are narrower than a register.
+Value* VectorBuilder::callOnVectors(const ir::LibraryFunction& function, Value* a, Value* b) {
+  const bool isDouble = a->getType()->getScalarType()->isDoubleTy();
+  const int lanes = Host::get().lanes / (isDouble ? 2 : 1);
+  const void* code = widthOf(a) >= lanes ? Host::get().vectorFunction(function.name, isDouble) : nullptr;
+  if (!code) return nullptr;
+  std::vector<Value*> parts;
+  for (int first = 0; first < widthOf(a); first += lanes) {
+    std::vector<Value*> arguments{part(a, first, lanes)};
+    if (function.binary) arguments.push_back(part(b, first, lanes));
+    llvm::Type* type = arguments.front()->getType();
+    parts.push_back(CreateCall(llvm::FunctionType::get(type, std::vector(arguments.size(), type), false),
+                               addressOf(code), arguments));
+  }
+  return parts.size() == 1 ? parts.front() : llvm::concatenateVectors(*this, parts);
+}
 
-  SetInsertPoint(calling);
+Value* VectorBuilder::callOnEachLane(const ir::LibraryFunction& function, Value* a, Value* b) {
   Value* first = allocate(a->getType());
   Value* second = allocate(b->getType());
   CreateAlignedStore(a, first, llvm::Align(8));
   CreateAlignedStore(b, second, llvm::Align(8));
-  auto* signature = llvm::FunctionType::get(getVoidTy(), {getInt64Ty(), getPtrTy(), getPtrTy(), getInt64Ty()}, false);
-  CreateCall(signature, CreateIntToPtr(getInt64(std::bit_cast<std::uint64_t>(&callOnLanes)), getPtrTy()), {getInt64(function), first, second, getInt64(widthOf(a))});
-  Value* results = CreateAlignedLoad(a->getType(), first, llvm::Align(8));
+  const bool isDouble = a->getType()->getScalarType()->isDoubleTy();
+  Value* loop = addressOf(isDouble ? reinterpret_cast<void*>(&callOnLanes<double>)
+                                   : reinterpret_cast<void*>(&callOnLanes<float>));
+  auto* signature = llvm::FunctionType::get(getVoidTy(), {getPtrTy(), getPtrTy(), getPtrTy(), getInt64Ty()}, false);
+  CreateCall(signature, loop, {addressOf(&function), first, second, getInt64(widthOf(a))});
+  return CreateAlignedLoad(a->getType(), first, llvm::Align(8));
+}
+
+// The call is skipped if no lane needs it.
+Value* VectorBuilder::call(const ir::LibraryFunction& function, Value* a, Value* b, Value* needed) {
+  llvm::BasicBlock* before = GetInsertBlock();
+  auto* calling = llvm::BasicBlock::Create(getContext(), "call", before->getParent());
+  auto* after = llvm::BasicBlock::Create(getContext(), "called", before->getParent());
+  CreateCondBr(widthOf(needed) == 1 ? needed : CreateOrReduce(needed), calling, after);
+
+  SetInsertPoint(calling);
+  Value* results = callOnVectors(function, a, b);
+  if (!results) results = callOnEachLane(function, a, b);
   CreateBr(after);
 
   SetInsertPoint(after);
@@ -177,7 +215,7 @@ Value* VectorBuilder::apply(const ir::Scalar& scalar, DType from, std::array<Val
     case ScalarOp::Reinterpret: return CreateBitCast(a, typeOf(scalar.type, width));
     case ScalarOp::Select: return CreateSelect(a, b, c);
     case ScalarOp::MultiplyAdd: return CreateIntrinsic(intrinsic::fma, {a->getType()}, {a, b, c});
-    case ScalarOp::Call: return call(scalar.payload, a, b, c);
+    case ScalarOp::Call: return call(ir::LibraryFunction::at(scalar.payload), a, b, c);
     default: return arithmetic(scalar.op, a, b);
   }
 }
@@ -193,26 +231,33 @@ Value* VectorBuilder::load(Value* address, DType dtype, std::int64_t stride, Lan
   } else if (stride <= kWidestShuffledStride) {
     const int span = static_cast<int>(stride);
     llvm::Type* whole = vectorOf(lanes.width * stride);
-    value = CreateMaskedLoad(whole, address, alignment, mask({lanes.width * span, (lanes.active - 1) * span + 1}), llvm::Constant::getNullValue(whole));
+    value = CreateMaskedLoad(whole, address, alignment, mask({lanes.width * span, (lanes.active - 1) * span + 1}),
+                             llvm::Constant::getNullValue(whole));
     if (stride > 1) value = CreateShuffleVector(value, llvm::createStrideMask(0, span, lanes.width));
   } else {
     llvm::Type* whole = vectorOf(lanes.width);
-    value = CreateMaskedGather(whole, CreateGEP(element, address, steps(lanes.width, stride)), alignment, mask(lanes), llvm::Constant::getNullValue(whole));
+    value = CreateMaskedGather(whole, CreateGEP(element, address, steps(lanes.width, stride)), alignment, mask(lanes),
+                               llvm::Constant::getNullValue(whole));
   }
   return dtype == DType::Bool ? convert(value, DType::UInt8, dtype) : value;
 }
 
-void VectorBuilder::store(Value* value, Value* address, DType dtype, std::int64_t stride, Lanes lanes, bool isStreaming) {
+void VectorBuilder::store(Value* value, Value* address, DType dtype, std::int64_t stride, Lanes lanes,
+                          bool isStreaming) {
   const llvm::Align alignment(rt::sizeOf(dtype));
   value = widen(dtype == DType::Bool ? convert(value, dtype, DType::UInt8) : value, lanes.width);
   if (lanes.width == 1 || (stride == 1 && lanes.active == lanes.width)) {
     llvm::StoreInst* instruction = CreateAlignedStore(value, address, isStreaming ? llvm::Align(64) : alignment);
-    if (isStreaming) instruction->setMetadata(llvm::LLVMContext::MD_nontemporal, llvm::MDNode::get(getContext(), llvm::ConstantAsMetadata::get(getInt32(1))));
+    if (isStreaming)
+      instruction->setMetadata(llvm::LLVMContext::MD_nontemporal,
+                               llvm::MDNode::get(getContext(), llvm::ConstantAsMetadata::get(getInt32(1))));
   } else if (stride <= kWidestShuffledStride) {
     const int span = static_cast<int>(stride);
-    CreateMaskedStore(stride == 1 ? value : CreateShuffleVector(value, llvm::createReplicatedMask(span, lanes.width)), address, alignment, mask(lanes, span));
+    CreateMaskedStore(stride == 1 ? value : CreateShuffleVector(value, llvm::createReplicatedMask(span, lanes.width)),
+                      address, alignment, mask(lanes, span));
   } else {
-    CreateMaskedScatter(value, CreateGEP(memoryTypeOf(dtype), address, steps(lanes.width, stride)), alignment, mask(lanes));
+    CreateMaskedScatter(value, CreateGEP(memoryTypeOf(dtype), address, steps(lanes.width, stride)), alignment,
+                        mask(lanes));
   }
 }
 

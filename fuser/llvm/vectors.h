@@ -31,7 +31,8 @@ class VectorBuilder : public llvm::IRBuilder<> {
 
   // Elements `stride` apart, where 0 is one element for all lanes.
   llvm::Value* load(llvm::Value* address, rt::DType dtype, std::int64_t stride, Lanes lanes);
-  void store(llvm::Value* value, llvm::Value* address, rt::DType dtype, std::int64_t stride, Lanes lanes, bool isStreaming);
+  void store(llvm::Value* value, llvm::Value* address, rt::DType dtype, std::int64_t stride, Lanes lanes,
+             bool isStreaming);
   void fenceStreamingStores();
 
   llvm::Value* part(llvm::Value* vector, int first, int count);
@@ -40,7 +41,12 @@ class VectorBuilder : public llvm::IRBuilder<> {
  private:
   llvm::Value* arithmetic(ir::ScalarOp op, llvm::Value* a, llvm::Value* b);
   llvm::Value* scale(llvm::Value* value, llvm::Value* exponent);
-  llvm::Value* call(std::int64_t function, llvm::Value* a, llvm::Value* b, llvm::Value* needed);
+  llvm::Value* call(const ir::LibraryFunction& function, llvm::Value* a, llvm::Value* b, llvm::Value* needed);
+  llvm::Value* callOnVectors(const ir::LibraryFunction& function, llvm::Value* a, llvm::Value* b);
+  llvm::Value* callOnEachLane(const ir::LibraryFunction& function, llvm::Value* a, llvm::Value* b);
+  llvm::Value* addressOf(const void* code) {
+    return CreateIntToPtr(getInt64(std::bit_cast<std::uint64_t>(code)), getPtrTy());
+  }
   llvm::Value* toBFloat16(llvm::Value* value);
 };
 

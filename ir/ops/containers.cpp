@@ -28,11 +28,13 @@ std::vector<Value> pick(const rt::Slice& range, At at) {
 void replaceSlice(List& list, const rt::Slice& range, const std::vector<Value>& items) {
   if (range.step == 1) {
     std::vector<Value> all = list.items();
-    all.insert(all.erase(all.begin() + range.start, all.begin() + range.start + range.count), items.begin(), items.end());
+    all.insert(all.erase(all.begin() + range.start, all.begin() + range.start + range.count), items.begin(),
+               items.end());
     return list.assign(all);
   }
   if (std::ssize(items) != range.count) {
-    rt::raise(ErrorKind::ValueError, "attempt to assign sequence of size {} to extended slice of size {}", items.size(), range.count);
+    rt::raise(ErrorKind::ValueError, "attempt to assign sequence of size {} to extended slice of size {}", items.size(),
+              range.count);
   }
   for (Int index = 0; index < range.count; ++index) list.set(range.start + index * range.step, items[index]);
 }
@@ -71,9 +73,11 @@ const Dict::Entry& entryAt(const Dict& table, Int cursor) {
 void addTupleOps(Registry& ops) {
   define(ops, "tuple.new(*items: T) -> tuple[T, ...]", kPure, [](Rest items) { return Tuple::make(items); });
   define(ops, "tuple.length(items: tuple[T, ...]) -> int", kPure, [](Tuple& items) { return items.size; });
-  define(ops, "tuple.get(items: tuple[T, ...], index: int) -> T", kRaises,
-         [](Tuple& tuple, Int index) { return tuple.items()[rt::checkIndex(index, std::ssize(tuple.items()), "tuple")]; });
-  define(ops, "tuple.from_list(items: list[T]) -> tuple[T, ...]", kReads, [](List& list) { return Tuple::make(list.items()); });
+  define(ops, "tuple.get(items: tuple[T, ...], index: int) -> T", kRaises, [](Tuple& tuple, Int index) {
+    return tuple.items()[rt::checkIndex(index, std::ssize(tuple.items()), "tuple")];
+  });
+  define(ops, "tuple.from_list(items: list[T]) -> tuple[T, ...]", kReads,
+         [](List& list) { return Tuple::make(list.items()); });
   define(ops, "tuple.slice(items: tuple[T, ...], start: object, stop: object, step: object) -> tuple[T, ...]", kRaises,
          [](Tuple& tuple, const Value& start, const Value& stop, const Value& step) {
            const auto range = rt::Slice::resolve(start, stop, step, std::ssize(tuple.items()));
@@ -91,17 +95,20 @@ void addTupleOps(Registry& ops) {
   define(ops, "tuple.is_shape(items: tuple[T, ...]) -> bool", kPure, [](Tuple& tuple) { return tuple.isShape; });
   define(ops, "tuple.plain(items: tuple[T, ...]) -> tuple[T, ...]", kPure,
          [](Tuple& tuple) { return tuple.isShape ? Tuple::make(tuple.items()) : rt::Ref<Tuple>(tuple); });
-  define(ops, "tuple.resolve_slice(start: object, stop: object, step: object, length: int) -> tuple[int, int, int]", kRaises,
-         [](const Value& start, const Value& stop, const Value& step, Int length) {
+  define(ops, "tuple.resolve_slice(start: object, stop: object, step: object, length: int) -> tuple[int, int, int]",
+         kRaises, [](const Value& start, const Value& stop, const Value& step, Int length) {
            const auto range = rt::Slice::resolve(start, stop, step, length);
            return Tuple::ofInts(std::array{range.start, range.stop, range.step});
          });
-  define(ops, "tuple.require_length(actual: int, wanted: int, starred: bool) -> None", kRaises, [](Int actual, Int wanted, bool starred) {
-    if (actual > wanted && !starred) rt::raise(ErrorKind::ValueError, "too many values to unpack (expected {})", wanted);
-    if (actual < wanted) {
-      rt::raise(ErrorKind::ValueError, "not enough values to unpack (expected {}{}, got {})", starred ? "at least " : "", wanted, actual);
-    }
-  });
+  define(ops, "tuple.require_length(actual: int, wanted: int, starred: bool) -> None", kRaises,
+         [](Int actual, Int wanted, bool starred) {
+           if (actual > wanted && !starred)
+             rt::raise(ErrorKind::ValueError, "too many values to unpack (expected {})", wanted);
+           if (actual < wanted) {
+             rt::raise(ErrorKind::ValueError, "not enough values to unpack (expected {}{}, got {})",
+                       starred ? "at least " : "", wanted, actual);
+           }
+         });
 }
 
 void addListOps(Registry& ops) {
@@ -110,11 +117,15 @@ void addListOps(Registry& ops) {
   define(ops, "list.get(items: list[T], index: int) -> T", kRaises | kReads,
          [](List& list, Int index) { return list.at(rt::checkIndex(index, list.size(), "list")); });
   define(ops, "list.set(items: list[T], index: int, item: T) -> None", kRaises | kWrites,
-         [](List& list, Int index, const Value& item) { list.set(rt::checkIndex(index, list.size(), "list assignment"), item); });
-  define(ops, "list.append(items: list[T], item: T) -> None", kWrites, [](List& list, const Value& item) { list.append(item); });
-  define(ops, "list.insert(items: list[T], index: int, item: T) -> None", kWrites, [](List& list, Int index, const Value& item) {
-    list.insert(std::clamp<Int>(index < 0 ? index + list.size() : index, 0, list.size()), item);
-  });
+         [](List& list, Int index, const Value& item) {
+           list.set(rt::checkIndex(index, list.size(), "list assignment"), item);
+         });
+  define(ops, "list.append(items: list[T], item: T) -> None", kWrites,
+         [](List& list, const Value& item) { list.append(item); });
+  define(ops, "list.insert(items: list[T], index: int, item: T) -> None", kWrites,
+         [](List& list, Int index, const Value& item) {
+           list.insert(std::clamp<Int>(index < 0 ? index + list.size() : index, 0, list.size()), item);
+         });
   define(ops, "list.extend(items: list[T], more: list[T]) -> None", kReads | kWrites, [](List& list, List& more) {
     for (Int index = 0, count = more.size(); index < count; ++index) list.append(more.at(index));
   });
@@ -125,12 +136,15 @@ void addListOps(Registry& ops) {
     list.erase(index, index + 1);
     return item;
   });
-  define(ops, "list.repeat(items: list[T], times: int) -> None", kRaises | kWrites, [](List& list, Int times) { list.repeat(times); });
-  define(ops, "list.slice(items: list[T], start: object, stop: object, step: object) -> list[T]", kRaises | kReads | kAllocates,
-         [](List& list, const Value& start, const Value& stop, const Value& step) {
-           return List::make(pick(rt::Slice::resolve(start, stop, step, list.size()), [&](Int index) { return list.at(index); }));
+  define(ops, "list.repeat(items: list[T], times: int) -> None", kRaises | kWrites,
+         [](List& list, Int times) { list.repeat(times); });
+  define(ops, "list.slice(items: list[T], start: object, stop: object, step: object) -> list[T]",
+         kRaises | kReads | kAllocates, [](List& list, const Value& start, const Value& stop, const Value& step) {
+           return List::make(
+               pick(rt::Slice::resolve(start, stop, step, list.size()), [&](Int index) { return list.at(index); }));
          });
-  define(ops, "list.set_slice(items: list[T], start: object, stop: object, step: object, new: list[T]) -> None", kRaises | kReads | kWrites,
+  define(ops, "list.set_slice(items: list[T], start: object, stop: object, step: object, new: list[T]) -> None",
+         kRaises | kReads | kWrites,
          [](List& list, const Value& start, const Value& stop, const Value& step, List& items) {
            replaceSlice(list, rt::Slice::resolve(start, stop, step, list.size()), items.items());
          });
@@ -142,7 +156,8 @@ void addListOps(Registry& ops) {
 void addTableOps(Registry& ops) {
   define(ops, "dict.new() -> dict[K, V]", kAllocates, [] { return Dict::make(); });
   define(ops, "set.new() -> set[T]", kAllocates, [] { return Dict::make(rt::Tag::Set); });
-  define(ops, "set.add(table: set[T], key: T) -> None", kLooksUp | kWrites, [](Dict& set, const Value& key) { set.set(key, Value::none()); });
+  define(ops, "set.add(table: set[T], key: T) -> None", kLooksUp | kWrites,
+         [](Dict& set, const Value& key) { set.set(key, Value::none()); });
   define(ops, "dict.set(table: dict[K, V], key: K, value: V) -> None", kLooksUp | kWrites,
          [](Dict& dict, const Value& key, const Value& value) { dict.set(key, value); });
   define(ops, "dict.get(table: dict[K, V], key: object) -> V", kLooksUp,

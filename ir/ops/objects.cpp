@@ -24,13 +24,19 @@ Value& slotAt(std::span<Value> slots, Int index) { return slots[rt::checkIndex(i
 
 void addValueOps(Registry& ops) {
   define(ops, "value.not_implemented() -> NotImplemented", kPure, [] { return Value::notImplemented(); });
-  define(ops, "value.same(a: object, b: object) -> bool", kPure, [](const Value& a, const Value& b) { return a.isSame(b); });
+  define(ops, "value.same(a: object, b: object) -> bool", kPure,
+         [](const Value& a, const Value& b) { return a.isSame(b); });
   define(ops, "value.identity(a: object) -> int", kWorld, [](const Value& a) { return a.bits(); });
-  define(ops, "value.type_of(a: object) -> type", kPure, [](const Value& a) { return Value::ofObject(rt::classOf(a)); });
-  define(ops, "value.equal(a: object, b: object) -> bool", kInspects, [](const Value& a, const Value& b) { return rt::equal(a, b); });
-  define(ops, "value.matches(a: object, b: object) -> bool", kInspects, [](const Value& a, const Value& b) { return rt::sameOrEqual(a, b); });
+  define(ops, "value.type_of(a: object) -> type", kPure,
+         [](const Value& a) { return Value::ofObject(rt::classOf(a)); });
+  define(ops, "value.equal(a: object, b: object) -> bool", kInspects,
+         [](const Value& a, const Value& b) { return rt::equal(a, b); });
+  define(ops, "value.matches(a: object, b: object) -> bool", kInspects,
+         [](const Value& a, const Value& b) { return rt::sameOrEqual(a, b); });
   define(ops, "value.ordered(a: object, ordering: int, b: object) -> bool", kInspects,
-         [](const Value& a, Int ordering, const Value& b) { return rt::ordered(a, static_cast<rt::Ordering>(ordering & 3), b); });
+         [](const Value& a, Int ordering, const Value& b) {
+           return rt::ordered(a, static_cast<rt::Ordering>(ordering & 3), b);
+         });
   define(ops, "value.hash(a: object) -> int", kInspects, [](const Value& a) { return rt::hashOf(a); });
   define(ops, "value.repr(a: object) -> str", kInspects, [](const Value& a) { return rt::repr(a); });
   define(ops, "value.ascii(a: object) -> str", kInspects, [](const Value& a) { return rt::ascii(a); });
@@ -39,7 +45,8 @@ void addValueOps(Registry& ops) {
          [](const Value& a, Text specification) { return rt::format(a, specification); });
   define(ops, "value.format_percent(pattern: str, arguments: object) -> str", kInspects,
          [](Text pattern, const Value& arguments) { return rt::formatPercent(pattern, arguments); });
-  define(ops, "error.throw(kind: str, message: str) -> Never", kRaises, [](Text kind, Text message) { raiseNamed(kind, message); });
+  define(ops, "error.throw(kind: str, message: str) -> Never", kRaises,
+         [](Text kind, Text message) { raiseNamed(kind, message); });
 }
 
 }  // namespace
@@ -47,17 +54,21 @@ void addValueOps(Registry& ops) {
 void addObjectOps(Registry& ops) {
   addValueOps(ops);
   define(ops, "type.name(of: type) -> str", kPure, [](rt::Class& type) { return type.name; });
-  define(ops, "type.derives(of: type, base: type) -> bool", kPure, [](rt::Class& type, rt::Class& base) { return type.derivesFrom(base); });
+  define(ops, "type.derives(of: type, base: type) -> bool", kPure,
+         [](rt::Class& type, rt::Class& base) { return type.derivesFrom(base); });
 
   // The checker knows more of these than their signatures say, and emits them itself.
-  define(ops, "instance.new(of: type) -> instance", kAllocates, [](rt::Class& type) { return rt::Instance::make(type); });
+  define(ops, "instance.new(of: type) -> instance", kAllocates,
+         [](rt::Class& type) { return rt::Instance::make(type); });
   define(ops, "instance.get(self: instance, slot: int) -> Any | Unbound", kReads,
          [](rt::Instance& self, Int slot) { return slotAt(self.slots(), slot); });
   define(ops, "instance.set(self: instance, slot: int, value: Any | Unbound) -> None", kWrites,
          [](rt::Instance& self, Int slot, const Value& value) { slotAt(self.slots(), slot) = value; });
-  define(ops, "cell.new(value: Any | Unbound) -> cell", kAllocates, [](const Value& value) { return rt::Cell::make(value); });
+  define(ops, "cell.new(value: Any | Unbound) -> cell", kAllocates,
+         [](const Value& value) { return rt::Cell::make(value); });
   define(ops, "cell.get(box: cell) -> Any | Unbound", kReads, [](rt::Cell& box) { return box.value; });
-  define(ops, "cell.set(box: cell, value: Any | Unbound) -> None", kWrites, [](rt::Cell& box, const Value& value) { box.value = value; });
+  define(ops, "cell.set(box: cell, value: Any | Unbound) -> None", kWrites,
+         [](rt::Cell& box, const Value& value) { box.value = value; });
   define(ops, "function.new(id: int, name: str, *captures: Any) -> function", kAllocates,
          [](Int id, const Value& name, Rest captures) { return rt::Function::make(id, name, captures); });
   define(ops, "function.capture(of: function, index: int) -> Any", kPure,

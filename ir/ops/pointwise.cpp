@@ -42,23 +42,28 @@ Value runPointwise(const OpDef& op, std::span<const Value> operands) {
   bool allContiguous = true;
   for (std::size_t index = 0; index < arity; ++index) {
     const bool isTensor = operands[index].is(rt::Tag::Tensor);
-    strides[index] = isTensor ? rt::broadcastStrides(operands[index].as<Tensor>().layout, sizes) : rt::Dims::filled(sizes.size(), 0);
+    strides[index] =
+        isTensor ? rt::broadcastStrides(operands[index].as<Tensor>().layout, sizes) : rt::Dims::filled(sizes.size(), 0);
     allContiguous = allContiguous && (!isTensor || operands[index].as<Tensor>().layout.isContiguous());
   }
-  rt::Ref<Tensor> output = Tensor::result(allContiguous ? rt::Layout::contiguous(types.result, sizes)
-                                                        : rt::Layout::dense(types.result, sizes, rt::memoryOrder(sizes, {strides.data(), arity})));
+  rt::Ref<Tensor> output = Tensor::result(
+      allContiguous ? rt::Layout::contiguous(types.result, sizes)
+                    : rt::Layout::dense(types.result, sizes, rt::memoryOrder(sizes, {strides.data(), arity})));
   if (output->isAbstract()) return output;
 
   std::array<rt::BlockInput, rt::kMostBlockInputs> inputs{};
   std::array<std::uint64_t, rt::kMostBlockInputs> numbers{};
   for (std::size_t index = 0; index < arity; ++index) {
     numbers[index] = operands[index].bits();
-    inputs[index] = operands[index].is(rt::Tag::Tensor)
-                        ? rt::BlockInput{operands[index].as<Tensor>().data(), kinds[index].dtype, types.roundedTo[index]}
-                        : rt::BlockInput{reinterpret_cast<std::byte*>(&numbers[index]), rt::exactType(operands[index].tag()), types.roundedTo[index]};
+    inputs[index] =
+        operands[index].is(rt::Tag::Tensor)
+            ? rt::BlockInput{operands[index].as<Tensor>().data(), kinds[index].dtype, types.roundedTo[index]}
+            : rt::BlockInput{reinterpret_cast<std::byte*>(&numbers[index]), rt::exactType(operands[index].tag()),
+                             types.roundedTo[index]};
   }
   const rt::DType computed = rule.promotion == Promotion::Compare ? rt::DType::Bool : types.compute;
-  rt::mapBlocks({rule.in(types.compute).map, types.compute, computed}, {inputs.data(), arity}, {strides.data(), arity}, *output);
+  rt::mapBlocks({rule.in(types.compute).map, types.compute, computed}, {inputs.data(), arity}, {strides.data(), arity},
+                *output);
   return output;
 }
 
@@ -72,7 +77,9 @@ void addPointwise(Registry& ops, std::string_view name, std::size_t arity, const
   static std::deque<std::string> signatures;
   std::string& signature = signatures.emplace_back(name).append("(");
   for (std::size_t index = 0; index < arity; ++index) {
-    signature.append(index == 0 ? "" : ", ").append(1, static_cast<char>('a' + index)).append(arity == 1 ? ": Tensor" : ": Tensor | int | float");
+    signature.append(index == 0 ? "" : ", ")
+        .append(1, static_cast<char>('a' + index))
+        .append(arity == 1 ? ": Tensor" : ": Tensor | int | float");
   }
   ops.add({signature.append(") -> Tensor"), kRaises | kReads | kAllocates, pointwiseKernel, &rule});
 }

@@ -15,7 +15,9 @@ void addPointwise(Registry& ops, std::string_view name, std::size_t arity, const
 namespace formula {
 
 template <typename Formula, typename X = lanes::Lane<float>>
-constexpr std::size_t kArity = std::is_invocable_v<Formula, X> ? 1 : std::is_invocable_v<Formula, X, X> ? 2 : 3;
+constexpr std::size_t kArity = std::is_invocable_v<Formula, X>      ? 1
+                               : std::is_invocable_v<Formula, X, X> ? 2
+                                                                    : 3;
 
 template <typename Formula, typename T, std::size_t... Index>
 struct Compiled {
@@ -31,7 +33,9 @@ struct Compiled {
     for (std::int64_t at = 0; at < count; ++at) results[at] = Formula()(lanes::Lane<T>{sources[Index][at]}...).value;
   }
 
-  [[gnu::flatten]] static void narrow(const void* const* inputs, void* output, std::int64_t count) { loop(inputs, output, count); }
+  [[gnu::flatten]] static void narrow(const void* const* inputs, void* output, std::int64_t count) {
+    loop(inputs, output, count);
+  }
 
   TAPER_WIDE_VECTORS [[gnu::flatten]] static void wide(const void* const* inputs, void* output, std::int64_t count) {
     loop(inputs, output, count);
@@ -51,7 +55,8 @@ void pointwise(Registry& ops, std::string_view name, Formula /*formula*/) {
   using Sample = lanes::Lane<std::conditional_t<Promotes == Promotion::Integral, std::int64_t, float>>;
   constexpr auto kOperands = std::make_index_sequence<formula::kArity<Formula, Sample>>();
   static TensorRule rule{TensorRule::Kind::Pointwise, Promotes, Avoids};
-  if constexpr (Promotes != Promotion::IntToFloat) rule.formulas[0] = formula::compile<Formula, std::int64_t>(kOperands);
+  if constexpr (Promotes != Promotion::IntToFloat)
+    rule.formulas[0] = formula::compile<Formula, std::int64_t>(kOperands);
   if constexpr (Promotes != Promotion::Integral) {
     rule.formulas[1] = formula::compile<Formula, float>(kOperands);
     rule.formulas[2] = formula::compile<Formula, double>(kOperands);

@@ -38,7 +38,8 @@ std::size_t prefixWhere(Text text, Test test) {
 
 Text strip(Text text, const Value& characters, bool left, bool right) {
   const auto strips = [&](Text character) {
-    return characters.is(rt::Tag::None) ? rt::isSpace(rt::takeCodePoint(character)) : rt::textOf(characters).find(character) != Text::npos;
+    return characters.is(rt::Tag::None) ? rt::isSpace(rt::takeCodePoint(character))
+                                        : rt::textOf(characters).find(character) != Text::npos;
   };
   while (left && !text.empty() && strips(characterAt(text, 0))) text.remove_prefix(characterAt(text, 0).size());
   while (right && !text.empty()) {
@@ -93,7 +94,8 @@ std::string toUpper(Text text) {
     // A letter such as U+00DF, whose capital is several letters, folds to those letters.
     std::array<utf8proc_int32_t, 4> folded{};
     const bool lower = utf8proc_category(codePoint) == UTF8PROC_CATEGORY_LL;
-    auto count = lower ? utf8proc_decompose_char(codePoint, folded.data(), folded.size(), UTF8PROC_CASEFOLD, nullptr) : 1;
+    auto count =
+        lower ? utf8proc_decompose_char(codePoint, folded.data(), folded.size(), UTF8PROC_CASEFOLD, nullptr) : 1;
     if (count <= 1) folded[0] = codePoint, count = 1;
     for (const utf8proc_int32_t part : std::span(folded).first(count)) rt::appendCodePoint(out, utf8proc_toupper(part));
   }
@@ -123,8 +125,10 @@ void addStringOps(Registry& ops) {
   define(ops, "str.byte_length(text: str) -> int", kPure, [](Text text) { return text.size(); });
   define(ops, "str.equal(a: str, b: str) -> bool", kPure, [](Text a, Text b) { return a == b; });
   define(ops, "str.less(a: str, b: str) -> bool", kPure, [](Text a, Text b) { return a < b; });
-  define(ops, "str.starts_with(text: str, part: str) -> bool", kPure, [](Text text, Text part) { return text.starts_with(part); });
-  define(ops, "str.ends_with(text: str, part: str) -> bool", kPure, [](Text text, Text part) { return text.ends_with(part); });
+  define(ops, "str.starts_with(text: str, part: str) -> bool", kPure,
+         [](Text text, Text part) { return text.starts_with(part); });
+  define(ops, "str.ends_with(text: str, part: str) -> bool", kPure,
+         [](Text text, Text part) { return text.ends_with(part); });
   define(ops, "str.upper(text: str) -> str", kPure, [](Text text) { return toUpper(text); });
   define(ops, "str.lower(text: str) -> str", kPure, [](Text text) { return toLower(text); });
   define(ops, "str.concat(*parts: str) -> str", kPure, [](Rest parts) {
@@ -135,7 +139,8 @@ void addStringOps(Registry& ops) {
   define(ops, "str.repeat(text: str, times: int) -> str", kRaises, [](Text text, Int times) {
     std::string out;
     if (text.empty() || times <= 0) return out;
-    if (static_cast<std::size_t>(times) > out.max_size() / text.size()) rt::raise(ErrorKind::OverflowError, "repeated string is too long");
+    if (static_cast<std::size_t>(times) > out.max_size() / text.size())
+      rt::raise(ErrorKind::OverflowError, "repeated string is too long");
     out.reserve(text.size() * times);
     for (; times > 0; --times) out += text;
     return out;
@@ -145,8 +150,9 @@ void addStringOps(Registry& ops) {
   });
   define(ops, "str.at_byte(text: str, offset: int) -> str", kRaises,
          [](Text text, Int offset) { return characterAt(text, rt::checkIndex(offset, std::ssize(text), "string")); });
-  define(ops, "str.next_byte(text: str, offset: int) -> int", kRaises,
-         [](Text text, Int offset) { return offset + characterAt(text, rt::checkIndex(offset, std::ssize(text), "string")).size(); });
+  define(ops, "str.next_byte(text: str, offset: int) -> int", kRaises, [](Text text, Int offset) {
+    return offset + characterAt(text, rt::checkIndex(offset, std::ssize(text), "string")).size();
+  });
   define(ops, "str.slice(text: str, start: object, stop: object, step: object) -> str", kRaises,
          [](Str& text, const Value& start, const Value& stop, const Value& step) {
            return slice(text, rt::Slice::resolve(start, stop, step, text.length()));
@@ -155,8 +161,9 @@ void addStringOps(Registry& ops) {
     const std::size_t at = last ? text.rfind(part) : text.find(part);
     return at == Text::npos ? -1 : rt::countCodePoints(text.substr(0, at));
   });
-  define(ops, "str.strip(text: str, characters: str | None, left: bool, right: bool) -> str", kPure,
-         [](Text text, const Value& characters, bool left, bool right) { return strip(text, characters, left, right); });
+  define(
+      ops, "str.strip(text: str, characters: str | None, left: bool, right: bool) -> str", kPure,
+      [](Text text, const Value& characters, bool left, bool right) { return strip(text, characters, left, right); });
   define(ops, "str.split(text: str, separator: str | None, limit: int) -> list[str]", kRaises | kAllocates,
          [](Text text, const Value& separator, Int limit) { return split(text, separator, limit); });
   define(ops, "str.join(separator: str, parts: list[T]) -> str", kRaises | kReads,

@@ -7,6 +7,9 @@ namespace {
 using lanes::kIsFloat;
 using lanes::Number;
 
+constexpr LibraryFunction kFmod{.name = "fmod", .binary = std::fmod};
+constexpr LibraryFunction kPow{.name = "pow", .binary = std::pow};
+
 // Defined for every divisor, since a vector's unused lanes hold anything. The kernel has already refused zero.
 template <Number X>
 X truncatedQuotient(X a, X b) {
@@ -21,7 +24,7 @@ X truncatedQuotient(X a, X b) {
 template <Number X>
 X truncatedRemainder(X a, X b) {
   if constexpr (kIsFloat<X>) {
-    return call(std::fmod, a, b);
+    return call(kFmod, a, b);
   } else {
     return a - truncatedQuotient(a, b) * b;
   }
@@ -47,12 +50,13 @@ X flooredQuotient(X a, X b) {
 template <Number X>
 X power(X base, X exponent) {
   if constexpr (kIsFloat<X>) {
-    return call(std::pow, base, exponent);
+    return call(kPow, base, exponent);
   } else {
     // Past 63 an even base has wrapped to zero, and the powers of an odd one repeat with a period of 2^62.
     X result = like(base, 1);
     X square = base;
-    for (int bit = 0; bit < 63; ++bit, square = square * square) result = select(equal(exponent >> bit & 1, 0), result, result * square);
+    for (int bit = 0; bit < 63; ++bit, square = square * square)
+      result = select(equal(exponent >> bit & 1, 0), result, result * square);
     return select((exponent < 0) & notEqual(base, 1) & notEqual(base, -1), 0, result);
   }
 }
@@ -75,8 +79,10 @@ void addArithmeticOps(Registry& ops) {
   pointwise<Numeric>(ops, "tensor.sub", [](auto a, auto b) { return a - b; });
   pointwise<Common>(ops, "tensor.mul", [](auto a, auto b) { return a * b; });
   pointwise<IntToFloat>(ops, "tensor.div", [](auto a, auto b) { return a / b; });
-  pointwise<Numeric, Hazard::ZeroDivisor>(ops, "tensor.trunc_divide", [](auto a, auto b) { return truncatedQuotient(a, b); });
-  pointwise<Numeric, Hazard::ZeroDivisor>(ops, "tensor.floor_divide", [](auto a, auto b) { return flooredQuotient(a, b); });
+  pointwise<Numeric, Hazard::ZeroDivisor>(ops, "tensor.trunc_divide",
+                                          [](auto a, auto b) { return truncatedQuotient(a, b); });
+  pointwise<Numeric, Hazard::ZeroDivisor>(ops, "tensor.floor_divide",
+                                          [](auto a, auto b) { return flooredQuotient(a, b); });
   pointwise<Numeric, Hazard::ZeroDivisor>(ops, "tensor.fmod", [](auto a, auto b) { return truncatedRemainder(a, b); });
   pointwise<Numeric, Hazard::ZeroDivisor>(ops, "tensor.remainder", [](auto a, auto b) {
     const auto remainder = truncatedRemainder(a, b);
@@ -96,7 +102,8 @@ void addArithmeticOps(Registry& ops) {
   pointwise<Integral>(ops, "tensor.bitwise_and", [](auto a, auto b) { return a & b; });
   pointwise<Integral>(ops, "tensor.bitwise_or", [](auto a, auto b) { return a | b; });
   pointwise<Integral>(ops, "tensor.bitwise_xor", [](auto a, auto b) { return a ^ b; });
-  pointwise<Integral>(ops, "tensor.shift_left", [](auto a, auto b) { return select(equal(b & -64, 0), a << (b & 63), 0); });
+  pointwise<Integral>(ops, "tensor.shift_left",
+                      [](auto a, auto b) { return select(equal(b & -64, 0), a << (b & 63), 0); });
   pointwise<Integral>(ops, "tensor.shift_right", [](auto a, auto b) { return a >> select(equal(b & -64, 0), b, 63); });
 
   pointwise<Numeric>(ops, "tensor.neg", [](auto x) { return -x; });

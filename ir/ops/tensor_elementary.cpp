@@ -9,8 +9,17 @@ void floating(Registry& ops, std::string_view name, Formula formula) {
   pointwise<Promotion::IntToFloat>(ops, name, formula);
 }
 
-template <double (*Function)(double)>
-constexpr auto kLibrary = [](auto x) { return lanes::call<Function>(x); };
+constexpr LibraryFunction kAtan2{.name = "atan2", .binary = std::atan2};
+constexpr LibraryFunction kExp2{"exp2", std::exp2};
+constexpr LibraryFunction kLog2{"log2", std::log2};
+constexpr LibraryFunction kLog10{"log10", std::log10};
+constexpr LibraryFunction kErfc{"erfc", std::erfc};
+constexpr LibraryFunction kTan{"tan", std::tan};
+constexpr LibraryFunction kAsin{"asin", std::asin};
+constexpr LibraryFunction kAcos{"acos", std::acos};
+constexpr LibraryFunction kAtan{"atan", std::atan};
+constexpr LibraryFunction kSinh{"sinh", std::sinh};
+constexpr LibraryFunction kCosh{"cosh", std::cosh};
 
 }  // namespace
 
@@ -26,17 +35,17 @@ void addElementaryOps(Registry& ops) {
   floating(ops, "tensor.erf", [](auto x) { return erf(x); });
   floating(ops, "tensor.sin", [](auto x) { return sin(x); });
   floating(ops, "tensor.cos", [](auto x) { return cos(x); });
-  floating(ops, "tensor.atan2", [](auto y, auto x) { return call(std::atan2, y, x); });
-  floating(ops, "tensor.exp2", kLibrary<std::exp2>);
-  floating(ops, "tensor.log2", kLibrary<std::log2>);
-  floating(ops, "tensor.log10", kLibrary<std::log10>);
-  floating(ops, "tensor.erfc", kLibrary<std::erfc>);
-  floating(ops, "tensor.tan", kLibrary<std::tan>);
-  floating(ops, "tensor.asin", kLibrary<std::asin>);
-  floating(ops, "tensor.acos", kLibrary<std::acos>);
-  floating(ops, "tensor.atan", kLibrary<std::atan>);
-  floating(ops, "tensor.sinh", kLibrary<std::sinh>);
-  floating(ops, "tensor.cosh", kLibrary<std::cosh>);
+  floating(ops, "tensor.atan2", [](auto y, auto x) { return call(kAtan2, y, x); });
+  floating(ops, "tensor.exp2", [](auto x) { return call(kExp2, x); });
+  floating(ops, "tensor.log2", [](auto x) { return call(kLog2, x); });
+  floating(ops, "tensor.log10", [](auto x) { return call(kLog10, x); });
+  floating(ops, "tensor.erfc", [](auto x) { return call(kErfc, x); });
+  floating(ops, "tensor.tan", [](auto x) { return call(kTan, x); });
+  floating(ops, "tensor.asin", [](auto x) { return call(kAsin, x); });
+  floating(ops, "tensor.acos", [](auto x) { return call(kAcos, x); });
+  floating(ops, "tensor.atan", [](auto x) { return call(kAtan, x); });
+  floating(ops, "tensor.sinh", [](auto x) { return call(kSinh, x); });
+  floating(ops, "tensor.cosh", [](auto x) { return call(kCosh, x); });
 }
 
 }  // namespace taper::ir

@@ -16,15 +16,19 @@ Value reduce(const TensorRule& rule, const Tensor& input, const rt::Dims& dimens
   rt::Dims seen = rt::Dims::filled(sizes.size() + 1, 0);
   for (const Int given : dimensions) {
     const Int dimension = rt::wrapDimension(given, input.rank());
-    if (std::exchange(seen[dimension], 1) != 0) rt::raise(rt::ErrorKind::RuntimeError, "dim {} appears multiple times in the list of dims", dimension);
+    if (std::exchange(seen[dimension], 1) != 0)
+      rt::raise(rt::ErrorKind::RuntimeError, "dim {} appears multiple times in the list of dims", dimension);
     if (sizes.empty()) continue;
-    if (picks && sizes[dimension] == 0) rt::raise(rt::ErrorKind::IndexError, "Expected reduction dim {} to have non-zero size.", dimension);
+    if (picks && sizes[dimension] == 0)
+      rt::raise(rt::ErrorKind::IndexError, "Expected reduction dim {} to have non-zero size.", dimension);
     sizes[dimension] = 1;
   }
   const DType compute = rt::isFloating(input.dtype()) ? DType::Float64 : DType::Int64;
-  rt::Ref<Tensor> output = Tensor::result(rt::Layout::contiguous(picks || compute == DType::Float64 ? input.dtype() : compute, sizes));
+  rt::Ref<Tensor> output =
+      Tensor::result(rt::Layout::contiguous(picks || compute == DType::Float64 ? input.dtype() : compute, sizes));
   if (output->isAbstract()) return output;
-  const rt::Ref<Tensor> accumulators = output->dtype() == compute ? output : Tensor::allocate(rt::Layout::contiguous(compute, sizes));
+  const rt::Ref<Tensor> accumulators =
+      output->dtype() == compute ? output : Tensor::allocate(rt::Layout::contiguous(compute, sizes));
   rt::copyElements(rule.identityIn(compute), *accumulators);
   rt::foldBlocks({rule.in(compute).fold}, input, *accumulators);
   if (output->dtype() != compute) rt::copyElements(accumulators, *output);

@@ -51,7 +51,8 @@ class Folder {
     if (node.form() == Form::IsA) {
       const ir::Type& type = node.operands.front()->type;
       const bool always = type.isSubtypeOf(node.tested);
-      return always || (type.tags() & node.tested.tags()) == 0 ? std::optional(rt::Value::ofBool(always)) : std::nullopt;
+      return always || (type.tags() & node.tested.tags()) == 0 ? std::optional(rt::Value::ofBool(always))
+                                                               : std::nullopt;
     }
     if (node.form() != Form::Primitive || !isFoldable(node)) return std::nullopt;
     std::vector<rt::Value> operands;
@@ -69,7 +70,8 @@ class Folder {
     const bool endsInExit = inner.back()->target == &node;
     if (exits_[&node] != (endsInExit ? 1 : 0)) return false;
     if (endsInExit) {
-      for (std::size_t index = 0; index < node.results.size(); ++index) replacements_.values[node.results[index].get()] = inner.back()->operands[index];
+      for (std::size_t index = 0; index < node.results.size(); ++index)
+        replacements_.values[node.results[index].get()] = inner.back()->operands[index];
       inner.pop_back();
     }
     std::ranges::move(inner, std::back_inserter(outer.nodes));
@@ -78,7 +80,8 @@ class Folder {
 
   ir::Mapping replacements_;
   std::unordered_map<const ir::Node*, int> exits_;
-  std::vector<std::unique_ptr<ir::Node>> erased_;  // Kept so that their addresses, which are keys above, are not reused.
+  std::vector<std::unique_ptr<ir::Node>>
+      erased_;  // Kept so that their addresses, which are keys above, are not reused.
 };
 
 }  // namespace

@@ -34,11 +34,16 @@ class Grouper {
   }
 
  private:
-  const ir::Value* baseOf(const ir::Value* value) const { return views_.contains(value) ? value->node->operands.front() : value; }
+  const ir::Value* baseOf(const ir::Value* value) const {
+    return views_.contains(value) ? value->node->operands.front() : value;
+  }
 
   void addUnfused(std::unique_ptr<ir::Node> node) {
-    const bool isBarrier = node->isTerminator() || !node->regions.empty() || node->op->has(ir::kWrites | ir::kWorld | ir::kCallsScript);
-    if (isBarrier || std::ranges::any_of(node->operands, [&](const ir::Value* operand) { return defined_.contains(baseOf(operand)); })) close();
+    const bool isBarrier =
+        node->isTerminator() || !node->regions.empty() || node->op->has(ir::kWrites | ir::kWorld | ir::kCallsScript);
+    if (isBarrier || std::ranges::any_of(node->operands,
+                                         [&](const ir::Value* operand) { return defined_.contains(baseOf(operand)); }))
+      close();
     const auto adopt = [&](ir::Node& user) {
       replacements_.applyTo(user);
       for (const ir::Value* operand : user.operands) {
@@ -88,7 +93,8 @@ class Grouper {
   std::unordered_set<const ir::Value*> defined_;
   std::unordered_map<const ir::Value*, std::unique_ptr<ir::Node>> views_;
   ir::Mapping replacements_;
-  std::vector<std::unique_ptr<ir::Node>> replaced_;  // Kept so that their addresses, which are keys above, are not reused.
+  std::vector<std::unique_ptr<ir::Node>>
+      replaced_;  // Kept so that their addresses, which are keys above, are not reused.
 };
 
 }  // namespace

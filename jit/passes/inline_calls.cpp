@@ -20,7 +20,8 @@ bool isWorthInlining(const ir::Function& callee) {
 void expand(ir::Node& call) {
   const ir::Function& callee = *std::exchange(call.callee, nullptr);
   ir::Mapping mapping;
-  for (std::size_t index = 0; index < call.operands.size(); ++index) mapping.values[callee.body.parameters[index].get()] = call.operands[index];
+  for (std::size_t index = 0; index < call.operands.size(); ++index)
+    mapping.values[callee.body.parameters[index].get()] = call.operands[index];
   call.op = &ir::op(ir::Form::Block);
   call.operands.clear();
   call.result()->type = callee.result;
@@ -39,7 +40,8 @@ void expand(ir::Node& call) {
 void inlineCalls(ir::Function& function) {
   std::vector<ir::Node*> calls;
   ir::walk(function.body, [&](ir::Node& node) {
-    if (node.callee && node.callee != &function && node.callee->result.isSubtypeOf(node.result()->type) && isWorthInlining(*node.callee)) {
+    if (node.callee && node.callee != &function && node.callee->result.isSubtypeOf(node.result()->type) &&
+        isWorthInlining(*node.callee)) {
       calls.push_back(&node);
     }
   });

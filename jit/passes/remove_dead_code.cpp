@@ -32,7 +32,8 @@ class Sweeper {
     ir::walk(body, [&](ir::Node& node) {
       if (const Values* receivers = receiversOf(node)) {
         for (std::size_t index = receivers->size(); index-- > 0;) {
-          if (isDead((*receivers)[index])) node.operands.erase(node.operands.begin() + static_cast<std::ptrdiff_t>(index));
+          if (isDead((*receivers)[index]))
+            node.operands.erase(node.operands.begin() + static_cast<std::ptrdiff_t>(index));
         }
       }
     });
@@ -47,7 +48,8 @@ class Sweeper {
     std::vector<ir::Value*> pending;
     ir::walk(body, [&](ir::Node& node) {
       if (const Values* receivers = receiversOf(node)) {
-        for (std::size_t index = 0; index < receivers->size(); ++index) sources[(*receivers)[index].get()].push_back(node.operands[index]);
+        for (std::size_t index = 0; index < receivers->size(); ++index)
+          sources[(*receivers)[index].get()].push_back(node.operands[index]);
       } else if (hasEffects(node)) {
         pending.insert(pending.end(), node.operands.begin(), node.operands.end());
       } else {
@@ -70,9 +72,11 @@ class Sweeper {
       std::erase_if(node->results, dead);
       if (Values* parameters = receiversOf(*node)) std::erase_if(*parameters, dead);
       for (ir::Block& region : node->regions) again = sweep(region) || again;
-      const bool doesNothing = node->results.empty() && std::ranges::all_of(node->regions, [&](const ir::Block& region) {
-        return region.nodes.size() == 1 && region.terminator().form() == Form::Exit && region.terminator().target == node.get();
-      });
+      const bool doesNothing =
+          node->results.empty() && std::ranges::all_of(node->regions, [&](const ir::Block& region) {
+            return region.nodes.size() == 1 && region.terminator().form() == Form::Exit &&
+                   region.terminator().target == node.get();
+          });
       again = again || doesNothing;
       return doesNothing;
     });
@@ -85,7 +89,8 @@ class Sweeper {
 }  // namespace
 
 void removeDeadCode(ir::Function& function) {
-  while (Sweeper().run(function.body)) {}
+  while (Sweeper().run(function.body)) {
+  }
 }
 
 }  // namespace taper::jit

@@ -32,7 +32,8 @@ void convertRun(Run from, Run to, std::int64_t count) {
       if (from.stride == 0 && to.stride == 1) {
         std::fill_n(target, count, convert<To>(*source));
       } else {
-        for (std::int64_t index = 0; index < count; ++index) target[index * to.stride] = convert<To>(source[index * from.stride]);
+        for (std::int64_t index = 0; index < count; ++index)
+          target[index * to.stride] = convert<To>(source[index * from.stride]);
       }
     });
   });
@@ -74,7 +75,8 @@ class Walk {
     }
     if (rank_ == 0) axes_[rank_++] = {1, {}};
     // Long strided rows cost less than short dense ones.
-    if (rank_ > 1 && axes_[rank_ - 1].size < std::min(kShortRow, axes_[rank_ - 2].size)) std::swap(axes_[rank_ - 1], axes_[rank_ - 2]);
+    if (rank_ > 1 && axes_[rank_ - 1].size < std::min(kShortRow, axes_[rank_ - 2].size))
+      std::swap(axes_[rank_ - 1], axes_[rank_ - 2]);
     tensorWork += kCallWork + count / 2;
     return count;
   }
@@ -86,7 +88,8 @@ class Walk {
     while (begin < end) {
       Runs runs = starts_;
       std::int64_t rest = begin;
-      for (std::size_t axis = rank_; axis-- > 0 && rest != 0; rest /= axes_[axis].size) advance(runs, axes_[axis], rest % axes_[axis].size);
+      for (std::size_t axis = rank_; axis-- > 0 && rest != 0; rest /= axes_[axis].size)
+        advance(runs, axes_[axis], rest % axes_[axis].size);
       for (std::size_t operand = 0; operand < operands_; ++operand) runs[operand].stride = row.strides[operand];
       const std::int64_t rowEnd = std::min(end, begin - begin % row.size + row.size);
       for (; begin < rowEnd; begin = std::min(begin + kBlock, rowEnd)) {
@@ -118,10 +121,12 @@ class Walk {
 
 }  // namespace
 
-void mapBlocks(const MapKernel& kernel, std::span<const BlockInput> inputs, std::span<const Dims> strides, const Tensor& output) {
+void mapBlocks(const MapKernel& kernel, std::span<const BlockInput> inputs, std::span<const Dims> strides,
+               const Tensor& output) {
   Walk walk(output.layout.sizes);
   walk.add(output.data(), output.dtype(), output.layout.strides);
-  for (std::size_t index = 0; index < inputs.size(); ++index) walk.add(inputs[index].data, inputs[index].dtype, strides[index]);
+  for (std::size_t index = 0; index < inputs.size(); ++index)
+    walk.add(inputs[index].data, inputs[index].dtype, strides[index]);
   parallelFor(walk.plan(), kGrain, [&](std::int64_t begin, std::int64_t end) {
     std::array<Block, kMostOperands> blocks;
     Block& spare = blocks.back();

@@ -25,7 +25,8 @@ struct MapKernel {
 };
 
 // `strides` has one entry per input, broadcast to the output's sizes.
-void mapBlocks(const MapKernel& kernel, std::span<const BlockInput> inputs, std::span<const Dims> strides, const Tensor& output);
+void mapBlocks(const MapKernel& kernel, std::span<const BlockInput> inputs, std::span<const Dims> strides,
+               const Tensor& output);
 
 // Broadcasts a tensor or number into `output`, converting it. They must not overlap.
 void copyElements(const Value& source, const Tensor& output);

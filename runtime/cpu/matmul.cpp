@@ -13,12 +13,14 @@ constexpr std::int64_t kSmallProduct = 4096;
 
 // Row-major, and the same in oneDNN 2 and 3.
 using Sgemm = int (*)(char transposeA, char transposeB, std::int64_t m, std::int64_t n, std::int64_t k, float alpha,
-                      const float* a, std::int64_t lda, const float* b, std::int64_t ldb, float beta, float* c, std::int64_t ldc);
+                      const float* a, std::int64_t lda, const float* b, std::int64_t ldb, float beta, float* c,
+                      std::int64_t ldc);
 
 Sgemm librarySgemm() {
   static const Sgemm kFunction = []() -> Sgemm {
     for (const char* name : {"libdnnl.so.3", "libdnnl.so.2"}) {
-      if (void* library = dlopen(name, RTLD_LAZY | RTLD_LOCAL)) return reinterpret_cast<Sgemm>(dlsym(library, "dnnl_sgemm"));
+      if (void* library = dlopen(name, RTLD_LAZY | RTLD_LOCAL))
+        return reinterpret_cast<Sgemm>(dlsym(library, "dnnl_sgemm"));
     }
     return nullptr;
   }();
@@ -66,8 +68,8 @@ void multiply(const T* left, const Matrix& a, const T* right, const Matrix& b, T
   const std::int64_t rowWork = a.columns * b.columns;
   if constexpr (std::is_same_v<T, float>) {
     const Sgemm sgemm = a.rows * rowWork > kSmallProduct ? librarySgemm() : nullptr;
-    if (sgemm && sgemm(a.transposition(), b.transposition(), a.rows, b.columns, a.columns, 1, left, a.leadingStride(), right,
-                       b.leadingStride(), 0, out, b.columns) == 0) {
+    if (sgemm && sgemm(a.transposition(), b.transposition(), a.rows, b.columns, a.columns, 1, left, a.leadingStride(),
+                       right, b.leadingStride(), 0, out, b.columns) == 0) {
       return;
     }
   }
@@ -78,7 +80,8 @@ void multiply(const T* left, const Matrix& a, const T* right, const Matrix& b, T
       for (std::int64_t inner = 0; inner < a.columns; ++inner) {
         const T factor = left[row * a.rowStride + inner * a.columnStride];
         const T* others = right + inner * b.rowStride;
-        for (std::int64_t column = 0; column < b.columns; ++column) sums[column] += factor * others[column * b.columnStride];
+        for (std::int64_t column = 0; column < b.columns; ++column)
+          sums[column] += factor * others[column * b.columnStride];
       }
     }
   });
@@ -97,18 +100,21 @@ void multiplyBatches(const Tensor& left, const Tensor& right, const Tensor& out)
       }
       return address;
     };
-    multiply(start(left, leftStrides), Matrix(left.layout), start(right, rightStrides), Matrix(right.layout), start(out, batch.strides));
+    multiply(start(left, leftStrides), Matrix(left.layout), start(right, rightStrides), Matrix(right.layout),
+             start(out, batch.strides));
   }
 }
 
 }  // namespace
 
 Ref<Tensor> matmul(Tensor& left, Tensor& right) {
-  if (left.rank() < 2 || right.rank() < 2) raise(ErrorKind::RuntimeError, "both arguments to matmul need to be at least 1D");
+  if (left.rank() < 2 || right.rank() < 2)
+    raise(ErrorKind::RuntimeError, "both arguments to matmul need to be at least 1D");
   const Matrix a(left.layout);
   const Matrix b(right.layout);
   if (a.columns != b.rows) {
-    raise(ErrorKind::RuntimeError, "mat1 and mat2 shapes cannot be multiplied ({}x{} and {}x{})", a.rows, a.columns, b.rows, b.columns);
+    raise(ErrorKind::RuntimeError, "mat1 and mat2 shapes cannot be multiplied ({}x{} and {}x{})", a.rows, a.columns,
+          b.rows, b.columns);
   }
   const DType dtype = left.dtype();
   if (dtype != right.dtype() || dtype == DType::Bool) {
@@ -120,7 +126,9 @@ Ref<Tensor> matmul(Tensor& left, Tensor& right) {
   Ref<Tensor> product = Tensor::result(Layout::contiguous(computeType(dtype), sizes));
   if (product->isAbstract() || product->layout.count() == 0) return Tensor::result(Layout::contiguous(dtype, sizes));
   // Unsigned, so that integer products wrap.
-  const auto run = !isFloating(dtype) ? multiplyBatches<std::uint64_t> : dtype == DType::Float64 ? multiplyBatches<double> : multiplyBatches<float>;
+  const auto run = !isFloating(dtype)        ? multiplyBatches<std::uint64_t>
+                   : dtype == DType::Float64 ? multiplyBatches<double>
+                                             : multiplyBatches<float>;
   run(*prepared(left), *prepared(right), *product);
   return product->dtype() == dtype ? product : contiguousCopy(*product, dtype);
 }

@@ -30,7 +30,9 @@ void runShare(void* data) {
   const Job& job = *static_cast<const Job*>(data);
   const std::int64_t threads = omp_get_num_threads();
   const std::int64_t thread = omp_get_thread_num();
-  const auto boundary = [&](std::int64_t index) { return job.count / threads * index + std::min(index, job.count % threads); };
+  const auto boundary = [&](std::int64_t index) {
+    return job.count / threads * index + std::min(index, job.count % threads);
+  };
   job.function(job.context, boundary(thread), boundary(thread + 1));
 }
 

@@ -16,7 +16,9 @@ void runInParallel(std::int64_t count, std::int64_t grain, RangeFunction functio
 template <typename Body>
 void parallelFor(std::int64_t count, std::int64_t grain, const Body& body) {
   if (count < 2 * grain) return body(0, count);
-  const auto call = [](const void* context, std::int64_t begin, std::int64_t end) { (*static_cast<const Body*>(context))(begin, end); };
+  const auto call = [](const void* context, std::int64_t begin, std::int64_t end) {
+    (*static_cast<const Body*>(context))(begin, end);
+  };
   runInParallel(count, grain, call, &body);
 }
 

@@ -47,7 +47,9 @@ Layout Layout::dense(DType dtype, const Dims& sizes, const Dims& order) {
   return layout;
 }
 
-std::int64_t Layout::count() const { return std::reduce(sizes.begin(), sizes.end(), std::int64_t{1}, std::multiplies()); }
+std::int64_t Layout::count() const {
+  return std::reduce(sizes.begin(), sizes.end(), std::int64_t{1}, std::multiplies());
+}
 
 bool Layout::isContiguous() const {
   std::int64_t expected = 1;
@@ -63,8 +65,9 @@ Dims broadcast(const Dims& left, const Dims& right) {
     const std::int64_t a = left[left.size() - back];
     const std::int64_t b = right[right.size() - back];
     if (a != b && a != 1 && b != 1) {
-      raise(ErrorKind::RuntimeError, "The size of tensor a ({}) must match the size of tensor b ({}) at non-singleton dimension {}",
-            a, b, result.size() - back);
+      raise(ErrorKind::RuntimeError,
+            "The size of tensor a ({}) must match the size of tensor b ({}) at non-singleton dimension {}", a, b,
+            result.size() - back);
     }
     result[result.size() - back] = a == 1 ? b : a;
   }
@@ -78,7 +81,8 @@ Dims broadcastStrides(const Layout& layout, const Dims& sizes) {
     if (added >= 0 && layout.sizes[dimension] == sizes[added + dimension]) {
       strides[added + dimension] = layout.strides[dimension];
     } else if (added < 0 || layout.sizes[dimension] != 1) {
-      raise(ErrorKind::RuntimeError, "a tensor of sizes {} cannot be expanded to {}", toString(layout.sizes), toString(sizes));
+      raise(ErrorKind::RuntimeError, "a tensor of sizes {} cannot be expanded to {}", toString(layout.sizes),
+            toString(sizes));
     }
   }
   return strides;
@@ -109,7 +113,8 @@ Dims memoryOrder(const Dims& sizes, std::span<const Dims> strides) {
 std::int64_t wrapDimension(std::int64_t dimension, std::int64_t rank) {
   rank = std::max<std::int64_t>(rank, 1);
   if (dimension < -rank || dimension >= rank) {
-    raise(ErrorKind::IndexError, "Dimension out of range (expected to be in range of [{}, {}], but got {})", -rank, rank - 1, dimension);
+    raise(ErrorKind::IndexError, "Dimension out of range (expected to be in range of [{}, {}], but got {})", -rank,
+          rank - 1, dimension);
   }
   return dimension < 0 ? dimension + rank : dimension;
 }

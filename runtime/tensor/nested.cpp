@@ -16,7 +16,8 @@ struct Flattener {
     if (!isSequence(data)) raise(ErrorKind::TypeError, "not a sequence");
     const std::vector<Value> items = itemsOf(data);
     if (std::ssize(items) != sizes[depth]) {
-      raise(ErrorKind::ValueError, "expected sequence of length {} at dim {} (got {})", sizes[depth], depth, items.size());
+      raise(ErrorKind::ValueError, "expected sequence of length {} at dim {} (got {})", sizes[depth], depth,
+            items.size());
     }
     for (const Value& each : items) add(each, depth + 1);
   }
@@ -40,7 +41,8 @@ Value nest(const Layout& layout, const std::byte* address, std::int64_t dimensio
   if (dimension == layout.rank()) return loadElement(address, layout.dtype);
   Ref<List> list = List::make();
   const std::int64_t step = layout.strides[dimension] * sizeOf(layout.dtype);
-  for (std::int64_t index = 0; index < layout.sizes[dimension]; ++index) list->append(nest(layout, address + index * step, dimension + 1));
+  for (std::int64_t index = 0; index < layout.sizes[dimension]; ++index)
+    list->append(nest(layout, address + index * step, dimension + 1));
   return list;
 }
 
@@ -72,7 +74,8 @@ void checkFits(const Value& number, DType dtype) {
   const double value = number.isIntegral() ? static_cast<double>(number.asInt()) : number.asFloat();
   const double limit = std::ldexp(1.0, static_cast<int>(8 * sizeOf(dtype)) - (dtype == DType::UInt8 ? 0 : 1));
   if (!(value >= -limit && value < limit)) {
-    raise(ErrorKind::RuntimeError, "value {} cannot be converted to type {} without overflow", repr(number), nameOf(dtype));
+    raise(ErrorKind::RuntimeError, "value {} cannot be converted to type {} without overflow", repr(number),
+          nameOf(dtype));
   }
 }
 

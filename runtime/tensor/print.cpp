@@ -68,7 +68,8 @@ class Printer {
   std::string text(const Value& value) const {
     if (!value.is(Tag::Float) || !std::isfinite(value.asFloat())) return repr(value);
     if (notation_ == Notation::Whole) return fmt::format("{:.0f}.", value.asFloat());
-    return notation_ == Notation::Fixed ? fmt::format("{:.4f}", value.asFloat()) : fmt::format("{:.4e}", value.asFloat());
+    return notation_ == Notation::Fixed ? fmt::format("{:.4f}", value.asFloat())
+                                        : fmt::format("{:.4e}", value.asFloat());
   }
 
   std::string print(const std::byte* address, std::int64_t dimension) const {
@@ -76,7 +77,8 @@ class Printer {
     const std::int64_t indent = std::ssize(kPrefix) + dimension;
     const std::int64_t inner = layout_.rank() - dimension - 1;
     const std::int64_t perLine = inner > 0 ? 1 : std::max<std::int64_t>(1, (kLineWidth - indent) / (width_ + 2));
-    const std::string lineBreak = "," + std::string(std::max<std::int64_t>(inner, 1), '\n') + std::string(indent + 1, ' ');
+    const std::string lineBreak =
+        "," + std::string(std::max<std::int64_t>(inner, 1), '\n') + std::string(indent + 1, ' ');
     std::string out = "[";
     std::int64_t count = 0;
     for (const std::int64_t index : shownIndices(dimension)) {

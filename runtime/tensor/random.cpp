@@ -11,7 +11,8 @@ namespace {
 constexpr std::int64_t kBatch = 16;
 
 Ref<Tensor> allocateFloats(const Dims& sizes, DType dtype) {
-  if (!isFloating(dtype)) raise(ErrorKind::NotImplementedError, "random floats are not implemented for {}", nameOf(dtype));
+  if (!isFloating(dtype))
+    raise(ErrorKind::NotImplementedError, "random floats are not implemented for {}", nameOf(dtype));
   return Tensor::allocate(Layout::contiguous(dtype, sizes));
 }
 
@@ -69,8 +70,8 @@ Ref<Tensor> RandomStream::normal(const Dims& sizes, DType dtype) {
     T* elements = reinterpret_cast<T*>(tensor->data());
     if (count < kBatch) return std::generate(elements, elements + count, [&] { return convert<T>(nextNormal()); });
     for (std::int64_t start = 0; start < count; start += kBatch) {
-      // The numbers of a partial batch are drawn and dropped, and the last sixteen elements are made afresh.
-      for (std::int64_t left = count - start; left < kBatch && left > 0; --left) nextUniform(dtype);
+      // After a partial batch the last sixteen are made afresh. For the wider types its numbers are drawn and dropped.
+      for (std::int64_t left = count - start; sizeof(T) > 2 && left < kBatch && left > 0; --left) nextUniform(dtype);
       std::array<std::conditional_t<std::is_same_v<T, double>, double, float>, kBatch> batch;
       std::ranges::generate(batch, [&] { return nextUniform(dtype); });
       uniformToNormal(batch);
@@ -81,7 +82,8 @@ Ref<Tensor> RandomStream::normal(const Dims& sizes, DType dtype) {
 }
 
 Ref<Tensor> RandomStream::integers(const Dims& sizes, std::int64_t low, std::int64_t high) {
-  if (low >= high) raise(ErrorKind::RuntimeError, "random_ expects 'from' to be less than 'to', but got from={} >= to={}", low, high);
+  if (low >= high)
+    raise(ErrorKind::RuntimeError, "random_ expects 'from' to be less than 'to', but got from={} >= to={}", low, high);
   Ref<Tensor> tensor = Tensor::allocate(Layout::contiguous(DType::Int64, sizes));
   const std::uint64_t range = static_cast<std::uint64_t>(high) - low;
   for (std::int64_t& element : std::span(reinterpret_cast<std::int64_t*>(tensor->data()), tensor->layout.count())) {

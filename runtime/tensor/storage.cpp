@@ -36,7 +36,8 @@ class BlockCache {
   }
 
   void* take(std::size_t capacity) {
-    const auto found = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](Block block) { return block.capacity == capacity; });
+    const auto found =
+        std::find_if(blocks_.rbegin(), blocks_.rend(), [&](Block block) { return block.capacity == capacity; });
     if (found == blocks_.rend()) return nullptr;
     void* memory = found->memory;
     blocks_.erase(found.base() - 1);

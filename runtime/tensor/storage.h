@@ -18,7 +18,9 @@ class Storage {
   // Has an identity but no bytes. The specialiser computes with tensors on such storage to learn their shapes.
   static Storage placeholder();
 
-  Storage(const Storage& other) : header_(other.header_) { header_->references.fetch_add(1, std::memory_order_relaxed); }
+  Storage(const Storage& other) : header_(other.header_) {
+    header_->references.fetch_add(1, std::memory_order_relaxed);
+  }
   Storage(Storage&& other) noexcept : header_(std::exchange(other.header_, nullptr)) {}
   Storage& operator=(const Storage&) = delete;
   ~Storage();

@@ -13,7 +13,9 @@ Ref<Tensor> Tensor::allocate(const Layout& layout) {
   return Ref<Tensor>::adopt(new Tensor(layout, Storage::allocate(layout.count() * sizeOf(layout.dtype)), 0));
 }
 
-Ref<Tensor> Tensor::abstract(const Layout& layout) { return Ref<Tensor>::adopt(new Tensor(layout, Storage::placeholder(), 0)); }
+Ref<Tensor> Tensor::abstract(const Layout& layout) {
+  return Ref<Tensor>::adopt(new Tensor(layout, Storage::placeholder(), 0));
+}
 
 Ref<Tensor> Tensor::result(const Layout& layout) { return computesNothing ? abstract(layout) : allocate(layout); }
 
@@ -21,7 +23,9 @@ Ref<Tensor> Tensor::view(Dims sizes, Dims strides, std::int64_t shift) const {
   return Ref<Tensor>::adopt(new Tensor({dtype(), std::move(sizes), std::move(strides)}, storage, offset + shift));
 }
 
-void Tensor::raiseAbstract() { raise(ErrorKind::RuntimeError, "the elements of a tensor are not known until the program runs"); }
+void Tensor::raiseAbstract() {
+  raise(ErrorKind::RuntimeError, "the elements of a tensor are not known until the program runs");
+}
 
 AbstractScope::AbstractScope() : outer_(std::exchange(computesNothing, true)) {}
 

@@ -38,7 +38,8 @@ Ref<Tensor> select(const Tensor& tensor, std::int64_t dimension, std::int64_t in
   return tensor.view(layout.sizes, layout.strides, shift);
 }
 
-Ref<Tensor> slice(const Tensor& tensor, std::int64_t dimension, const Value& start, const Value& stop, const Value& step) {
+Ref<Tensor> slice(const Tensor& tensor, std::int64_t dimension, const Value& start, const Value& stop,
+                  const Value& step) {
   dimension = existingDimension(tensor, dimension);
   Layout layout = tensor.layout;
   const Slice range = Slice::resolve(start, stop, step, layout.sizes[dimension]);
@@ -91,7 +92,8 @@ Ref<Tensor> unfold(const Tensor& tensor, std::int64_t dimension, std::int64_t si
   Layout layout = tensor.layout;
   const std::int64_t available = tensor.rank() == 0 ? 1 : layout.sizes[dimension];
   if (size < 0 || size > available || step <= 0) {
-    raise(ErrorKind::RuntimeError, "cannot unfold windows of size {} and step {} from {} elements", size, step, available);
+    raise(ErrorKind::RuntimeError, "cannot unfold windows of size {} and step {} from {} elements", size, step,
+          available);
   }
   layout.sizes.append(size);
   layout.strides.append(tensor.rank() == 0 ? 1 : layout.strides[dimension]);
@@ -112,9 +114,13 @@ std::int64_t lastOffset(const Layout& layout) {
 }
 
 Ref<Tensor> restride(const Tensor& tensor, const Dims& sizes, const Dims& strides, std::int64_t shift) {
-  const bool wellFormed = sizes.size() == strides.size() && shift >= 0 && std::ranges::all_of(strides, [](auto s) { return s >= 0; });
-  if (!wellFormed || (checkedCount(sizes) != 0 && (tensor.layout.count() == 0 || add(shift, lastOffset({tensor.dtype(), sizes, strides})) > lastOffset(tensor.layout)))) {
-    raise(ErrorKind::RuntimeError, "sizes {} and strides {} reach outside the tensor", toString(sizes), toString(strides));
+  const bool wellFormed =
+      sizes.size() == strides.size() && shift >= 0 && std::ranges::all_of(strides, [](auto s) { return s >= 0; });
+  if (!wellFormed || (checkedCount(sizes) != 0 &&
+                      (tensor.layout.count() == 0 ||
+                       add(shift, lastOffset({tensor.dtype(), sizes, strides})) > lastOffset(tensor.layout)))) {
+    raise(ErrorKind::RuntimeError, "sizes {} and strides {} reach outside the tensor", toString(sizes),
+          toString(strides));
   }
   return tensor.view(sizes, strides, shift);
 }
@@ -123,15 +129,18 @@ Ref<Tensor> restride(const Tensor& tensor, const Dims& sizes, const Dims& stride
 Ref<Tensor> tryView(const Tensor& tensor, Dims sizes) {
   const Layout& old = tensor.layout;
   inferSize(sizes, old.count());
-  if (old.count() <= 1) return tensor.view(sizes, sizes == old.sizes ? old.strides : Layout::contiguous(old.dtype, sizes).strides);
+  if (old.count() <= 1)
+    return tensor.view(sizes, sizes == old.sizes ? old.strides : Layout::contiguous(old.dtype, sizes).strides);
   Dims strides = sizes;
   std::int64_t next = sizes.size() - 1;
   for (std::int64_t dimension = old.rank() - 1; dimension >= 0;) {
     const std::int64_t spacing = old.strides[dimension];
     std::int64_t run = old.sizes[dimension--];
-    while (dimension >= 0 && (old.sizes[dimension] == 1 || old.strides[dimension] == run * spacing)) run *= old.sizes[dimension--];
+    while (dimension >= 0 && (old.sizes[dimension] == 1 || old.strides[dimension] == run * spacing))
+      run *= old.sizes[dimension--];
     std::int64_t covered = 1;
-    for (; next >= 0 && (covered < run || sizes[next] == 1); covered *= sizes[next--]) strides[next] = covered * spacing;
+    for (; next >= 0 && (covered < run || sizes[next] == 1); covered *= sizes[next--])
+      strides[next] = covered * spacing;
     if (covered != run) return {};
   }
   return tensor.view(sizes, strides);

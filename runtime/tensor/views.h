@@ -9,7 +9,8 @@
 namespace taper::rt {
 
 Ref<Tensor> select(const Tensor& tensor, std::int64_t dimension, std::int64_t index);
-Ref<Tensor> slice(const Tensor& tensor, std::int64_t dimension, const Value& start, const Value& stop, const Value& step);
+Ref<Tensor> slice(const Tensor& tensor, std::int64_t dimension, const Value& start, const Value& stop,
+                  const Value& step);
 Ref<Tensor> permute(const Tensor& tensor, const Dims& order);
 Ref<Tensor> unsqueeze(const Tensor& tensor, std::int64_t dimension);
 Ref<Tensor> expand(const Tensor& tensor, Dims sizes);

@@ -24,12 +24,15 @@ double checked(double result, double x, double y, Infinity infinity) {
 template <double (*Function)(double)>
 void unary(ir::Registry& ops, std::string_view signature) {
   // Between -1 and 1 nothing here overflows, so an infinity is a pole.
-  define(ops, signature, ir::kRaises, [](double x) { return checked(Function(x), x, x, std::abs(x) <= 1 ? Infinity::Pole : Infinity::Overflow); });
+  define(ops, signature, ir::kRaises,
+         [](double x) { return checked(Function(x), x, x, std::abs(x) <= 1 ? Infinity::Pole : Infinity::Overflow); });
 }
 
 template <double (*Function)(double, double)>
 void binary(ir::Registry& ops, std::string_view signature) {
-  define(ops, signature, ir::kRaises, [](double x, double y) { return checked(Function(x, y), x, y, x == 0 ? Infinity::Pole : Infinity::Overflow); });
+  define(ops, signature, ir::kRaises, [](double x, double y) {
+    return checked(Function(x, y), x, y, x == 0 ? Infinity::Pole : Infinity::Overflow);
+  });
 }
 
 double norm(const rt::List& coordinates) {
@@ -75,11 +78,14 @@ void addMathBindings(ir::Registry& ops) {
   binary<std::remainder>(ops, "math.remainder(x: float, y: float) -> float");
   binary<std::copysign>(ops, "math.copysign(x: float, y: float) -> float");
   binary<std::nextafter>(ops, "math.nextafter(x: float, y: float) -> float");
-  define(ops, "math.norm(coordinates: list[T]) -> float", ir::kReads, [](rt::List& coordinates) { return norm(coordinates); });
+  define(ops, "math.norm(coordinates: list[T]) -> float", ir::kReads,
+         [](rt::List& coordinates) { return norm(coordinates); });
   define(ops, "math.ldexp(x: float, exponent: int) -> float", ir::kRaises, [](double x, ir::Int exponent) {
-    return checked(std::ldexp(x, static_cast<int>(std::clamp<ir::Int>(exponent, -10000, 10000))), x, x, Infinity::Overflow);
+    return checked(std::ldexp(x, static_cast<int>(std::clamp<ir::Int>(exponent, -10000, 10000))), x, x,
+                   Infinity::Overflow);
   });
-  define(ops, "math.exponent(x: float) -> int", ir::kPure, [](double x) { return x != 0 && std::isfinite(x) ? std::ilogb(x) + 1 : 0; });
+  define(ops, "math.exponent(x: float) -> int", ir::kPure,
+         [](double x) { return x != 0 && std::isfinite(x) ? std::ilogb(x) + 1 : 0; });
 }
 
 }  // namespace taper::stdlib

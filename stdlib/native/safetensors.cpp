@@ -20,7 +20,8 @@ void forEachEntry(const rt::Dict& dict, Tag valueTag, const std::function<void(s
   for (const rt::Dict::Entry& entry : dict.entries()) {
     if (!entry.key.isBound()) continue;
     if (!entry.key.is(Tag::Str) || !entry.value.is(valueTag)) {
-      rt::raise(rt::ErrorKind::ValueError, "expected a dict of str to {}, but found {} to {}", rt::tagName(valueTag), rt::typeName(entry.key), rt::typeName(entry.value));
+      rt::raise(rt::ErrorKind::ValueError, "expected a dict of str to {}, but found {} to {}", rt::tagName(valueTag),
+                rt::typeName(entry.key), rt::typeName(entry.value));
     }
     visit(std::string(rt::textOf(entry.key)), entry.value);
   }
@@ -32,16 +33,22 @@ void addSafetensorsBindings(ir::Registry& ops) {
   constexpr ir::Effects kUsesFiles = ir::kWorld | ir::kRaises | ir::kReads | ir::kAllocates;
   define(ops, "safetensors.load(path: str) -> dict[str, Tensor]", kUsesFiles, [](std::string_view path) {
     rt::Ref<rt::Dict> dict = rt::Dict::make();
-    for (const auto& [name, tensor] : archive::loadSafetensors(checkedPath(path))) dict->set(rt::Str::make(name), tensor);
+    for (const auto& [name, tensor] : archive::loadSafetensors(checkedPath(path)))
+      dict->set(rt::Str::make(name), tensor);
     return dict;
   });
-  define(ops, "safetensors.save(tensors: dict, path: str, metadata: dict) -> None", kUsesFiles, [](rt::Dict& dict, std::string_view path, rt::Dict& notes) {
-    archive::NamedTensors tensors;
-    std::map<std::string, std::string> metadata;
-    forEachEntry(dict, Tag::Tensor, [&](std::string name, const rt::Value& value) { tensors.emplace_back(std::move(name), value.as<rt::Tensor>()); });
-    forEachEntry(notes, Tag::Str, [&](std::string name, const rt::Value& value) { metadata[std::move(name)] = rt::textOf(value); });
-    archive::saveSafetensors(checkedPath(path), std::move(tensors), metadata);
-  });
+  define(ops, "safetensors.save(tensors: dict, path: str, metadata: dict) -> None", kUsesFiles,
+         [](rt::Dict& dict, std::string_view path, rt::Dict& notes) {
+           archive::NamedTensors tensors;
+           std::map<std::string, std::string> metadata;
+           forEachEntry(dict, Tag::Tensor, [&](std::string name, const rt::Value& value) {
+             tensors.emplace_back(std::move(name), value.as<rt::Tensor>());
+           });
+           forEachEntry(notes, Tag::Str, [&](std::string name, const rt::Value& value) {
+             metadata[std::move(name)] = rt::textOf(value);
+           });
+           archive::saveSafetensors(checkedPath(path), std::move(tensors), metadata);
+         });
 }
 
 }  // namespace taper::stdlib

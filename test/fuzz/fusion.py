@@ -15,7 +15,17 @@ from pathlib import Path
 
 FUNCTIONS = 25
 SIZES = [1, 2, 2, 3, 4, 5, 6, 8, 12, 16, 17, 33, 64, 70]
-UNARY = ["{}.tanh()", "{}.sigmoid()", "{}.erf()", "{}.sin()", "{}.cos()", "{}.abs()", "(-{})", "{}.relu()", "{}.clone()"]
+UNARY = [
+    "{}.tanh()",
+    "{}.sigmoid()",
+    "{}.erf()",
+    "{}.sin()",
+    "{}.cos()",
+    "{}.abs()",
+    "(-{})",
+    "{}.relu()",
+    "{}.clone()",
+]
 UNARY += ["({}.abs() + 1).log()", "{}.abs().log1p()", "{}.clamp(-2, 2).exp()", "({}.abs() + 1).rsqrt()", "{}.atan()"]
 UNARY += ["({} * scale)", "({} + step)", "({} ** 2).clamp(max=4)", "{}.double().float()", "{}.contiguous()"]
 BINARY = ["{} + {}", "{} - {}", "{} * {}.tanh()", "{} / ({}.abs() + 1)", "torch.maximum({}, {})"]
@@ -66,7 +76,9 @@ class Function:
         order = self.rng.sample(range(len(shape)), len(shape))
         forms = [f"torch.randn({shape})"] * 2
         if shape:
-            forms.append(f"torch.randn({[shape[d] for d in order]}).permute({[order.index(d) for d in range(len(shape))]})")
+            forms.append(
+                f"torch.randn({[shape[d] for d in order]}).permute({[order.index(d) for d in range(len(shape))]})"
+            )
             forms.append(f"torch.randn({[*shape[:-1], 3 * shape[-1]]})[..., 1::3]")
         self.inputs.append(self.rng.choice(forms))
         name = f"x{len(self.inputs) - 1}"
@@ -131,12 +143,17 @@ class Function:
         self.add(f"{name}.reshape({sizes})", sizes)
 
     def concatenate(self, name, shape):
-        parts = [name, *(self.rng.choice([n for n, s in self.values if s == shape]) for _ in range(self.rng.randint(1, 3)))]
+        parts = [
+            name,
+            *(self.rng.choice([n for n, s in self.values if s == shape]) for _ in range(self.rng.randint(1, 3))),
+        ]
         dim = self.rng.randint(0, len(shape))
         if dim == len(shape) or self.rng.random() < 0.3:
             self.add(f"torch.stack([{', '.join(parts)}], {dim})", [*shape[:dim], len(parts), *shape[dim:]])
         else:
-            self.add(f"torch.cat([{', '.join(parts)}], {dim})", [*shape[:dim], len(parts) * shape[dim], *shape[dim + 1 :]])
+            self.add(
+                f"torch.cat([{', '.join(parts)}], {dim})", [*shape[:dim], len(parts) * shape[dim], *shape[dim + 1 :]]
+            )
 
     def update(self, name, shape):
         """Writes in place to a new tensor, whose earlier view has to show the change."""

@@ -1,7 +1,8 @@
 """Compares results with the reference. For tensors: `python -m benchlib.check GOT EXPECTED TOLERANCE`."""
-from typing import Any
+
 import math
 import sys
+from typing import Any
 
 
 def same_value(got: object, expected: object) -> bool:

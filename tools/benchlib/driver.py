@@ -1,8 +1,9 @@
 """Generates the program an engine runs. Every engine gets the same timing loop."""
-from pathlib import Path
-from typing import TYPE_CHECKING
+
 import json
+from pathlib import Path
 from textwrap import indent
+from typing import TYPE_CHECKING
 
 from .workload import SETS
 
@@ -50,9 +51,17 @@ def quoted(path: str | Path) -> str:
 def loop(input_sets: list[str], call: str, synchronise: bool = False) -> str:
     """`input_sets` holds one expression for each set, and `call` finds the current set in `a`."""
     sync = "torch.cuda.synchronize()\n" if synchronise else ""
-    return LOOP.format(first=input_sets[0], rest="\n".join(f"sets.append({s})" for s in input_sets[1:]),
-                       call=call, sync=sync, inner_sync=sync and sync + "    ", sets=SETS,
-                       warm=WARM_SECONDS, batch=BATCH_SECONDS, batches=BATCHES)
+    return LOOP.format(
+        first=input_sets[0],
+        rest="\n".join(f"sets.append({s})" for s in input_sets[1:]),
+        call=call,
+        sync=sync,
+        inner_sync=sync and sync + "    ",
+        sets=SETS,
+        warm=WARM_SECONDS,
+        batch=BATCH_SECONDS,
+        batches=BATCHES,
+    )
 
 
 def program(parts: list[str], body: str) -> str:
@@ -87,8 +96,10 @@ def tensor_driver(job: "Job", engine: str, form: str, output: str | Path) -> str
     imports = "import time\nfrom safetensors.torch import load_file, save_file\n"
     types = ", ".join(["torch.Tensor"] * job.facts["arity"])
     fields = ", ".join(f'data["{k}"]{there}' for k in range(job.facts["arity"]))
-    loader = (f"def bench_inputs(path: str) -> tuple[{types}]:\n    data = load_file(path)\n"
-              f"    return ({fields}{',' if job.facts['arity'] == 1 else ''})\n")
+    loader = (
+        f"def bench_inputs(path: str) -> tuple[{types}]:\n    data = load_file(path)\n"
+        f"    return ({fields}{',' if job.facts['arity'] == 1 else ''})\n"
+    )
     input_sets = [f"bench_inputs({quoted(job.folder / f'inputs{i}.safetensors')})" for i in range(SETS)]
 
     setup, callee = f"torch.set_num_threads({job.threads})\n", "run"

@@ -1,14 +1,14 @@
 """Measures one workload on every engine."""
-from typing import Any
-from collections.abc import Sequence
+
 import ast
 import hashlib
 import json
 import shutil
 import statistics
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import check, driver, process
 from .process import Failure
@@ -29,7 +29,9 @@ class Sample(NamedTuple):
 class Job:
     """A workload with its data on disk, ready to run."""
 
-    def __init__(self, workload: Workload, taper: str | None, threads: int, device: str, flags: Sequence[str] = ()) -> None:
+    def __init__(
+        self, workload: Workload, taper: str | None, threads: int, device: str, flags: Sequence[str] = ()
+    ) -> None:
         self.workload, self.taper, self.threads, self.flags = workload, taper, threads, flags
         self.device = device if workload.has_tensors else "cpu"
         self.python = process.python(device)
@@ -147,8 +149,13 @@ def measure(job: Job, peers: dict[str, str], rounds: int) -> dict[str, dict[str,
     absent = {engine: job.why_not(engine) for engine in engines if engine != "taper"}
     samples = {engine: {} for engine in engines}
     errors = {engine: {} for engine in engines}
-    queue = [(engine, form) for engine in engines if not absent.get(engine) for form in job.forms(engine)
-             if peers.get(engine) == form or peers.get(engine) not in job.forms(engine)]
+    queue = [
+        (engine, form)
+        for engine in engines
+        if not absent.get(engine)
+        for form in job.forms(engine)
+        if peers.get(engine) == form or peers.get(engine) not in job.forms(engine)
+    ]
     for _ in range(rounds):
         for engine, form in queue:
             try:
@@ -157,7 +164,15 @@ def measure(job: Job, peers: dict[str, str], rounds: int) -> dict[str, dict[str,
             except Failure as failure:
                 errors[engine][form] = str(failure)
                 samples[engine].pop(form, None)
-        queue = [(engine, form) for engine, form in reversed(queue) if form in samples[engine]
-                 and median(samples[engine][form]) <= CONTENDER * min(map(median, samples[engine].values()))]
-    return {engine: {"status": "n/a", "reason": absent[engine]} if absent.get(engine)
-            else summarise(samples[engine], errors[engine]) for engine in engines}
+        queue = [
+            (engine, form)
+            for engine, form in reversed(queue)
+            if form in samples[engine]
+            and median(samples[engine][form]) <= CONTENDER * min(map(median, samples[engine].values()))
+        ]
+    return {
+        engine: {"status": "n/a", "reason": absent[engine]}
+        if absent.get(engine)
+        else summarise(samples[engine], errors[engine])
+        for engine in engines
+    }

@@ -1,4 +1,5 @@
 """Sets a peer up inside its own process. Imports are local, so that no peer pays for another's."""
+
 from typing import Any
 
 

@@ -2,12 +2,13 @@
 
 `data` gives the inputs, the weights, the expected outputs and facts.json; `onnx` adds model.onnx.
 """
-from typing import Any
+
 import json
 import sys
 from importlib.machinery import SourceFileLoader
 from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
+from typing import Any
 
 from . import check
 from .workload import SETS, Workload
@@ -72,8 +73,12 @@ def tensor_data(workload: Workload, program: Any, folder: Path) -> dict[str, Any
     for i in range(SETS):
         if not any(check.difference(a.numpy(), b.numpy(), tolerance) for a, b in zip(expected[i], expected[i - 1])):
             sys.exit("two input sets give the same result")
-    return {"arity": len(sets[0]), "outputs": len(expected[0]), "tuple": isinstance(result, tuple),
-            "tolerance": tolerance}
+    return {
+        "arity": len(sets[0]),
+        "outputs": len(expected[0]),
+        "tuple": isinstance(result, tuple),
+        "tolerance": tolerance,
+    }
 
 
 def export_onnx(workload: Workload, program: Any, folder: Path) -> None:
@@ -93,8 +98,14 @@ def export_onnx(workload: Workload, program: Any, folder: Path) -> None:
     data = load_file(folder / "inputs0.safetensors")
     inputs = tuple(data[str(k)] for k in range(len(data)))
     partial = folder / "partial.onnx"
-    torch.onnx.export(model, inputs, str(partial), dynamo=False, opset_version=20,
-                      input_names=[f"input{k}" for k in range(len(inputs))])
+    torch.onnx.export(
+        model,
+        inputs,
+        str(partial),
+        dynamo=False,
+        opset_version=20,
+        input_names=[f"input{k}" for k in range(len(inputs))],
+    )
     partial.rename(folder / "model.onnx")
 
 

@@ -1,5 +1,5 @@
 """Starts and observes child processes."""
-from collections.abc import Sequence
+
 import functools
 import os
 import re
@@ -10,6 +10,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,9 +67,17 @@ def run(command: Sequence[object], threads: int, cwd: str | None = None) -> Fini
     """Runs a command to its end. Raises Failure, with the end of its standard error, unless it exits with 0."""
     with tempfile.TemporaryFile("w+", errors="replace") as errors:
         start = time.perf_counter()
-        child = subprocess.Popen([str(word) for word in command], cwd=cwd, env=environment(threads), process_group=0,
-                                 stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=errors,
-                                 text=True, errors="replace")
+        child = subprocess.Popen(
+            [str(word) for word in command],
+            cwd=cwd,
+            env=environment(threads),
+            process_group=0,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            text=True,
+            errors="replace",
+        )
         watchdog = threading.Timer(TIME_LIMIT, os.killpg, [child.pid, signal.SIGKILL])
         watchdog.start()
         lines, sampled = [], 0

@@ -1,9 +1,9 @@
 """Turns measurements into ratios and text."""
-from typing import Any
-from collections.abc import Iterator
+
 import statistics
+from collections.abc import Iterator
 from textwrap import indent
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 HEADER = f"{'':<32}{'per call':>11}{'first result':>14}{'peak memory':>13}{'round spread':>14}"
 
@@ -26,8 +26,12 @@ def compare(name: str, engines: dict[str, Any]) -> dict[str, Any]:
     times = {engine: result["seconds"] for engine, result in engines.items() if result["status"] == "ok"}
     taper = times.pop("taper", None)
     fastest = min(times, key=times.get, default=None)
-    return {"name": name, "engines": engines, "fastest_peer": fastest,
-            "speedup": times[fastest] / taper if taper and fastest else None}
+    return {
+        "name": name,
+        "engines": engines,
+        "fastest_peer": fastest,
+        "speedup": times[fastest] / taper if taper and fastest else None,
+    }
 
 
 def block(record: dict[str, Any]) -> str:
@@ -40,14 +44,21 @@ def block(record: dict[str, Any]) -> str:
             mark = "  fastest peer" if engine == record["fastest_peer"] else ""
             if engine == "taper" and record["speedup"]:
                 mark = f"  {record['speedup']:.2f}x over {record['fastest_peer']}"
-            lines.append(f"  {label:<30}{duration(result['seconds']):>11}{duration(result['first_result_seconds']):>14}"
-                         f"{result['peak_bytes'] / 2**20:>9.0f} MiB{spread:>14}{mark}")
+            lines.append(
+                f"  {label:<30}{duration(result['seconds']):>11}{duration(result['first_result_seconds']):>14}"
+                f"{result['peak_bytes'] / 2**20:>9.0f} MiB{spread:>14}{mark}"
+            )
         else:
-            lines.append(f"  {engine:<30}" + (f"{'n/a':>11}  {result['reason']}" if "reason" in result
-                                              else f"{'FAILED':>11}"))
+            lines.append(
+                f"  {engine:<30}" + (f"{'n/a':>11}  {result['reason']}" if "reason" in result else f"{'FAILED':>11}")
+            )
         for form, error in result.get("errors", {}).items():
-            lines.append(indent(error if result["status"] == "failed" and form == "plain"
-                                else f"form {form} failed: {error}", "      "))
+            lines.append(
+                indent(
+                    error if result["status"] == "failed" and form == "plain" else f"form {form} failed: {error}",
+                    "      ",
+                )
+            )
     return "\n".join(lines)
 
 
@@ -63,10 +74,17 @@ def over_eager(records: list[dict[str, Any]], field: str, label: str, limit: flo
 
 def conclude(records: list[dict[str, Any]], limits: Limits) -> tuple[dict[str, Any], str]:
     """The summary over all workloads, and the last line of the output."""
-    failed = [f"{record['name']} ({engine})" for record in records
-              for engine, result in record["engines"].items() if result["status"] == "failed"]
-    failed += [f"{record['name']} (no peer)" for record in records
-               if not record["fastest_peer"] and (limits.mean or limits.worst)]
+    failed = [
+        f"{record['name']} ({engine})"
+        for record in records
+        for engine, result in record["engines"].items()
+        if result["status"] == "failed"
+    ]
+    failed += [
+        f"{record['name']} (no peer)"
+        for record in records
+        if not record["fastest_peer"] and (limits.mean or limits.worst)
+    ]
     failed += over_eager(records, "first_result_seconds", "first result", limits.start)
     failed += over_eager(records, "peak_bytes", "memory", limits.memory)
     ratios = {record["name"]: record["speedup"] for record in records if record["speedup"]}
@@ -76,8 +94,10 @@ def conclude(records: list[dict[str, Any]], limits: Limits) -> tuple[dict[str, A
         worst = min(ratios, key=ratios.get)
         mean = statistics.geometric_mean(ratios.values())
         summary |= {"geometric_mean": mean, "worst": ratios[worst]}
-        line = (f"speed-up over the fastest peer on {len(ratios)} of {len(records)} workloads: "
-                f"geometric mean {mean:.2f}x, worst {ratios[worst]:.2f}x ({worst})")
+        line = (
+            f"speed-up over the fastest peer on {len(ratios)} of {len(records)} workloads: "
+            f"geometric mean {mean:.2f}x, worst {ratios[worst]:.2f}x ({worst})"
+        )
         for label, ratio, floor in (("mean", mean, limits.mean), ("worst", ratios[worst], limits.worst)):
             if floor is not None and ratio < floor:
                 summary["passed"] = False

@@ -1,4 +1,5 @@
 """Finds workload files and reads what they declare."""
+
 import ast
 import re
 from pathlib import Path

@@ -89,6 +89,8 @@ def pow(input: Tensor | int | float, exponent: Tensor | int | float):
             return _narrowed(x * x, input)
         if exponent == 3:
             return _narrowed(x * x * x, input)
+        if exponent == 4:
+            return _narrowed((x * x) * (x * x), input)
         if exponent == 0.5:
             return input.sqrt()
         if exponent == -0.5:

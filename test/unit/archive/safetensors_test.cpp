@@ -17,11 +17,14 @@ class Safetensors : public testing::Test {
 
   void write(const std::string& header, const std::string& data) const {
     const std::uint64_t length = header.size();
-    std::ofstream(path, std::ios::binary) << std::string(reinterpret_cast<const char*>(&length), sizeof length) << header << data;
+    std::ofstream(path, std::ios::binary)
+        << std::string(reinterpret_cast<const char*>(&length), sizeof length) << header << data;
   }
 
   // The name of the error, if loading raises one.
-  std::string_view failure() const { return rt::guarded([&] { loadSafetensors(path); }) ? "" : rt::errorName(rt::takePending().kind); }
+  std::string_view failure() const {
+    return rt::guarded([&] { loadSafetensors(path); }) ? "" : rt::errorName(rt::takePending().kind);
+  }
 
   const std::string path = testing::TempDir() + "taper_" + std::to_string(getpid()) + ".safetensors";
 };
@@ -40,7 +43,10 @@ TEST_F(Safetensors, ReadsWhatTheFormatSpecifiesAndWhatItWrote) {
 TEST_F(Safetensors, RefusesMalformedFiles) {
   EXPECT_EQ(failure(), "FileNotFoundError");
   for (const std::string& header : std::initializer_list<std::string>{
-           "", "[]", R"({"a":1})", std::string(100000, '['),
+           "",
+           "[]",
+           R"({"a":1})",
+           std::string(100000, '['),
            R"({"a":{"dtype":"U8","shape":[5],"data_offsets":[0,5]}})",
            R"({"a":{"dtype":"U8","shape":[3],"data_offsets":[0,4]}})",
            R"({"a":{"dtype":"U8","shape":[-4],"data_offsets":[0,4]}})",

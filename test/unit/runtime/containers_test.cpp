@@ -52,7 +52,8 @@ TEST(Dict, AgreesWithAnOrderedMapUnderRandomEdits) {
 }
 
 TEST(Hash, EqualNumbersHashAlike) {
-  for (const std::int64_t number : {std::int64_t{0}, std::int64_t{-1}, std::int64_t{12345}, std::int64_t{1} << 62, INT64_MIN}) {
+  for (const std::int64_t number :
+       {std::int64_t{0}, std::int64_t{-1}, std::int64_t{12345}, std::int64_t{1} << 62, INT64_MIN}) {
     EXPECT_EQ(hashOf(Value::ofInt(number)), hashOf(Value::ofFloat(static_cast<double>(number)))) << number;
   }
 }
