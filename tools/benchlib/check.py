@@ -7,8 +7,8 @@ from typing import Any
 
 def same_value(got: object, expected: object) -> bool:
     """Whether two nests of lists, tuples, numbers and strings agree, floats to rounding."""
-    if isinstance(expected, (list, tuple)):
-        return isinstance(got, (list, tuple)) and len(got) == len(expected) and all(map(same_value, got, expected))
+    if isinstance(expected, list | tuple):
+        return isinstance(got, list | tuple) and len(got) == len(expected) and all(map(same_value, got, expected))
     if isinstance(expected, float):
         return isinstance(got, float) and math.isclose(got, expected, rel_tol=1e-9)
     return type(got) is type(expected) and got == expected

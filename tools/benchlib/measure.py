@@ -36,7 +36,12 @@ class Job:
         self.device = device if workload.has_tensors else "cpu"
         self.python = process.python(device)
         here = Path(__file__).parent
-        recipe = [workload.text, self.python, (here / "prepare.py").read_text(), (here / "workload.py").read_text()]
+        recipe = [
+            workload.text,
+            str(self.python),
+            (here / "prepare.py").read_text(),
+            (here / "workload.py").read_text(),
+        ]
         home = process.CACHE / "data" / f"{workload.name}-{device}"
         self.folder = home / hashlib.sha256("\0".join(recipe).encode()).hexdigest()[:16]
         if not (self.folder / "facts.json").exists():
@@ -83,7 +88,7 @@ class Job:
             output = Path(scratch, "outputs.safetensors")
             Path(scratch, command[-1]).write_text(driver.generate(self, engine, form, output))
             finished = process.run(command, self.threads, scratch)
-            said = {"first": [], "batch": [], "result": []}
+            said: dict[str, list[tuple[float, str]]] = {"first": [], "batch": [], "result": []}
             for at, line in finished.lines:
                 word, _, rest = line.partition(" ")
                 said.get(word, []).append((at, rest))
@@ -147,8 +152,8 @@ def measure(job: Job, peers: dict[str, str], rounds: int) -> dict[str, dict[str,
     engines = [peer for peer in (TENSOR_PEERS if job.workload.has_tensors else SCALAR_PEERS) if peer in peers]
     engines += ["taper"] if job.taper else []
     absent = {engine: job.why_not(engine) for engine in engines if engine != "taper"}
-    samples = {engine: {} for engine in engines}
-    errors = {engine: {} for engine in engines}
+    samples: dict[str, dict[str, list[Sample]]] = {engine: {} for engine in engines}
+    errors: dict[str, dict[str, str]] = {engine: {} for engine in engines}
     queue = [
         (engine, form)
         for engine in engines

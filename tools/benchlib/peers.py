@@ -69,7 +69,7 @@ class Onnx:
         self.device = device
         self.model = ort.InferenceSession(path, options, providers=[f"{device.upper()}ExecutionProvider"])
         self.run = self.model.run_with_iobinding  # returns once the device has finished
-        self.alive = []
+        self.alive: list[Any] = []
 
     def bind(self, path: str) -> Any:
         from onnxruntime import OrtValue
@@ -95,6 +95,7 @@ def numba_port(path: str) -> Any:
     from importlib.util import module_from_spec, spec_from_file_location
 
     spec = spec_from_file_location("port", path)
+    assert spec and spec.loader
     port = sys.modules["port"] = module_from_spec(spec)
     spec.loader.exec_module(port)
     return port
@@ -102,6 +103,6 @@ def numba_port(path: str) -> Any:
 
 def plain(value: Any) -> Any:
     """Turns the arrays in a numba result into lists."""
-    if isinstance(value, (list, tuple)):
+    if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return value.tolist() if hasattr(value, "tolist") else value

@@ -16,7 +16,9 @@ from .workload import SETS, Workload
 
 def load(workload: Workload) -> Any:
     loader = SourceFileLoader("workload", str(workload.path))
-    module = sys.modules["workload"] = module_from_spec(spec_from_loader("workload", loader))
+    spec = spec_from_loader("workload", loader)
+    assert spec
+    module = sys.modules["workload"] = module_from_spec(spec)
     loader.exec_module(module)
     return module
 
@@ -40,7 +42,7 @@ def settle_norms(model: Any, sets: list[Any]) -> None:
     from torch import nn
 
     for layer in model.modules():
-        if isinstance(layer, (nn.BatchNorm2d, nn.LayerNorm)):
+        if isinstance(layer, nn.BatchNorm2d | nn.LayerNorm):
             layer.weight.uniform_(0.6, 1.1)
             layer.bias.uniform_(-0.1, 0.3)
         if isinstance(layer, nn.BatchNorm2d):

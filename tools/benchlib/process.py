@@ -58,8 +58,8 @@ def environment(threads: int) -> dict[str, str]:
 
 def high_water_mark(pid: int) -> int:
     try:
-        return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
-    except (OSError, TypeError):
+        return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
+    except (OSError, IndexError):
         return 0
 
 
@@ -78,6 +78,7 @@ def run(command: Sequence[object], threads: int, cwd: str | None = None) -> Fini
             text=True,
             errors="replace",
         )
+        assert child.stdout
         watchdog = threading.Timer(TIME_LIMIT, os.killpg, [child.pid, signal.SIGKILL])
         watchdog.start()
         lines, sampled = [], 0

@@ -16,16 +16,15 @@ class Limits(NamedTuple):
 
 
 def duration(seconds: float) -> str:
-    for unit, scale in (("us", 1e-6), ("ms", 1e-3), ("s", 1.0)):
-        if seconds < 999.5 * scale or unit == "s":
-            return f"{seconds / scale:#.3g}".rstrip(".") + " " + unit
+    unit, scale = ("us", 1e-6) if seconds < 999.5e-6 else ("ms", 1e-3) if seconds < 999.5e-3 else ("s", 1.0)
+    return f"{seconds / scale:#.3g}".rstrip(".") + " " + unit
 
 
 def compare(name: str, engines: dict[str, Any]) -> dict[str, Any]:
     """One workload's record: its engines, the fastest peer, and Taper's speed-up over that peer."""
     times = {engine: result["seconds"] for engine, result in engines.items() if result["status"] == "ok"}
     taper = times.pop("taper", None)
-    fastest = min(times, key=times.get, default=None)
+    fastest = min(times, key=times.__getitem__, default=None)
     return {
         "name": name,
         "engines": engines,
@@ -88,10 +87,10 @@ def conclude(records: list[dict[str, Any]], limits: Limits) -> tuple[dict[str, A
     failed += over_eager(records, "first_result_seconds", "first result", limits.start)
     failed += over_eager(records, "peak_bytes", "memory", limits.memory)
     ratios = {record["name"]: record["speedup"] for record in records if record["speedup"]}
-    summary = {"geometric_mean": None, "worst": None, "failed": failed, "passed": not failed}
+    summary: dict[str, Any] = {"geometric_mean": None, "worst": None, "failed": failed, "passed": not failed}
     line = f"{len(records)} workloads, no speed-up to report"
     if ratios:
-        worst = min(ratios, key=ratios.get)
+        worst = min(ratios, key=ratios.__getitem__)
         mean = statistics.geometric_mean(ratios.values())
         summary |= {"geometric_mean": mean, "worst": ratios[worst]}
         line = (
