@@ -85,6 +85,8 @@ std::string listProgram(const Source& source, const ListOptions& options) {
       misused(fmt::format("there is no pass named '{}'", pass));
   }
   if (options.entry.empty() && !options.inputs.empty()) misused("inputs need an entry");
+  if (options.stage < Stage::Ir && (!options.entry.empty() || !options.passes.empty()))
+    misused("an entry or a pass has no effect on the syntax tree or the types");
   if (source.path.ends_with(".tir")) return listIrText(source, options);
   if (options.stage == Stage::Ast) {
     const lang::SourceFile file(source.path, api::readSource(source.path));

@@ -17,7 +17,9 @@ Declared either(Declared left, const Declared& right) {
   left.isOpen = left.isOpen || right.isOpen;
   left.isAny = left.isAny || right.isAny;
   if (!left.unknownName) left.unknownName = right.unknownName;
-  left.members.insert(left.members.end(), right.members.begin(), right.members.end());
+  for (const Declared::Member& member : right.members) {
+    if (std::ranges::count(left.members, member) == 0) left.members.push_back(member);
+  }
   return left;
 }
 
@@ -86,8 +88,8 @@ Declared Annotations::interpretNamed(Module& module, const lang::Expr& name, con
   for (const lang::Expr* argument : arguments) {
     member.variadic = isLiteral(argument, lang::LiteralKind::Ellipsis);
     if (member.variadic || type->tag < Tag::Tuple || type->tag > Tag::Set) continue;
-    member.arguments.push_back(resolve(module, argument));
-    if (!declared.unknownName) declared.unknownName = member.arguments.back().unknownName;
+    member.arguments.push_back(&resolve(module, argument));
+    if (!declared.unknownName) declared.unknownName = member.arguments.back()->unknownName;
   }
   return declared;
 }
@@ -126,20 +128,20 @@ bool Annotations::admitsContents(const Declared::Member& member, const Atom& ato
   if (itemwise && atom.items.size() != member.arguments.size()) return false;
   for (std::size_t index = 0; index < member.arguments.size(); ++index) {
     const Type held = itemwise ? atom.items[index] : types_.contents(types_.of(atom), index, reader);
-    const auto fits = [&](const Atom& inner) { return admits(member.arguments[index], inner, reader, depth + 1); };
+    const auto fits = [&](const Atom& inner) { return admits(*member.arguments[index], inner, reader, depth + 1); };
     if (!held.atoms().empty() && std::ranges::none_of(held.atoms(), fits)) return false;
   }
   return true;
 }
 
-Type Annotations::exemplify(const Declared& declared) {
-  if (declared.isOpen) return types_.any();
+Type Annotations::exemplify(const Declared& declared, int depth) {
+  if (declared.isOpen || depth == kDeepestComparison) return types_.any();
   Type type;
   for (const Declared::Member& member : declared.members) {
     const Tag tag = member.type->tag;
     std::vector<Type> held;
     held.reserve(member.arguments.size());
-    for (const Declared& argument : member.arguments) held.push_back(exemplify(argument));
+    for (const Declared* argument : member.arguments) held.push_back(exemplify(*argument, depth + 1));
     Type example = tag == Tag::Instance ? types_.of({.tag = tag, .type = member.type}) : types_.of(tag);
     if (!held.empty() && tag == Tag::Tuple) {
       example = member.variadic ? types_.variadicTuple(held.front()) : types_.tuple(held);

@@ -7,9 +7,11 @@ namespace taper::frontend {
 
 struct Declared {
   struct Member {
+    bool operator==(const Member&) const = default;
+
     const Class* type;
-    std::vector<Declared> arguments;  // Of a built-in container. Empty if they are not stated.
-    bool variadic = false;            // tuple[X, ...]
+    std::vector<const Declared*> arguments;  // Of a built-in container. Empty if they are not stated.
+    bool variadic = false;                   // tuple[X, ...]
   };
 
   bool names(rt::Tag tag) const;
@@ -37,7 +39,7 @@ class Annotations {
   bool admits(const Declared& declared, const Atom& atom, Instance* reader, int depth = 0);
 
   // The type of an arbitrary value of the declared type.
-  Type exemplify(const Declared& declared);
+  Type exemplify(const Declared& declared, int depth = 0);
 
  private:
   Declared interpret(Module& module, const lang::Expr& annotation);

@@ -69,8 +69,33 @@ bool Checker::hasAttribute(const Atom& atom, const std::string& name) {
   return isOwn || type.slotOf(name) || modules_.member(type, name);
 }
 
+// A slot may be unassigned, and a property may raise AttributeError.
+Operand Checker::testAttribute(const Operand& object, const std::string& name) {
+  const Atom& atom = object.type.atoms().front();
+  if (atom.tag != Tag::Instance) return boolean(hasAttribute(atom, name));
+  const Symbol* member = modules_.member(*atom.type, name);
+  if (member && member->role == Role::Property) {
+    const auto handler = [&](const Operand& exception) {
+      const Operand expected =
+          constant(rt::Value::ofObject(*modules_.classNamed("builtins", "AttributeError").runtime));
+      return branch(
+          isInstance(exception, expected), [&] { return boolean(false); },
+          [&] { return reraise(exception), Operand{}; });
+    };
+    return attempt([&] { return getMember(object, *member), boolean(true); }, handler);
+  }
+  const std::optional<std::size_t> slot = atom.type->slotOf(name);
+  return member || !slot ? boolean(member != nullptr) : invert(isA(rawSlot(object, *slot), Tag::Unbound));
+}
+
+Operand Checker::rawSlot(const Operand& object, std::size_t slot) {
+  return emit("instance.get", {object, integer(static_cast<std::int64_t>(slot))},
+              types_.join(types_.any(), types_.of(Tag::Unbound)));
+}
+
 Operand Checker::missingAttribute(const Operand& object, const std::string& name) {
   const Atom& atom = object.type.atoms().front();
+  if (atom.type && atom.type->fault) return erroneous();
   const auto* lack = std::ranges::find(kLacks, name, &decltype(kLacks)::value_type::first);
   if (lack != kLacks.end()) return fail(ErrorKind::TypeError, "'{}' {}", describe(object.type), lack->second);
   std::vector<std::string> names;
@@ -102,7 +127,9 @@ Operand Checker::getAttribute(const Operand& object, const std::string& name) {
     return own->role == Role::ClassMethod ? getMember(object, *own) : readSymbol(*own);
   }
   const Class& type = modules_.classOf(atom);
-  const Symbol* member = modules_.member(type, name);
+  const bool isEnumsOwn =
+      type.isEnum && (name == "name" || name == "value") && std::ranges::count(type.enumMembers, name) != 0;
+  const Symbol* member = modules_.member(isEnumsOwn ? *type.base : type, name);
   const std::optional<std::size_t> slot = type.slotOf(name);
   if (slot && (!member || member->role != Role::Property)) return readSlot(object, *slot, name);
   if (member) return getMember(member->role == Role::ClassMethod ? classOf(object) : object, *member);
@@ -124,14 +151,13 @@ Operand Checker::getMember(const Operand& object, const Symbol& member) {
                                .function = &bound,
                                .site = types_.site(node_, instance_.context, Tag::Function, function.owner)});
   types_.store(type, 0, object.type);
-  return emit("function.new", {integer(bound.id), text(bound.name), object}, type);
+  return emit("function.bind", {integer(bound.id), text(bound.name), object}, type);
 }
 
 // An attribute that has not been assigned is the class's of the same name, if there is one.
 Operand Checker::readSlot(const Operand& object, std::size_t slot, const std::string& name) {
   const Class& type = *object.type.atoms().front().type;
-  const Operand raw = emit("instance.get", {object, integer(static_cast<std::int64_t>(slot))},
-                           types_.join(types_.any(), types_.of(Tag::Unbound)));
+  const Operand raw = rawSlot(object, slot);
   const auto own = [&] {
     const rt::Value ifUnbound =
         rt::Tuple::of({rt::Str::make("AttributeError"),

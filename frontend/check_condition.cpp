@@ -34,7 +34,7 @@ Checker::Test Checker::testLogical(const lang::Logical& logical) {
   Flow passed;
   const Action goOn = [&] {
     const Test right = test(*logical.right);
-    merge(decided, logical.isAnd ? right.whenFalse : right.whenTrue);
+    decided.merge(logical.isAnd ? right.whenFalse : right.whenTrue, types_);
     passed = logical.isAnd ? right.whenTrue : right.whenFalse;
     return right.truth;
   };
@@ -99,8 +99,8 @@ Checker::Test Checker::narrow(const lang::Expr& subject, const Operand& truth, T
   }
   const lang::Name* name = subject.as<lang::Walrus>() ? subject.cast<lang::Walrus>().target : subject.as<lang::Name>();
   if (const Variable* variable = name ? variableOf(*name, name->id) : nullptr; variable && isTracked(*variable)) {
-    typeAt(outcome.whenTrue, variable->index) = whenTrue;
-    typeAt(outcome.whenFalse, variable->index) = whenFalse;
+    outcome.whenTrue.set(variable->index, whenTrue);
+    outcome.whenFalse.set(variable->index, whenFalse);
   }
   return outcome;
 }
@@ -126,9 +126,7 @@ Operand Checker::isInstance(const Operand& value, const Operand& classes, Type* 
   }
   const auto matches = [&](const Atom& atom) {
     const rt::Class& actual = atom.tag == Tag::Instance ? *atom.type->runtime : rt::builtinClass(atom.tag);
-    return std::ranges::any_of(wanted, [&](const Class* type) {
-      return actual.derivesFrom(*type->runtime) || (type->tag == Tag::Int && isIntEnum(atom));
-    });
+    return std::ranges::any_of(wanted, [&](const Class* type) { return actual.derivesFrom(*type->runtime); });
   };
   Type yes = types_.filter(value.type, matches);
   const Type no = types_.filter(value.type, std::not_fn(matches));

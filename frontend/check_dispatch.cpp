@@ -41,6 +41,7 @@ Operand Checker::performDynamically(const Operation& operation, Operands operand
 
 Operand Checker::performOnKnown(const Operation& operation, const Operands& operands) {
   const Operand& subject = operands.front();
+  if (const Class* type = subject.type.atoms().front().type; type && type->fault) return erroneous();
   switch (operation.verb) {
     case Verb::Get: return getAttribute(subject, operation.name);
     case Verb::Set: return setAttribute(subject, operation.name, operands[1]);
@@ -48,15 +49,7 @@ Operand Checker::performOnKnown(const Operation& operation, const Operands& oper
     case Verb::Binary:
     case Verb::InPlace: return binary(operation, subject, operands[1]);
     case Verb::Compare: return richCompare(operation.name, subject, operands[1]);
-    case Verb::HasAttribute: {
-      const Atom& atom = subject.type.atoms().front();
-      const std::optional<std::size_t> slot =
-          atom.tag == Tag::Instance ? atom.type->slotOf(operation.name) : std::nullopt;
-      if (!slot || modules_.member(*atom.type, operation.name)) return boolean(hasAttribute(atom, operation.name));
-      const Operand held = emit("instance.get", {subject, integer(static_cast<std::int64_t>(*slot))},
-                                types_.join(types_.any(), types_.of(Tag::Unbound)));
-      return invert(isA(held, Tag::Unbound));
-    }
+    case Verb::HasAttribute: return testAttribute(subject, operation.name);
     default: break;
   }
   const std::size_t firstKeyword = operands.size() - operation.keywords.size();

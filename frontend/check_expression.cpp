@@ -138,7 +138,7 @@ Operand Checker::checkSubscript(const lang::Subscript& subscript) {
   const Operand object = check(*subscript.object);
   const Atom* atom = object.type.single();
   // `list[int]` is `list`, as far as a running program cares.
-  if (atom && atom->tag == Tag::Class && !atom->type->isEnum) return object;
+  if (atom && atom->tag == Tag::Class && !atom->type->isEnum && !atom->type->fault) return object;
 
   // Slicing a tuple by literals keeps each item's type.
   const auto* slice = subscript.index->as<lang::Slice>();

@@ -12,9 +12,10 @@ void Checker::loop(const lang::Node& node, const std::function<void(Target& done
   if (!flow_.isReachable) return;
   block([&](Target& end) {
     Flow& head = instance_.loopHeads[&node];
-    merge(head, flow_);
-    flow_.variables = head.variables;
-    std::vector<Type> headTypes = head.variables;
+    head.merge(flow_, types_);
+    Flow entered = head;
+    entered.isSpeculative = flow_.isSpeculative;
+    flow_ = entered;
     Target done = newTarget();
     enclosing_.push_back({&end, &node, done.label});
     std::vector<Steps> regions;
@@ -26,14 +27,14 @@ void Checker::loop(const lang::Node& node, const std::function<void(Target& done
     enclosing_.pop_back();
     const std::size_t position = steps_->size();
     close(Form::Loop, {}, done, std::move(regions));
-    (*steps_)[position].loopTypes = std::move(headTypes);
+    (*steps_)[position].head = std::move(entered);
     return flow_.isReachable ? otherwise() : Operand{};
   });
 }
 
 void Checker::repeat(const Enclosing& loop) {
   if (!flow_.isReachable) return;
-  if (merge(instance_.loopHeads[loop.loop], flow_)) inference_.requeue(instance_);
+  if (instance_.loopHeads[loop.loop].merge(flow_, types_)) inference_.requeue(instance_);
   add(Form::Continue).label = loop.loopLabel;
   flow_.isReachable = false;
 }
@@ -147,11 +148,14 @@ void Checker::checkClauses(std::span<const lang::Clause* const> clauses, const O
   const lang::Clause& clause = *clauses.front();
   if (clause.isAsync) fail(ErrorKind::NotImplementedError, "'async for' is not supported");
   const auto round = [&](const Operand& item) {
+    // Only the first iterable sees the names of a class body.
+    const Class* const outer = std::exchange(class_, nullptr);
     assign(*clause.target, item);
     for (const lang::Expr* condition : clause.conditions) {
       branch(test(*condition), [&] { return none(); }, [&] { return repeat(enclosing_.back()), Operand{}; });
     }
     checkClauses(clauses.subspan(1), nullptr, element);
+    class_ = outer;
   };
   const auto nothing = [&] { return none(); };
   first ? forEach(clause, *first, round, nothing) : forEach(clause, *clause.iterable, round, nothing);

@@ -25,6 +25,13 @@ const Protocol& protocolOf(std::string_view symbol) {
 
 bool isFixedTuple(const Operand& value) { return value.type.is(rt::Tag::Tuple) && !value.type.single()->variadic; }
 
+// Python lets a subclass's method go before its base's.
+bool isOfSubclass(const Operand& value, const Operand& other) {
+  if (!value.type.is(rt::Tag::Instance) || !other.type.is(rt::Tag::Instance)) return false;
+  const Class& type = *value.type.atoms().front().type;
+  return type.base->derivesFrom(*other.type.atoms().front().type);
+}
+
 }  // namespace
 
 using lang::CompareOp;
@@ -93,6 +100,13 @@ Operand Checker::tryOperator(const std::string& name, const Operand& self, const
   return value;
 }
 
+Operand Checker::tryBothWays(const std::string& name, const Operand& left, const std::string& reflection,
+                             const Operand& right, bool rightFirst, const Action& otherwise) {
+  if (rightFirst)
+    return tryOperator(reflection, right, left, [&] { return tryOperator(name, left, right, otherwise); });
+  return tryOperator(name, left, right, [&] { return tryOperator(reflection, right, left, otherwise); });
+}
+
 Operand Checker::binary(const Operation& operation, const Operand& left, const Operand& right) {
   const std::string& symbol = operation.name;
   if (symbol == "+" && isFixedTuple(left) && isFixedTuple(right)) {
@@ -117,8 +131,12 @@ Operand Checker::binary(const Operation& operation, const Operand& left, const O
     return fail(ErrorKind::TypeError, "unsupported operand types for {}{}: '{}' and '{}'", symbol,
                 operation.verb == Verb::InPlace ? "=" : "", describe(left.type), describe(right.type));
   };
-  const Action reflected = [&] { return tryOperator(fmt::format("__r{}__", name), right, left, refuse); };
-  const Action forward = [&] { return tryOperator(fmt::format("__{}__", name), left, right, reflected); };
+  const std::string reflection = fmt::format("__r{}__", name);
+  const bool overrides = isOfSubclass(right, left) && modules_.member(*right.type.atoms().front().type, reflection) !=
+                                                          modules_.member(*left.type.atoms().front().type, reflection);
+  const Action forward = [&] {
+    return tryBothWays(fmt::format("__{}__", name), left, reflection, right, overrides, refuse);
+  };
   return operation.verb == Verb::InPlace ? tryOperator(fmt::format("__i{}__", name), left, right, forward) : forward();
 }
 
@@ -130,10 +148,8 @@ Operand Checker::richCompare(const std::string& symbol, const Operand& left, con
     return fail(ErrorKind::TypeError, "'{}' is not supported between '{}' and '{}'", symbol, describe(left.type),
                 describe(right.type));
   };
-  const Action reflected = [&] {
-    return tryOperator(fmt::format("__{}__", protocol.reflected), right, left, fallBack);
-  };
-  return tryOperator(fmt::format("__{}__", protocol.name), left, right, reflected);
+  return tryBothWays(fmt::format("__{}__", protocol.name), left, fmt::format("__{}__", protocol.reflected), right,
+                     isOfSubclass(right, left), fallBack);
 }
 
 Operand Checker::truthOfKnown(const Operand& value) {

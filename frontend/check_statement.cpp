@@ -184,10 +184,11 @@ void Checker::checkDelete(const lang::Expr& target) {
 }
 
 void Checker::leave(Jump jump, const Operand& value) {
-  for (auto outer = enclosing_.rbegin(); outer != enclosing_.rend(); ++outer) {
-    if (outer->intercept) return outer->intercept(jump, value);
-    if (jump == Jump::Break) return exit(*outer->exit, none());
-    if (jump == Jump::Continue) return repeat(*outer);
+  const auto stops = [&](const Enclosing& each) { return each.intercept || jump != Jump::Return; };
+  if (const auto outer = std::find_if(enclosing_.rbegin(), enclosing_.rend(), stops); outer != enclosing_.rend()) {
+    return outer->intercept      ? outer->intercept(jump, value)
+           : jump == Jump::Break ? exit(*outer->exit, none())
+                                 : repeat(*outer);
   }
   if (jump != Jump::Return) {
     fail(ErrorKind::SystemError, "'{}' is outside a loop", span_.text());

@@ -93,8 +93,7 @@ void Checker::protect(const Action& body, const Action& cleanup) {
   const std::function<Operand(std::size_t)> proceed = [&](std::size_t index) {
     const auto follow = [&] {
       for (std::size_t variable = 0; variable < writesBefore.size(); ++variable) {
-        if (writesBefore[variable] == writeCounts_[variable])
-          typeAt(flow_, variable) = typeAt(ways[index].flow, variable);
+        if (writesBefore[variable] == writeCounts_[variable]) flow_.set(variable, ways[index].flow[variable]);
       }
       ways[index].proceed(read(payload, ways[index].payload));
       return none();

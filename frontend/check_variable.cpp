@@ -25,20 +25,40 @@ Operand Checker::readName(const lang::Name& name) {
   if (const auto local = module_->locals.find(&name); local != module_->locals.end())
     return readVariable(*local->second);
   if (const Symbol* member = class_ && class_->members.contains(name.id) ? &class_->members[name.id] : nullptr) {
-    if (!member->variable || !isTracked(*member->variable) || !typeAt(flow_, member->variable->index).is(Tag::Unbound))
-      return readSymbol(*member);
+    if (!member->variable || !isTracked(*member->variable) || !flow_[member->variable->index].is(Tag::Unbound)) {
+      // Until an enum is complete, its members' names stand for their values.
+      const bool isMember = std::ranges::count(class_->enumMembers, name.id) != 0;
+      return isMember ? perform({Verb::Get, "_value_"}, {readSymbol(*member)}) : readSymbol(*member);
+    }
   }
   const Symbol* symbol = modules_.global(*module_, name.id);
+  const Symbol* builtin =
+      isLibrary_ || name.id.starts_with('_') ? nullptr : modules_.attribute(modules_.library("builtins"), name.id);
   const bool comesLater = symbol && symbol->binding && symbol->binding->span.file == span_.file &&
                           symbol->binding->span.begin > span_.begin;
   if (comesLater && symbol->constant.isBound() && definition_ == module_->topLevel && !isLibrary_ &&
       enclosing_.empty()) {
-    return fail(ErrorKind::NameError, "'{}' is used before it is defined", name.id);
+    return builtin ? readSymbol(*builtin) : fail(ErrorKind::NameError, "'{}' is used before it is defined", name.id);
   }
+  if (builtin && symbol && symbol->variable) return readShadowing(*symbol->variable, *builtin);
   if (symbol) return readSymbol(*symbol);
   const Operand error = fail(ErrorKind::NameError, "name '{}' is not defined", name.id);
   lastError().suggest(name.id, visibleNames());
   return error;
+}
+
+// A global with a built-in's name hides it only once it has been assigned.
+Operand Checker::readShadowing(Variable& variable, const Symbol& builtin) {
+  const Type type = isTracked(variable) ? flow_[variable.index]
+                                        : types_.join(types_.read(variable.cell, &instance_), types_.of(Tag::Unbound));
+  if (!type.mayBe(Tag::Unbound)) return readVariable(variable);
+  if (type.is(Tag::Unbound) && isTracked(variable)) return readSymbol(builtin);
+  const Operand raw = readStorage(variable, type);
+  Operand value = branch(
+      isA(raw, Tag::Unbound), [&] { return readSymbol(builtin); },
+      [&] { return cast(raw, types_.without(type, Tag::Unbound)); });
+  value.isLenient = true;
+  return value;
 }
 
 std::vector<std::string> Checker::visibleNames() {
@@ -68,7 +88,7 @@ Operand Checker::readVariable(Variable& variable) {
   if (!flow_.isReachable) return {};
   const bool tracked = isTracked(variable);
   const bool isGlobal = variable.slot >= 0;
-  const Type type = tracked    ? typeAt(flow_, variable.index)
+  const Type type = tracked    ? flow_[variable.index]
                     : isGlobal ? types_.read(variable.cell, &instance_)
                                : types_.contents(boxes_.at(&variable).type, 0, &instance_);
   if (type.isError()) return erroneous();
@@ -88,7 +108,7 @@ Operand Checker::readVariable(Variable& variable) {
   }
   Operand value = cast(readStorage(variable, type), types_.without(type, Tag::Unbound), std::move(ifUnbound));
   value.isLenient = !tracked;
-  if (tracked && flow_.isReachable) typeAt(flow_, variable.index) = value.type;
+  if (tracked && flow_.isReachable) flow_.set(variable.index, value.type);
   return value;
 }
 
@@ -102,11 +122,11 @@ void Checker::writeVariable(Variable& variable, Operand value) {
   }
   if (!flow_.isReachable) return;
   if (variable.owner == definition_ && variable.index < instance_.namedVariables) {
-    typeAt(flow_, variable.index) = value.type;
+    flow_.set(variable.index, value.type);
     ++writeCounts_[variable.index];
     if (!isLibrary_) instance_.assignments.emplace_back(&variable, value.type);
     for (Flow* handler : handlerFlows_)
-      typeAt(*handler, variable.index) = types_.join(typeAt(*handler, variable.index), value.type);
+      handler->set(variable.index, types_.join((*handler)[variable.index], value.type));
   }
   const Type stored = types_.without(value.type, Tag::Unbound);
   if (variable.slot >= 0) {
@@ -123,9 +143,9 @@ void Checker::writeVariable(Variable& variable, Operand value) {
 void Checker::declareContents(Type container, const Declared& declared) {
   const Atom* atom = container.single();
   if (!atom || !atom->site || atom->site->context != instance_.context || declared.members.size() != 1) return;
-  const std::vector<Declared>& arguments = declared.members.front().arguments;
+  const std::vector<const Declared*>& arguments = declared.members.front().arguments;
   for (std::size_t index = 0; index < arguments.size(); ++index)
-    types_.cellOf(*atom->site, index).declared = &arguments[index];
+    types_.cellOf(*atom->site, index).declared = arguments[index];
 }
 
 // Only a diagnostic: if it is not reported, the item is stored as Python would store it.

@@ -70,6 +70,7 @@ class Checker : Emitter {
 
   // check_variable.cpp
   Operand readName(const lang::Name& name);
+  Operand readShadowing(Variable& variable, const Symbol& builtin);
   std::vector<std::string> visibleNames();
   Operand readSymbol(const Symbol& symbol);
   Operand readVariable(Variable& variable);
@@ -156,6 +157,8 @@ class Checker : Emitter {
   Operand binary(const Operation& operation, const Operand& left, const Operand& right);
   Operand richCompare(const std::string& symbol, const Operand& left, const Operand& right);
   Operand tryOperator(const std::string& name, const Operand& self, const Operand& other, const Action& otherwise);
+  Operand tryBothWays(const std::string& name, const Operand& left, const std::string& reflection, const Operand& right,
+                      bool rightFirst, const Action& otherwise);
   Operand truthOfKnown(const Operand& value);
 
   // check_attribute.cpp
@@ -166,6 +169,8 @@ class Checker : Emitter {
   Operand callMethod(const Operand& object, const std::string& name, Arguments arguments);
   Operand callMember(const Operand& object, const Symbol& member, Arguments arguments);
   bool hasAttribute(const Atom& atom, const std::string& name);
+  Operand testAttribute(const Operand& object, const std::string& name);
+  Operand rawSlot(const Operand& object, std::size_t slot);
   Operand missingAttribute(const Operand& object, const std::string& name);
   Operand classOf(const Operand& value);
   std::optional<Operand> enumValue(const Operand& value);

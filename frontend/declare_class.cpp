@@ -11,6 +11,9 @@ void refuse(Class& type, lang::Span span, std::string message) {
   if (!type.fault) type.fault = lang::Diagnostic{span, std::move(message), {}};
 }
 
+// Python keeps names with an underscore at each end for its own protocols.
+bool isReserved(std::string_view name) { return name.starts_with('_') && name.ends_with('_'); }
+
 void addSlot(Class& type, const std::string& name) {
   if (type.tag == rt::Tag::Instance && !type.slotOf(name)) type.runtime->slots.push_back(name);
 }
@@ -61,6 +64,8 @@ Class& Modules::declareClass(Module& module, const lang::ClassDef& node) {
   const std::string package = module.isLibrary() ? module.name.substr(0, module.name.find("._")) : module.name;
   type.runtime = tag ? &rt::builtinClass(*tag) : &target_.addClass(package, type.name, *type.base->runtime);
   classesById_[type.runtime->id] = &type;
+  if (type.isEnum) type.runtime->isEnum = true;
+  if (type.isIntEnum) type.runtime->intSlot = type.slotOf("_value_");
 
   if (!node.decorators.empty()) refuse(type, node.decorators.front()->span, "class decorators are not supported yet");
   for (const char* name : {"_members_", "_by_name_"}) {
@@ -126,8 +131,10 @@ void Modules::declareMethod(Class& type, const lang::FunctionDef& function) {
   constexpr auto kUnsupported =
       std::to_array<std::string_view>({"__new__", "__del__", "__getattr__", "__getattribute__", "__setattr__",
                                        "__delattr__", "__init_subclass__", "__get__", "__set__"});
-  if (!type.module->isLibrary() && std::ranges::count(kUnsupported, method.name) != 0) {
-    refuse(type, function.name->span, fmt::format("a class cannot define '{}'", method.name));
+  const bool isEnumHook =
+      type.isEnum && (method.name == "__init__" || (isReserved(method.name) && !method.name.starts_with("__")));
+  if (isEnumHook || (!type.module->isLibrary() && std::ranges::count(kUnsupported, method.name) != 0)) {
+    refuse(type, function.name->span, fmt::format("defining '{}' in this class is not supported", method.name));
   }
   const bool takesInstance = symbol.role == Symbol::Role::Method || symbol.role == Symbol::Role::Property;
   if (takesInstance && !function.parameters.empty() && type.tag == rt::Tag::Instance) addAttributesOf(type, function);
@@ -139,7 +146,7 @@ void Modules::declareAssignment(Class& type, const lang::Assign& assignment) {
   for (const lang::Expr* target : assignment.targets) {
     if (!target->as<lang::Name>()) return refuse(type, target->span, "a class body may assign only to names for now");
     const std::string& name = target->cast<lang::Name>().id;
-    if (assignment.annotation) type.annotations[name] = assignment.annotation;
+    if (assignment.annotation && !type.isEnum) type.annotations[name] = assignment.annotation;
     if (type.runtime != &rt::objectClass() && !type.isEnum && (assignment.annotation || !module.isLibrary()))
       addSlot(type, name);
     if (!assignment.value) continue;
@@ -159,8 +166,13 @@ void Modules::declareAssignment(Class& type, const lang::Assign& assignment) {
       };
     } else if (!type.members[name].variable) {
       type.members[name] = {.variable = &addGlobal(module, type.name + "." + name)};
-      type.members[name].variable->annotation = assignment.annotation;
-      if (type.isEnum && !name.starts_with('_')) type.enumMembers.push_back(name);
+      if (type.isEnum && !isReserved(name) && !name.starts_with("_" + type.name + "__")) {
+        type.enumMembers.push_back(name);
+      } else {
+        type.members[name].variable->annotation = assignment.annotation;
+      }
+      if (assignment.value->as<lang::Lambda>())
+        refuse(type, assignment.span, "a function stored in a class variable is not supported yet");
     }
   }
 }

@@ -17,6 +17,7 @@ Emitter::Emitter(Inference& inference, Instance& instance)
   instance.steps.clear();
   instance.temporaries = static_cast<int>(instance.arguments.size());
   instance.namedVariables = instance.definition ? instance.definition->variables.size() : 0;
+  flow_ = Flow(instance.namedVariables, types_.of(Tag::Unbound));
   instance.assignments.clear();
   instance.hiddenAreCursors.clear();
   instance.calls.clear();
@@ -97,36 +98,10 @@ void Emitter::write(std::size_t variable, const Operand& value) {
     steps_->push_back({.kind = Step::Kind::Write, .operands = {value}, .span = span_, .variable = variable});
 }
 
-Type& Emitter::typeAt(Flow& flow, std::size_t variable) {
-  if (flow.variables.size() <= variable) flow.variables.resize(variable + 1, types_.of(Tag::Unbound));
-  return flow.variables[variable];
-}
-
-bool Emitter::merge(Flow& into, const Flow& from) {
-  if (!from.isReachable) return false;
-  if (!into.isReachable) {
-    into = from;
-    return true;
-  }
-  into.isSpeculative = into.isSpeculative && from.isSpeculative;
-  bool changed = false;
-  for (std::size_t index = 0; index < std::max(into.variables.size(), from.variables.size()); ++index) {
-    Type& type = typeAt(into, index);
-    const Type other = index < from.variables.size() ? from.variables[index] : types_.of(Tag::Unbound);
-    if (type == other) continue;
-    // A variable whose only assignment was a mistake is not reported again as unassigned.
-    const Type joined = (type.isError() || other.isError()) && types_.join(type, other).is(Tag::Unbound)
-                            ? types_.error()
-                            : types_.join(type, other);
-    changed = std::exchange(type, joined) != joined || changed;
-  }
-  return changed;
-}
-
 void Emitter::exit(Target& target, const Operand& value) {
   if (!blocked({&value, 1})) add(Form::Exit, {value}).label = target.label;
   if (flow_.isReachable) target.type = types_.join(target.type, value.type);
-  merge(target.flow, flow_);
+  target.flow.merge(flow_, types_);
   flow_.isReachable = false;
 }
 

@@ -57,8 +57,6 @@ class Emitter {
   void write(std::size_t variable, const Operand& value);
 
   // Control flow.
-  Type& typeAt(Flow& flow, std::size_t variable);
-  bool merge(Flow& into, const Flow& from);
   Target newTarget() { return {labels_++}; }
   void exit(Target& target, const Operand& value);
   Steps region(Target& target, const Action& body);
@@ -88,7 +86,7 @@ class Emitter {
   Instance& instance_;
   bool isLibrary_;
   Steps* steps_;
-  Flow flow_{.isReachable = true};
+  Flow flow_;
   lang::Span span_;
   int failures_ = 0;
 

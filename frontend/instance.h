@@ -4,6 +4,7 @@
 // type. Steps are the forms of the IR plus reads and writes of variables, so lowering only has to build SSA.
 #pragma once
 
+#include "frontend/flow.h"
 #include "frontend/symbols.h"
 #include "ir/graph.h"
 
@@ -40,20 +41,13 @@ struct Step {
   Type type;
   int result = -1;
 
-  std::size_t variable = 0;     // Of a read or write.
-  int label = -1;               // Of a step with regions, or the one that an exit names.
-  int caught = -1;              // Of `try`: the temporary for its exception.
-  std::vector<Type> loopTypes;  // Of `loop`: each named variable's type at its head.
+  std::size_t variable = 0;  // Of a read or write.
+  int label = -1;            // Of a step with regions, or the one that an exit names.
+  int caught = -1;           // Of `try`: the temporary for its exception.
+  Flow head;                 // Of `loop`.
   Instance* callee = nullptr;
   rt::Value attribute;
   ir::Type tested;
-};
-
-// The types of the named variables at one point. One past the end is Unbound.
-struct Flow {
-  bool isReachable = false;
-  bool isSpeculative = false;  // Only some of the types in a union come this way.
-  std::vector<Type> variables;
 };
 
 // What a `dynamic` node does once the types of its operands are known.

@@ -58,6 +58,7 @@ class Lowering {
   struct Target {
     ir::Node* node = nullptr;
     std::vector<Exit> exits;
+    std::vector<std::size_t> written;  // The variables that its regions assign, which are all that an exit records.
     std::vector<std::size_t> carried;  // The variables that are a loop's parameters.
   };
 
@@ -143,12 +144,25 @@ class Lowering {
     return values;
   }
 
+  Variables save(const Target& target) const {
+    Variables saved;
+    for (const std::size_t variable : target.written) {
+      if (const auto found = variables_.find(variable); found != variables_.end()) saved.insert(*found);
+    }
+    return saved;
+  }
+
+  void restore(const Target& target, const Variables& saved) {
+    for (const std::size_t variable : target.written) variables_.erase(variable);
+    variables_.insert(saved.begin(), saved.end());
+  }
+
   void lowerJump(const Step& step) {
     Target& target = targets_.at(step.label);
     if (step.op->form == Form::Continue) {
       builder_.jump(Form::Continue, *target.node, carriedValues(target));
     } else {
-      target.exits.push_back({&builder_.jump(Form::Exit, *target.node, operandsOf(step)), variables_});
+      target.exits.push_back({&builder_.jump(Form::Exit, *target.node, operandsOf(step)), save(target)});
     }
   }
 
@@ -160,15 +174,18 @@ class Lowering {
 
   void lowerRegions(const Step& step) {
     Target& target = targets_[step.label];
+    std::map<std::size_t, int> writes;
+    for (const Steps& region : step.regions) writes.merge(accesses(region, Step::Kind::Write));
+    for (const auto& entry : writes) target.written.push_back(entry.first);
     if (step.op->form == Form::Loop) {
       lowerLoop(step, target);
     } else if (step.op->form == Form::Try) {
       lowerTry(step, target);
     } else {
       target.node = &builder_.add(*step.op, operandsOf(step));
-      const Variables before = variables_;
+      const Variables before = save(target);
       for (std::size_t index = 0; index < step.regions.size(); ++index) {
-        variables_ = before;
+        restore(target, before);
         lowerInto(target.node->regions[index], step.regions[index]);
       }
     }
@@ -181,15 +198,12 @@ class Lowering {
     std::unique_ptr<ir::Node> held = std::move(builder_.block->nodes.back());
     builder_.block->nodes.pop_back();
     ir::Block& body = loop.regions.front();
-    for (const auto& [variable, count] : accesses(step.regions.front(), Step::Kind::Write)) {
+    for (const std::size_t variable : target.written) {
       // A cursor with no value yet belongs to an inner loop.
       if (!reads_.contains(variable) || (isCursor(variable) && !variables_.contains(variable))) continue;
       const bool isNamed = variable < instance_.namedVariables;
       target.carried.push_back(variable);
-      body.addParameter(isCursor(variable)                 ? Tag::Int
-                        : !isNamed                         ? kAnySlot
-                        : variable < step.loopTypes.size() ? toIr(step.loopTypes[variable])
-                                                           : Tag::Unbound);
+      body.addParameter(isCursor(variable) ? Tag::Int : !isNamed ? kAnySlot : toIr(step.head[variable]));
     }
     loop.operands = carriedValues(target);
     builder_.block->nodes.push_back(std::move(held));
@@ -214,19 +228,19 @@ class Lowering {
         spills_[variable] = builder_.primitive("cell.new", {valueOf(variables_, variable)});
     }
     target.node = &builder_.add(Form::Try);
-    Variables before = variables_;
+    Variables before = save(target);
     lowerInto(target.node->regions.front(), step.regions.front());
 
     ir::Block& handler = target.node->regions.back();
     temporaries_[step.caught] = handler.addParameter(Tag::Instance);
     for (const std::size_t variable : spilled)
       before[variable] = ir::Builder{&handler, step.span}.primitive("cell.get", {spills_[variable]});
-    variables_ = std::move(before);
+    restore(target, before);
     spills_ = outerSpills;
     lowerInto(handler, step.regions.back());
   }
 
-  // The node's results are its value, and then each variable that differs between its exits or is defined inside it.
+  // The node's results are its value, and then each variable that is assigned inside it.
   void joinExits(const Step& step, Target& target) {
     if (target.exits.empty()) return void(builder_.add(Form::Unreachable));
     const auto addResult = [&] {
@@ -235,11 +249,8 @@ class Lowering {
       return target.node->addResult(type);
     };
     temporaries_[step.result] = addResult();
-    std::map<std::size_t, int> written;
-    for (const Steps& region : step.regions) written.merge(accesses(region, Step::Kind::Write));
-    variables_ = target.exits.front().variables;
-    for (const auto& [variable, count] : written) {
-      const auto has = [variable = variable](const Exit& exit) { return exit.variables.contains(variable); };
+    for (const std::size_t variable : target.written) {
+      const auto has = [variable](const Exit& exit) { return exit.variables.contains(variable); };
       variables_.erase(variable);
       if (isCursor(variable) ? !std::ranges::all_of(target.exits, has) : std::ranges::none_of(target.exits, has))
         continue;

@@ -193,6 +193,7 @@ void Types::escape(Type type) {
     for (const Type item : atom.items) escape(item);
     if (atom.type || atom.function) onEscape(atom);
     if (!atom.site || atom.site->generation != generation_ || std::exchange(atom.site->escaped, true)) continue;
+    // NOLINTNEXTLINE(modernize-loop-convert): a write can add cells.
     for (std::size_t index = 0; index < atom.site->cells.size(); ++index) write(atom.site->cells[index], any());
   }
 }

@@ -132,10 +132,10 @@ bool canFuse(const ir::Node& node) {
       return first.constant() && node.operands.size() <= kMostConcatenated + 1 &&
              std::all_of(node.operands.begin() + 1, node.operands.end(),
                          [](const ir::Value* part) { return part->type.layout(); });
-    // A number that varies might not fit an integer dtype, which raises.
+    // A number that varies might not fit a narrower dtype, which raises.
     case Rule::Convert:
       return constantFrom(1) &&
-             (first.type.layout() || first.constant() || rt::isFloating(node.result()->type.layout()->dtype));
+             (first.type.layout() || first.constant() || node.result()->type.layout()->dtype == rt::DType::Float64);
     default: return constantFrom(1);
   }
 }

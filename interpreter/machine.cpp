@@ -64,7 +64,8 @@ Code& Machine::calleeOf(Code& caller, const Instruction& call, std::span<const r
 
 bool Machine::call(Code& code, std::span<const Value> arguments, Value* results) noexcept {
   if (code.function->isGenerator)
-    return rt::guarded([&] { *results = rt::Ref<Generator>::adopt(new Generator(code, arguments)); });
+    return rt::guarded(
+        [&] { *results = rt::Ref<Generator>::adopt(std::make_unique<Generator>(code, arguments).release()); });
   Value* const registers = top_;
   if (code.registers.size() > kStackValues - (registers - stack_))
     return rt::setPending({ErrorKind::RecursionError, {}, {}});

@@ -3,6 +3,7 @@
 // ScalarGraph for the fuser. Both mean the same operation by operation, so the tiers agree to the last bit.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <type_traits>
 

@@ -25,15 +25,14 @@ PointwiseTypes::PointwiseTypes(std::string_view name, const TensorRule& rule,
   if (rule.promotion == Promotion::IntToFloat && !rt::isFloating(common)) common = DType::Float32;
   if ((rule.promotion == Promotion::Numeric && common == DType::Bool) ||
       (rule.promotion == Promotion::Integral && rt::isFloating(common))) {
-    rt::raise(rt::ErrorKind::NotImplementedError, "{} is not implemented for {}", name.substr(name.find('.') + 1),
-              rt::nameOf(common));
+    rt::raise(common == DType::Bool ? rt::ErrorKind::RuntimeError : rt::ErrorKind::NotImplementedError,
+              "{} is not implemented for {}", name.substr(name.find('.') + 1), rt::nameOf(common));
   }
   compute = rt::computeType(common);
   result = rule.promotion == Promotion::Compare ? DType::Bool : common;
   for (std::size_t index = 0; index < operands.size(); ++index) {
-    // A Python number keeps its precision beside a 16-bit tensor, except in a comparison.
-    const bool exact =
-        operands[index].standing == rt::Standing::PythonScalar && rt::isFloating(common) && result != DType::Bool;
+    const bool exact = rule.keepsFactorExact && index == 1 && operands[index].standing != rt::Standing::Dimensioned &&
+                       rt::isFloating(common);
     roundedTo[index] = exact || (chooses && index == 0) ? compute : common;
   }
 }

@@ -50,6 +50,7 @@ struct TensorRule {
   Kind kind{};
   Promotion promotion{};
   Hazard hazard{};
+  bool keepsFactorExact = false;  // A Python number on the right is not rounded to a 16-bit operand's type.
   double identity = 0;  // A reduction whose identity is infinite picks an element, and so refuses an empty input.
   std::array<Formula, 3> formulas{};
 };

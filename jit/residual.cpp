@@ -190,7 +190,7 @@ ir::Value* Residual::materialiseObject(const Value& value) {
       auto& function = value.as<rt::Function>();
       std::vector<ir::Value*> operands = materialiseAll(function.captures());
       operands.insert(operands.begin(), {integer(function.id), builder.constant(function.name)});
-      return builder.primitive("function.new", std::move(operands));
+      return builder.primitive(function.isMethod ? "function.bind" : "function.new", std::move(operands));
     }
     case Tag::Cell:
       object = start("cell.new", {builder.constant({})});

@@ -273,6 +273,8 @@ Specialisation specialise(interpreter::Machine& machine, const Frame& frame, His
       outcome.region = std::move(specialiser).finish();
   } catch (const Stop&) {
     rt::takePending();
+  } catch (const rt::Error&) {
+    outcome.obstacle = "its results are nested too deeply";
   }
   return outcome;
 }

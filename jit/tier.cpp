@@ -39,8 +39,8 @@ void CompiledTier::prepare(Code& code) {
 std::optional<Address> CompiledTier::enter(Code& code, Address address, rt::Value* registers) {
   HotCode& hot = hot_[&code];
   Site& site = hot.sites[address];
-  for (auto version = site.versions.rbegin(); version != site.versions.rend(); ++version) {
-    if (run(*version, registers)) return version->region->resume;
+  for (Version& version : site.versions) {
+    if (run(version, registers)) return version.region->resume;
   }
   if (!site.versions.empty()) ++statistics_.fallbacks;
   if (code.heat < site.nextHeat || site.attempts == (mode_ == Mode::Eager ? kMostEagerAttempts : kMostAttempts))
@@ -89,7 +89,7 @@ CompiledTier::Version* CompiledTier::addVersion(Code& code, HotCode& hot, Addres
   ++statistics_.regions;
   Code compiled = interpreter::compile(region->function);
   compiled.isHot = true;  // So that it is never given sites of its own.
-  return &site.versions.emplace_back(Version{std::move(region), std::move(compiled)});
+  return &site.versions.emplace_front(Version{std::move(region), std::move(compiled)});
 }
 
 }  // namespace taper::jit

@@ -34,7 +34,7 @@ class CompiledTier final : public interpreter::Tier {
   };
 
   struct Site {
-    std::deque<Version> versions;
+    std::deque<Version> versions;  // The newest, which assumes least, comes first.
     History history;
     int attempts = 0;
     std::int64_t nextHeat = 0;

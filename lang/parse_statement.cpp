@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "lang/parser.h"
 
@@ -280,7 +281,11 @@ const Stmt* Parser::parseDefinition() {
     definition->name = parseName();
     definition->typeParameters = parseTypeParameters();
     if (at("(")) definition->bases = parseArguments();
+    const std::string& name = definition->name->id;
+    const std::string outer =
+        std::exchange(className_, name.substr(std::min(name.find_first_not_of('_'), name.size())));
     definition->body = parseBlock();
+    className_ = outer;
     return finish(definition);
   }
   auto* function = start<FunctionDef>();

@@ -93,6 +93,9 @@ const Name* Parser::parseName() {
   if (!at(TokenKind::Name)) expected("a name");
   auto* name = start<Name>();
   name->id = normalise(take().span.text());
+  // In class C, the private name __x means _C__x.
+  if (!className_.empty() && name->id.starts_with("__") && !name->id.ends_with("__"))
+    name->id.insert(0, "_" + className_);
   return name;
 }
 

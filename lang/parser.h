@@ -140,6 +140,7 @@ class Parser {
   std::size_t at_ = 0;
   std::uint32_t lastEnd_ = 0;
   int depth_ = 0;
+  std::string className_;  // Of the innermost class being parsed, without its leading underscores.
 };
 
 }  // namespace taper::lang

@@ -111,6 +111,11 @@ bool equal(const Value& left, const Value& right) {
     case Tag::Dict:
     case Tag::Set:
       return left.as<Dict>().size() == right.as<Dict>().size() && isSubset(left.as<Dict>(), right.as<Dict>());
+    case Tag::Function:
+      if (!left.as<Function>().isMethod || left.as<Function>().id != right.as<Function>().id) return left.isSame(right);
+      inspect(left.as<Function>().captures().front());
+      inspect(right.as<Function>().captures().front());
+      return left.as<Function>().captures().front().isSame(right.as<Function>().captures().front());
     default: return left.isSame(right);
   }
 }
@@ -158,6 +163,7 @@ std::size_t hashOf(const Value& value) {
     case Tag::List:
     case Tag::Dict:
     case Tag::Set: break;
+    case Tag::Function: return value.as<Function>().id;
     case Tag::Instance:
       if (const auto hash = callSpecial(SpecialMethod::Hash, {value})) {
         if (!hash->isIntegral()) raise(ErrorKind::TypeError, "__hash__ method should return an integer");

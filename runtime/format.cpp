@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "runtime/arithmetic.h"
 #include "runtime/dict.h"
@@ -172,7 +173,7 @@ std::string formatConversion(Value value, Specification spec) {
     return formatText(spec.type == 'r' ? repr(value) : spec.type == 'a' ? ascii(value) : str(value), spec);
   }
   if (!isOneOf(spec.type, "diuoxXceEfFgG")) raise(ErrorKind::ValueError, "unsupported format character");
-  if (value.is(Tag::Tensor)) value = item(value.as<Tensor>());
+  value = value.is(Tag::Tensor) ? item(value.as<Tensor>()) : unwrapInt(value);
   if (!value.isNumber() || (isOneOf(spec.type, "oxXc") && !value.isIntegral())) {
     raise(ErrorKind::TypeError, "%{} format: a number is required, not {}", spec.type, typeName(value));
   }

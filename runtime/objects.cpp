@@ -33,7 +33,7 @@ std::string_view methodName(SpecialMethod method) {
 bool Class::derivesFrom(const Class& other) const {
   const Class* type = this;
   while (type && type != &other) type = type->base;
-  return type != nullptr;
+  return type != nullptr || (intSlot && &other == &builtinClass(Tag::Int));
 }
 
 Class& builtinClass(Tag tag) {

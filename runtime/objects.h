@@ -3,6 +3,7 @@
 // through the `id` stored here.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,8 +30,10 @@ struct Class : Object {
   std::string name;
   std::string module;
   const Class* base = nullptr;
-  std::vector<std::string> slots;    // Attribute names by index. The base's come first.
-  std::uint32_t specialMethods = 0;  // One bit per SpecialMethod, inherited ones included.
+  std::vector<std::string> slots;  // Attribute names by index. The base's come first.
+  bool isEnum = false;
+  std::optional<std::size_t> intSlot;  // Where its instances keep the int that they stand for, as an IntEnum's do.
+  std::uint32_t specialMethods = 0;    // One bit per SpecialMethod, inherited ones included.
 };
 
 Class& objectClass();
@@ -55,6 +58,12 @@ struct Instance : Object {
   explicit Instance(Class& of);
 };
 
+// The int that a value stands for, or else the value.
+inline const Value& unwrapInt(const Value& value) {
+  const std::optional<std::size_t> slot = value.is(Tag::Instance) ? value.as<Instance>().type->intSlot : std::nullopt;
+  return slot ? value.as<Instance>().slots()[*slot] : value;
+}
+
 // A function, closure, bound method or module as a value. Its captures follow it in memory.
 struct Function : Object {
   static constexpr Tag kTag = Tag::Function;
@@ -64,6 +73,7 @@ struct Function : Object {
 
   std::uint32_t id;
   std::uint32_t captureCount;
+  bool isMethod = false;  // Bound to its one capture. Two are equal if they bind one method to one object.
   Value name;
 
  private:

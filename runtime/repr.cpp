@@ -122,7 +122,9 @@ std::string repr(const Value& value) {
       [[fallthrough]];
     case Tag::Dict: return "{" + reprItems(value) + "}";
     case Tag::Function: return fmt::format("<function {} at {:#x}>", textOf(value.as<Function>().name), value.bits());
-    case Tag::Class: return fmt::format("<class '{}'>", qualifiedName(value.as<Class>()));
+    case Tag::Class:
+      if (value.as<Class>().isEnum) return fmt::format("<enum '{}'>", value.as<Class>().name);
+      return fmt::format("<class '{}'>", qualifiedName(value.as<Class>()));
     case Tag::Tensor: return describe(value.as<Tensor>());
     case Tag::Native: value.as<Extension>().inspect(); break;
     default:

@@ -109,7 +109,10 @@ std::int64_t checkIndex(std::int64_t index, std::int64_t length, std::string_vie
   return index < 0 ? index + length : index;
 }
 
-Slice Slice::resolve(const Value& start, const Value& stop, const Value& step, std::int64_t length) {
+Slice Slice::resolve(const Value& givenStart, const Value& givenStop, const Value& givenStep, std::int64_t length) {
+  const Value& start = unwrapInt(givenStart);
+  const Value& stop = unwrapInt(givenStop);
+  const Value& step = unwrapInt(givenStep);
   for (const Value* bound : {&start, &stop, &step}) {
     if (!bound->is(Tag::None) && !bound->isIntegral())
       raise(ErrorKind::TypeError, "slice indices must be integers or None");

@@ -60,7 +60,8 @@ inline void retain(Object* object) noexcept {
 }
 
 inline void release(Object* object) noexcept {
-  if (object->references != Object::kImmortal && --object->references == 0) destroy(object);
+  if (object->references == Object::kImmortal) return;
+  if (--object->references == 0) destroy(object);
 }
 
 // An owning pointer to one kind of Object.

@@ -8,6 +8,7 @@
 #include <llvm-c/Target.h>
 
 #include <atomic>
+#include <functional>
 #include <mutex>
 #include <stdexcept>
 

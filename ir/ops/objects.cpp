@@ -71,6 +71,12 @@ void addObjectOps(Registry& ops) {
          [](rt::Cell& box, const Value& value) { box.value = value; });
   define(ops, "function.new(id: int, name: str, *captures: Any) -> function", kAllocates,
          [](Int id, const Value& name, Rest captures) { return rt::Function::make(id, name, captures); });
+  define(ops, "function.bind(id: int, name: str, receiver: Any) -> function", kAllocates,
+         [](Int id, const Value& name, const Value& receiver) {
+           rt::Ref<rt::Function> method = rt::Function::make(id, name, {&receiver, 1});
+           method->isMethod = true;
+           return method;
+         });
   define(ops, "function.capture(of: function, index: int) -> Any", kPure,
          [](rt::Function& function, Int index) { return slotAt(function.captures(), index); });
   define(ops, "function.id(of: function) -> int", kPure, [](rt::Function& function) { return function.id; });

@@ -51,7 +51,7 @@ TensorRule::Formula compile(std::index_sequence<Index...> /*operands*/) {
 }  // namespace formula
 
 template <Promotion Promotes, Hazard Avoids = Hazard::None, typename Formula>
-void pointwise(Registry& ops, std::string_view name, Formula /*formula*/) {
+TensorRule& pointwise(Registry& ops, std::string_view name, Formula /*formula*/) {
   using Sample = lanes::Lane<std::conditional_t<Promotes == Promotion::Integral, std::int64_t, float>>;
   constexpr auto kOperands = std::make_index_sequence<formula::kArity<Formula, Sample>>();
   static TensorRule rule{TensorRule::Kind::Pointwise, Promotes, Avoids};
@@ -62,6 +62,7 @@ void pointwise(Registry& ops, std::string_view name, Formula /*formula*/) {
     rule.formulas[2] = formula::compile<Formula, double>(kOperands);
   }
   addPointwise(ops, name, kOperands.size(), rule);
+  return rule;
 }
 
 // As in PyTorch, a NaN on either side wins.

@@ -1,5 +1,7 @@
 #include <utf8proc.h>
 
+#include <functional>
+
 #include "ir/bind.h"
 #include "ir/ops/groups.h"
 #include "runtime/objects.h"

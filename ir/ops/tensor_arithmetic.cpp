@@ -77,8 +77,8 @@ void addArithmeticOps(Registry& ops) {
   using enum Promotion;
   pointwise<Common>(ops, "tensor.add", [](auto a, auto b) { return a + b; });
   pointwise<Numeric>(ops, "tensor.sub", [](auto a, auto b) { return a - b; });
-  pointwise<Common>(ops, "tensor.mul", [](auto a, auto b) { return a * b; });
-  pointwise<IntToFloat>(ops, "tensor.div", [](auto a, auto b) { return a / b; });
+  pointwise<Common>(ops, "tensor.mul", [](auto a, auto b) { return a * b; }).keepsFactorExact = true;
+  pointwise<IntToFloat>(ops, "tensor.div", [](auto a, auto b) { return a / b; }).keepsFactorExact = true;
   pointwise<Numeric, Hazard::ZeroDivisor>(ops, "tensor.trunc_divide",
                                           [](auto a, auto b) { return truncatedQuotient(a, b); });
   pointwise<Numeric, Hazard::ZeroDivisor>(ops, "tensor.floor_divide",

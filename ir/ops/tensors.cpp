@@ -29,11 +29,15 @@ constexpr TensorRule kConcatenateRule{TensorRule::Kind::Concatenate};
 constexpr TensorRule kIotaRule{TensorRule::Kind::Iota};
 
 // `like` is None for a contiguous result, or strides whose order the result follows.
-Value convert(const Value& source, DType dtype, const Dims& sizes, const Value& like) {
+Layout layoutLike(DType dtype, const Dims& sizes, const Value& like) {
   const Dims strides = like.is(rt::Tag::None) ? Layout::contiguous(dtype, sizes).strides : dimsOf(like);
   if (strides.size() != sizes.size()) rt::raise(ErrorKind::RuntimeError, "there must be one stride for each size");
+  return Layout::dense(dtype, sizes, rt::memoryOrder(sizes, {&strides, 1}));
+}
+
+Value convert(const Value& source, DType dtype, const Dims& sizes, const Value& like) {
   if (source.isNumber()) rt::checkFits(source, dtype);
-  rt::Ref<Tensor> output = Tensor::result(Layout::dense(dtype, sizes, rt::memoryOrder(sizes, {&strides, 1})));
+  rt::Ref<Tensor> output = Tensor::result(layoutLike(dtype, sizes, like));
   rt::copyElements(source, *output);
   return output;
 }
@@ -192,10 +196,14 @@ void addRandomOps(Registry& ops) {
   using rt::RandomStream;
   define(ops, "random.seed(seed: int) -> None", kRandom,
          [](Int seed) { RandomStream::current() = RandomStream(seed); });
-  define(ops, "random.uniform(sizes: tuple[T, ...], of: dtype) -> Tensor", kDraws,
-         [](const Dims& sizes, DType dtype) { return RandomStream::current().uniform(sizes, dtype); });
-  define(ops, "random.normal(sizes: tuple[T, ...], of: dtype) -> Tensor", kDraws,
-         [](const Dims& sizes, DType dtype) { return RandomStream::current().normal(sizes, dtype); });
+  define(ops, "random.uniform(of: dtype, sizes: tuple[T, ...], like: tuple[K, ...] | None) -> Tensor", kDraws,
+         [](DType dtype, const Dims& sizes, const Value& like) {
+           return RandomStream::current().uniform(layoutLike(dtype, sizes, like));
+         });
+  define(ops, "random.normal(of: dtype, sizes: tuple[T, ...], like: tuple[K, ...] | None) -> Tensor", kDraws,
+         [](DType dtype, const Dims& sizes, const Value& like) {
+           return RandomStream::current().normal(layoutLike(dtype, sizes, like));
+         });
   define(ops, "random.integers(sizes: tuple[T, ...], low: int, high: int) -> Tensor", kDraws,
          [](const Dims& sizes, Int low, Int high) { return RandomStream::current().integers(sizes, low, high); });
 }

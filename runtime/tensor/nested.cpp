@@ -61,7 +61,7 @@ Ref<Tensor> tensorFromNested(const Value& data, std::optional<DType> dtype) {
   Ref<Tensor> tensor = Tensor::allocate(Layout::contiguous(type, flattener.sizes));
   std::byte* address = tensor->data();
   for (const Value& number : flattener.numbers) {
-    checkFits(number, type);
+    if (!isFloating(type)) checkFits(number, type);
     storeElement(std::exchange(address, address + sizeOf(type)), type, number);
   }
   return tensor;
@@ -70,10 +70,13 @@ Ref<Tensor> tensorFromNested(const Value& data, std::optional<DType> dtype) {
 Value toNested(const Tensor& tensor) { return nest(tensor.layout, tensor.data(), 0); }
 
 void checkFits(const Value& number, DType dtype) {
-  if (isFloating(dtype) || dtype == DType::Bool || (dtype == DType::Int64 && number.isIntegral())) return;
+  if (dtype == DType::Bool || (dtype == DType::Int64 && number.isIntegral())) return;
   const double value = number.isIntegral() ? static_cast<double>(number.asInt()) : number.asFloat();
   const double limit = std::ldexp(1.0, static_cast<int>(8 * sizeOf(dtype)) - (dtype == DType::UInt8 ? 0 : 1));
-  if (!(value >= -limit && value < limit)) {
+  const auto overflows = [&]<typename T>(T) {
+    return std::isfinite(value) && std::isinf(convert<double>(convert<T>(value)));
+  };
+  if (isFloating(dtype) ? withElementType(dtype, overflows) : !(value >= -limit && value < limit)) {
     raise(ErrorKind::RuntimeError, "value {} cannot be converted to type {} without overflow", repr(number),
           nameOf(dtype));
   }

@@ -13,7 +13,7 @@ Ref<Tensor> tensorFromNested(const Value& data, std::optional<DType> dtype);
 // `tensor.tolist()`.
 Value toNested(const Tensor& tensor);
 
-// Raises RuntimeError if a Python number is outside the range of an integer dtype.
+// Raises RuntimeError if a Python number is outside the range of a dtype.
 void checkFits(const Value& number, DType dtype);
 
 }  // namespace taper::rt

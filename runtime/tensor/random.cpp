@@ -10,10 +10,11 @@ namespace {
 // PyTorch makes normal numbers in batches of this many, when a tensor has at least one batch.
 constexpr std::int64_t kBatch = 16;
 
-Ref<Tensor> allocateFloats(const Dims& sizes, DType dtype) {
+Ref<Tensor> allocateFloats(const Layout& layout) {
+  const DType dtype = layout.dtype;
   if (!isFloating(dtype))
     raise(ErrorKind::NotImplementedError, "random floats are not implemented for {}", nameOf(dtype));
-  return Tensor::allocate(Layout::contiguous(dtype, sizes));
+  return Tensor::allocate(layout);
 }
 
 // Box and Muller's transform, pairing each number of the first half with one of the second.
@@ -52,8 +53,9 @@ double RandomStream::nextNormal() {
   return radius * std::cos(angle);
 }
 
-Ref<Tensor> RandomStream::uniform(const Dims& sizes, DType dtype) {
-  Ref<Tensor> tensor = allocateFloats(sizes, dtype);
+Ref<Tensor> RandomStream::uniform(const Layout& layout) {
+  const DType dtype = layout.dtype;
+  Ref<Tensor> tensor = allocateFloats(layout);
   withElementType(dtype, [&]<typename T>(T) {
     for (T& element : std::span(reinterpret_cast<T*>(tensor->data()), tensor->layout.count())) {
       element = convert<T>(nextUniform(dtype));
@@ -63,12 +65,14 @@ Ref<Tensor> RandomStream::uniform(const Dims& sizes, DType dtype) {
   return tensor;
 }
 
-Ref<Tensor> RandomStream::normal(const Dims& sizes, DType dtype) {
-  Ref<Tensor> tensor = allocateFloats(sizes, dtype);
+Ref<Tensor> RandomStream::normal(const Layout& layout) {
+  const DType dtype = layout.dtype;
+  Ref<Tensor> tensor = allocateFloats(layout);
   const std::int64_t count = tensor->layout.count();
   withElementType(dtype, [&]<typename T>(T) {
     T* elements = reinterpret_cast<T*>(tensor->data());
-    if (count < kBatch) return std::generate(elements, elements + count, [&] { return convert<T>(nextNormal()); });
+    if (count < kBatch || !layout.isContiguous())
+      return std::generate(elements, elements + count, [&] { return convert<T>(nextNormal()); });
     for (std::int64_t start = 0; start < count; start += kBatch) {
       // After a partial batch the last sixteen are made afresh. For the wider types its numbers are drawn and dropped.
       for (std::int64_t left = count - start; sizeof(T) > 2 && left < kBatch && left > 0; --left) nextUniform(dtype);

@@ -15,8 +15,9 @@ class RandomStream {
 
   explicit RandomStream(std::uint64_t seed) : engine_(static_cast<std::uint32_t>(seed)) {}
 
-  Ref<Tensor> uniform(const Dims& sizes, DType dtype);  // In [0, 1).
-  Ref<Tensor> normal(const Dims& sizes, DType dtype);
+  // A layout must be dense, and is filled in memory order.
+  Ref<Tensor> uniform(const Layout& layout);  // In [0, 1).
+  Ref<Tensor> normal(const Layout& layout);
   Ref<Tensor> integers(const Dims& sizes, std::int64_t low, std::int64_t high);
 
  private:

@@ -1,5 +1,7 @@
 #include "archive/safetensors.h"
 
+#include <functional>
+
 #include "ir/bind.h"
 #include "runtime/dict.h"
 #include "runtime/objects.h"

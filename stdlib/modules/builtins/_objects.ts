@@ -24,6 +24,9 @@ class type:
 
 
 class function:
+    def __eq__(self, other: function):
+        return _ops.value.equal(self, other)
+
     @property
     def __name__(self):
         return _ops.function.name(self)

@@ -157,7 +157,7 @@ class list:
                 _ops.list.append(self, item)
 
     def sort(self, *, key=None, reverse: int = False):
-        _ops.list.sort(self, self if key is None else [key(item) for item in self], bool(reverse))
+        _ops.list.sort(self, self if key is None else [key(item) for item in self.copy()], bool(reverse))
 
     __rmul__ = __mul__
     __eq__ = _equal

@@ -25,13 +25,19 @@ def full_like(input: Tensor, fill_value: int | float, *, dtype: dtype | None = N
 
 def zeros(*size, dtype: dtype | None = None): return full(_sizes(size), 0.0, dtype=dtype)
 def ones(*size, dtype: dtype | None = None): return full(_sizes(size), 1.0, dtype=dtype)
-def rand(*size, dtype: dtype | None = None): return _ops.random.uniform(_sizes(size), dtype or float32)
-def randn(*size, dtype: dtype | None = None): return _ops.random.normal(_sizes(size), dtype or float32)
+def rand(*size, dtype: dtype | None = None): return _ops.random.uniform(dtype or float32, _sizes(size), None)
+def randn(*size, dtype: dtype | None = None): return _ops.random.normal(dtype or float32, _sizes(size), None)
 def zeros_like(input: Tensor, *, dtype: dtype | None = None): return full_like(input, 0, dtype=dtype)
 def ones_like(input: Tensor, *, dtype: dtype | None = None): return full_like(input, 1, dtype=dtype)
-def rand_like(input: Tensor, *, dtype: dtype | None = None): return rand(input.shape, dtype=dtype or input.dtype)
-def randn_like(input: Tensor, *, dtype: dtype | None = None): return randn(input.shape, dtype=dtype or input.dtype)
 def is_tensor(value, /): return isinstance(value, Tensor)
+
+
+def rand_like(input: Tensor, *, dtype: dtype | None = None):
+    return _ops.random.uniform(dtype or input.dtype, input.shape, input.stride())
+
+
+def randn_like(input: Tensor, *, dtype: dtype | None = None):
+    return _ops.random.normal(dtype or input.dtype, input.shape, input.stride())
 
 
 # Zeros, so that no program ever sees what the memory last held.

@@ -60,8 +60,8 @@ def reciprocal(input: Tensor): return _ops.tensor.div(1, input)
 def square(input: Tensor): return pow(input, 2)
 def frac(input: Tensor): return input - input.trunc()
 def relu(input: Tensor): return _ops.tensor.maximum(input, 0)
-def clamp_min(input: Tensor, min: Tensor | int | float): return _ops.tensor.maximum(input, min)
-def clamp_max(input: Tensor, max: Tensor | int | float): return _ops.tensor.minimum(input, max)
+def clamp_min(input: Tensor, min: Tensor | int | float): return _ops.tensor.maximum(input, _limit(input, min))
+def clamp_max(input: Tensor, max: Tensor | int | float): return _ops.tensor.minimum(input, _limit(input, max))
 
 
 def add(input: Tensor | int | float, other: Tensor | int | float, *, alpha: int | float | None = None):
@@ -110,6 +110,13 @@ def round(input: Tensor, *, decimals: int = 0):
     x = _widened(input)
     unit = 10.0 ** (decimals if decimals > 0 else -decimals)
     return _narrowed((x * unit).round() / unit if decimals > 0 else (x / unit).round() * unit, input)
+
+
+def _limit(input, value):
+    """Converting an int checks that it fits the tensor's dtype, where promotion would wrap it."""
+    if isinstance(value, int) and not input.is_floating_point() and input.dtype is not _bool:
+        return _ops.tensor.convert(value, input.dtype, (), None)
+    return value
 
 
 def clamp(input: Tensor, min: Tensor | int | float | None = None, max: Tensor | int | float | None = None):

@@ -22,7 +22,8 @@ def _narrowed(result, input):
 
 def _floating(input, name):
     if not input.is_floating_point():
-        raise RuntimeError(f"{name}(): the input must have a floating point dtype, not {input.dtype}")
+        message = f"{name}(): the input must have a floating point dtype, not {input.dtype}"
+        raise RuntimeError(message) if name in ("mean", "var", "std", "norm") else NotImplementedError(message)
     return _widened(input)
 
 

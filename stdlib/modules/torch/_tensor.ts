@@ -112,13 +112,13 @@ class Tensor:
     def relu_(self): return _update(self, self.relu())
 
     def __add__(self, other: Tensor | int | float): return _ops.tensor.add(self, other)
-    def __radd__(self, other: int | float): return _ops.tensor.add(other, self)
+    def __radd__(self, other: int | float): return _ops.tensor.add(self, other)
     def __iadd__(self, other: Tensor | int | float): return _update(self, _ops.tensor.add(self, other))
     def __sub__(self, other: Tensor | int | float): return _ops.tensor.sub(self, other)
     def __rsub__(self, other: int | float): return _ops.tensor.sub(other, self)
     def __isub__(self, other: Tensor | int | float): return _update(self, _ops.tensor.sub(self, other))
     def __mul__(self, other: Tensor | int | float): return _ops.tensor.mul(self, other)
-    def __rmul__(self, other: int | float): return _ops.tensor.mul(other, self)
+    def __rmul__(self, other: int | float): return _ops.tensor.mul(self, other)
     def __imul__(self, other: Tensor | int | float): return _update(self, _ops.tensor.mul(self, other))
     def __truediv__(self, other: Tensor | int | float): return _ops.tensor.div(self, other)
     def __rtruediv__(self, other: int | float): return self.reciprocal() * other
