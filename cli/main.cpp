@@ -27,7 +27,7 @@ void addChoice(CLI::App& command, const std::string& flag, Enum& target, const s
   };
   command.add_option_function<std::string>(flag, choose, description)
       ->check(CLI::IsMember(names))
-      ->type_name("")
+      ->option_text(CLI::detail::join(names, "|"))
       ->take_last();
 }
 
@@ -92,7 +92,7 @@ int runCommand(std::vector<std::string> words) {
             "The stage to print (the default is ir)");
   opt.add_option("--pass", listing.passes, "Run this pass, in place of the usual ones; repeatable")
       ->check(CLI::IsMember(taper::passNames()))
-      ->type_name("")
+      ->option_text(CLI::detail::join(taper::passNames(), "|"))
       ->allow_extra_args(false);
   opt.add_option("--entry", listing.entry, "Specialise this function, without running it")->type_name("NAME");
   const auto addInput = [&](const std::string& input) { listing.inputs.push_back(input); };

@@ -45,7 +45,9 @@ empty = zeros
 empty_like = zeros_like
 
 
-def randint(low: int, high: int | tuple | list | None = None, size: tuple | list | None = None, *, dtype: dtype | None = None):
+def randint(
+    low: int, high: int | tuple | list | None = None, size: tuple | list | None = None, *, dtype: dtype | None = None
+):
     if not isinstance(high, int):
         return randint(0, low, size if high is None else high, dtype=dtype)
     return _ops.random.integers(tuple(size), low, high).to(dtype or int64)

@@ -1,6 +1,6 @@
 """Operators that work element by element. Each is also a method of Tensor."""
 from ._dtypes import bool as _bool
-from ._support import _largest, _narrowed, _widened
+from ._support import _floating, _largest, _narrowed, _widened
 from ._tensor import Tensor
 
 
@@ -32,7 +32,7 @@ def atan(input: Tensor): return _ops.tensor.atan(input)
 def sinh(input: Tensor): return _ops.tensor.sinh(input)
 def cosh(input: Tensor): return _ops.tensor.cosh(input)
 def mul(input: Tensor | int | float, other: Tensor | int | float): return _ops.tensor.mul(input, other)
-def floor_divide(input: Tensor | int | float, other: Tensor | int | float): return _ops.tensor.floor_divide(input, other)
+def floor_divide(input: Tensor, other: Tensor | int | float): return _ops.tensor.floor_divide(input, other)
 def remainder(input: Tensor | int | float, other: Tensor | int | float): return _ops.tensor.remainder(input, other)
 def fmod(input: Tensor | int | float, other: Tensor | int | float): return _ops.tensor.fmod(input, other)
 def copysign(input: Tensor | int | float, other: Tensor | int | float): return _ops.tensor.copysign(input, other)
@@ -139,6 +139,12 @@ def nan_to_num(input: Tensor, nan: float | None = None, posinf: float | None = N
     result = input.masked_fill(input == 1e999, largest if posinf is None else posinf)
     result = result.masked_fill(input == -1e999, -largest if neginf is None else neginf)
     return result.masked_fill(input.isnan(), 0.0 if nan is None else nan)
+
+
+def logaddexp(input: Tensor, other: Tensor):
+    a, b = _floating(input, "logaddexp"), _floating(other, "logaddexp")
+    gap = (a - b).abs().masked_fill(a == b, 0)
+    return (a.maximum(b) + (-gap).exp().log1p()).to(_ops.dtype.promote(input.dtype, other.dtype))
 
 
 def lerp(input: Tensor, end: Tensor, weight: Tensor | float):

@@ -71,12 +71,21 @@ def _variance(x, dim, unbiased, keepdim, correction):
     return (centred * centred).sum(dim, keepdim) / (freedom if freedom > 0 else 0)
 
 
-def var(input: Tensor, dim=None, unbiased: bool = True, keepdim: bool = False, *, correction: int | float | None = None):
+def var(
+    input: Tensor, dim=None, unbiased: bool = True, keepdim: bool = False, *, correction: int | float | None = None
+):
     return _narrowed(_variance(_floating(input, "var"), dim, unbiased, keepdim, correction), input)
 
 
-def std(input: Tensor, dim=None, unbiased: bool = True, keepdim: bool = False, *, correction: int | float | None = None):
+def std(
+    input: Tensor, dim=None, unbiased: bool = True, keepdim: bool = False, *, correction: int | float | None = None
+):
     return _narrowed(_variance(_floating(input, "std"), dim, unbiased, keepdim, correction).sqrt(), input)
+
+
+def var_mean(input: Tensor, dim=None, unbiased: bool = True, keepdim: bool = False, *, correction=None):
+    spread = var(input, dim, unbiased, keepdim, correction=correction)
+    return spread, input.mean(None if isinstance(dim, bool) else dim, keepdim)
 
 
 def norm(input: Tensor, p: int | float = 2, dim: int | tuple | list | None = None, keepdim: bool = False):
@@ -117,7 +126,8 @@ def _first_index(input, dim, keepdim, greatest):
         return _first_index(input.view(1), dim, False, greatest)
     extreme = input.amax(dim, True) if greatest else input.amin(dim, True)
     size = input.size(dim)
-    positions = _ops.tensor.iota(size).view((size,) + (1,) * (input.dim() - 1 - _ops.tensor.wrap_dim(dim, input.dim())))
+    inner = input.dim() - 1 - _ops.tensor.wrap_dim(dim, input.dim())
+    positions = _ops.tensor.iota(size).view((size,) + (1,) * inner)
     return positions.where((input == extreme) | input.isnan(), size).amin(dim, keepdim)
 
 

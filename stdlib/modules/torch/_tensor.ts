@@ -7,8 +7,9 @@ from ._support import _sizes
 
 def _update(target, result):
     if result.shape != target.shape:
-        raise RuntimeError(f"output with shape {list(target.shape)} doesn't match the broadcast shape {list(result.shape)}")
-    if result.is_floating_point() and not target.is_floating_point() or target.dtype is _dtypes.bool is not result.dtype:
+        raise RuntimeError(f"shape {list(target.shape)} doesn't match the broadcast shape {list(result.shape)}")
+    loses_fraction = result.is_floating_point() and not target.is_floating_point()
+    if loses_fraction or (target.dtype is _dtypes.bool and result.dtype is not _dtypes.bool):
         raise RuntimeError(f"result type {result.dtype} can't be cast to the desired output type {target.dtype}")
     return target.copy_(result)
 
@@ -64,13 +65,13 @@ class Tensor:
     def view(self, *shape):
         result = _ops.tensor.try_view(self, _sizes(shape))
         if result is None:
-            raise RuntimeError("view size is not compatible with input tensor's size and stride. Use .reshape(...) instead.")
+            raise RuntimeError("view size is not compatible with the tensor's size and stride; use reshape() instead")
         return result
 
     def repeat(self, *repeats):
         counts = _sizes(repeats)
         if len(counts) < self.dim():
-            raise RuntimeError("Number of dimensions of repeat dims can not be smaller than number of dimensions of tensor")
+            raise RuntimeError("repeat() needs a count for each dimension of the tensor")
         sizes = (1,) * (len(counts) - self.dim()) + self.shape
         single = [size for index in range(len(counts)) for size in (1, sizes[index])]
         repeated = [size for index in range(len(counts)) for size in (counts[index], sizes[index])]
@@ -181,7 +182,7 @@ class Tensor:
 
     def __bool__(self):
         if self.numel() != 1:
-            raise RuntimeError(f"Boolean value of Tensor with {'more than one value' if self.numel() else 'no values'} is ambiguous")
+            raise RuntimeError(f"Boolean value of Tensor with {self.numel()} values is ambiguous")
         return bool(self.item())
 
     def __index__(self):

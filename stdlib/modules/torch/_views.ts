@@ -88,3 +88,20 @@ def chunk(input: Tensor, chunks: int, dim: int = 0):
         raise RuntimeError(f"chunk expects `chunks` to be greater than 0, got: {chunks}")
     size = input.size(dim)
     return input.split((size + chunks - 1) // chunks, dim) if size else input.split([0] * chunks, dim)
+
+
+def roll(input: Tensor, shifts: int | tuple | list, dims: int | tuple | list | None = None):
+    if dims is None:
+        return roll(input.reshape(-1), shifts, 0).view(input.shape)
+    amounts = (shifts,) if isinstance(shifts, int) else tuple(shifts)
+    along = (dims,) if isinstance(dims, int) else tuple(dims)
+    if len(amounts) != len(along):
+        raise RuntimeError(f"shifts and dimensions must align. shifts: {len(amounts)}, dims: {len(along)}")
+    result = input.clone()
+    for index in range(len(along)):
+        size = input.size(along[index])
+        moved = amounts[index] % size if size else 0
+        if moved:
+            kept, wrapped = result.split([size - moved, moved], along[index])
+            result = _ops.tensor.cat(along[index], wrapped, kept)
+    return result

@@ -20,3 +20,5 @@ print([part.shape for part in x.split([1, 3], 2) + x.chunk(2, 1) + x.unbind(0)],
 print(row.round(decimals=1), row.frac(), row.lerp(row * 2, 0.25), 2**row, row**-2, (row / 0).nan_to_num(0.0, 1.0, -1.0))
 print(torch.div(row, 2, rounding_mode="floor"), torch.allclose(row, row + 1e-9), torch.equal(row, row * 2))
 print((x.transpose(0, 2) + 1).stride(), x.mT.clone().stride(), torch.zeros_like(x.mT).stride(), x.mT.contiguous().stride())
+print(torch.logaddexp(row, row.roll(1)), torch.logaddexp(row / 0, row / 0), torch.var_mean(x, (0, 2)), F.glu(x)[0])
+print(x.roll((1, -1), (0, 2))[0], x[0].roll(5), F.pad(x[0], (1, -2, 0, 1), value=7), F.group_norm(x.mT, 2, row, row)[1])

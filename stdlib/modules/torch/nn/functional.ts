@@ -1,5 +1,5 @@
 """Activations, normalisations and the linear layer, as composites that fuse with the code around them."""
-from .._creation import where as _where
+from .._creation import cat as _cat, where as _where
 from .._pointwise import sigmoid, tanh
 from .._reductions import log_softmax, softmax
 from .._support import _floating, _narrowed
@@ -70,6 +70,42 @@ def hardswish(input: Tensor, inplace: bool = False):
     return _result(x * (x + 3).clamp(0, 6) / 6, input, inplace)
 
 
+def glu(input: Tensor, dim: int = -1):
+    if input.size(dim) % 2:
+        raise RuntimeError(f"Halving dimension must be even, but dimension {dim} is size {input.size(dim)}")
+    value, gate = _floating(input, "glu").chunk(2, dim)
+    return _result(value * gate.sigmoid(), input)
+
+
+def pad(input: Tensor, pad: tuple | list, mode: str = "constant", value: int | float | None = None):
+    if mode != "constant":
+        raise NotImplementedError(f"padding with the mode {mode!r} is not supported yet")
+    if len(pad) % 2 or len(pad) > 2 * input.dim():
+        raise RuntimeError("there must be two amounts for each padded dimension")
+    result = input.clone()
+    for index in range(len(pad) // 2):
+        dim, before, after = input.dim() - 1 - index, pad[2 * index], pad[2 * index + 1]
+        parts = [result.narrow(dim, max(-before, 0), result.size(dim) + min(before, 0) + min(after, 0))]
+        for position, amount in ((0, before), (2, after)):
+            if amount > 0:
+                sizes = result.shape[:dim] + (amount,) + result.shape[dim + 1:]
+                parts.insert(position, result.new_full(sizes, 0 if value is None else value))
+        result = _cat(parts, dim)
+    return result
+
+
+def group_norm(input: Tensor, num_groups: int, weight=None, bias=None, eps: float = 1e-05):
+    x = _floating(input, "group_norm")
+    if x.dim() < 2 or x.size(1) % num_groups:
+        raise RuntimeError(f"cannot divide the channels of a tensor of size {list(x.shape)} into {num_groups} groups")
+    groups = x.unflatten(1, (num_groups, -1))
+    result = layer_norm(groups, groups.shape[2:], eps=eps).flatten(1, 2)
+    per_channel = (x.size(1),) + (1,) * (x.dim() - 2)
+    if weight is not None:
+        result = result * weight.view(per_channel)
+    return _result(result if bias is None else result + bias.view(per_channel), input)
+
+
 def normalize(input: Tensor, p: int | float = 2, dim: int = 1, eps: float = 1e-12):
     return input / input.norm(p, dim, True).clamp_min(eps)
 
@@ -80,11 +116,13 @@ def _trailing_dims(input, normalized_shape, *parameters):
         raise RuntimeError(f"Given normalized_shape={list(shape)}, but got input of size {list(input.shape)}")
     for parameter in parameters:
         if parameter is not None and parameter.shape != shape:
-            raise RuntimeError(f"Expected weight and bias to be of shape {list(shape)}, but got {list(parameter.shape)}")
+            raise RuntimeError(f"Expected a weight or bias of shape {list(shape)}, not {list(parameter.shape)}")
     return tuple(range(-len(shape), 0))
 
 
-def layer_norm(input: Tensor, normalized_shape, weight: Tensor | None = None, bias: Tensor | None = None, eps: float = 1e-05):
+def layer_norm(
+    input: Tensor, normalized_shape, weight: Tensor | None = None, bias: Tensor | None = None, eps: float = 1e-05
+):
     x = _floating(input, "layer_norm")
     dims = _trailing_dims(x, normalized_shape, weight, bias)
     centred = x - x.mean(dims, True)
