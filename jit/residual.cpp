@@ -106,6 +106,9 @@ Value Residual::project(const ir::OpDef& op, std::span<const Value> operands) {
   for (const Value& operand : operands) {
     const Unknown* unknown = Unknown::in(operand);
     if (!unknown && !isConstant(operand)) throw Stop{};
+    // Another time the object might hold an instance, whose methods could have effects. Looking up a key is safe.
+    const bool isLookUp = examples.empty() && !op.name().starts_with("value.");
+    if (unknown && op.has(ir::kCallsScript) && unknown->example.tag() > Tag::Str && !isLookUp) throw Stop{};
     path += (unknown ? unknown->path : ir::printConstant(operand)) + ",";
     varies = varies || (unknown && (unknown->example.isNumber() || unknown->example.is(Tag::Str)));
     examples.push_back(exampleOf(operand));

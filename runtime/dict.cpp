@@ -18,7 +18,7 @@ std::uint32_t Dict::locate(const Value& key, std::size_t hash) const {
   for (std::size_t slot = firstSlot(hash); !index_.empty(); ++slot) {
     const std::uint32_t entry = index_[slot & (index_.size() - 1)];
     if (entry == kEmpty) break;
-    if (entries_[entry].hash != hash || !entries_[entry].key.isBound()) continue;
+    if (entry >= entries_.size() || entries_[entry].hash != hash || !entries_[entry].key.isBound()) continue;
     if (sameOrEqual(Value(entries_[entry].key), key) && entry < entries_.size()) return entry;
   }
   return kEmpty;
@@ -34,7 +34,9 @@ Value Dict::erase(const Value& key) {
   if (entry == kEmpty) return {};
   --size_;
   entries_[entry].key.clear();
-  return std::move(entries_[entry].value);
+  Value value = std::move(entries_[entry].value);
+  while (!entries_.empty() && !entries_.back().key.isBound()) entries_.pop_back();
+  return value;
 }
 
 void Dict::set(const Value& key, Value value) {
@@ -43,7 +45,7 @@ void Dict::set(const Value& key, Value value) {
     entries_[entry].value = std::move(value);
     return;
   }
-  if (2 * entries_.size() >= index_.size()) rebuild();
+  if (2 * links_ >= index_.size()) rebuild();
   entries_.push_back({key, std::move(value), hash});
   ++size_;
   link(entries_.size() - 1);
@@ -59,12 +61,14 @@ void Dict::link(std::uint32_t entry) {
   std::size_t slot = firstSlot(entries_[entry].hash);
   while (index_[slot] != kEmpty) slot = (slot + 1) & (index_.size() - 1);
   index_[slot] = entry;
+  ++links_;
 }
 
 void Dict::rebuild() {
   std::vector<std::uint32_t> index(std::bit_ceil(std::max<std::size_t>(8, 3 * size_)), kEmpty);
   std::erase_if(entries_, [](const Entry& entry) { return !entry.key.isBound(); });
   index_ = std::move(index);
+  links_ = 0;
   for (std::uint32_t entry = 0; entry < entries_.size(); ++entry) link(entry);
 }
 

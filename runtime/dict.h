@@ -1,5 +1,6 @@
 // An insertion-ordered hash table: a dense array of entries and an open-addressed index into it.
 // A set is the same table with the tag Set and no values. Erasing leaves a hole, which the next growth closes.
+// The last entry is never a hole.
 #pragma once
 
 #include <span>
@@ -22,6 +23,9 @@ class Dict : public Object {
   std::int64_t size() const { return size_; }
   std::span<const Entry> entries() const { return entries_; }
 
+  // The position of the newest entry, or -1.
+  std::int64_t last() const { return std::ssize(entries_) - 1; }
+
   // Unbound if the key is absent.
   Value find(const Value& key) const;
   Value erase(const Value& key);
@@ -41,6 +45,7 @@ class Dict : public Object {
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> index_;
   std::int64_t size_ = 0;
+  std::size_t links_ = 0;  // The slots of the index that are in use. Some may lead to a hole, or past the end.
 };
 
 }  // namespace taper::rt

@@ -172,6 +172,7 @@ void addTableOps(Registry& ops) {
   define(ops, "table.remove(table: dict[K, V] | set[K], key: object) -> None", kLooksUp | kWrites,
          [](Dict& table, const Value& key) { orKeyError(table.erase(key), key); });
   define(ops, "table.clear(table: dict[K, V] | set[K]) -> None", kWrites, [](Dict& table) { table.clear(); });
+  define(ops, "table.last(table: dict[K, V] | set[K]) -> int", kReads, [](Dict& table) { return table.last(); });
   define(ops, "table.seek(table: dict[K, V] | set[K], cursor: int) -> int", kReads, [](Dict& table, Int cursor) {
     for (; cursor >= 0 && cursor < std::ssize(table.entries()); ++cursor) {
       if (table.entries()[cursor].key.isBound()) return cursor;

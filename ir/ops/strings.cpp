@@ -170,6 +170,9 @@ void addStringOps(Registry& ops) {
          [](Text text, const Value& separator, Int limit) { return split(text, separator, limit); });
   define(ops, "str.join(separator: str, parts: list[T]) -> str", kRaises | kReads,
          [](Text separator, rt::List& parts) { return join(separator, parts); });
+  define(ops, "str.category(text: str) -> str", kPure, [](Text text) {
+    return text.empty() ? "" : utf8proc_category_string(static_cast<utf8proc_int32_t>(rt::takeCodePoint(text)));
+  });
   define(ops, "str.code_point(character: str) -> int", kRaises, [](Text character) {
     if (rt::countCodePoints(character) != 1) rt::raise(ErrorKind::TypeError, "ord() expected a character");
     return rt::takeCodePoint(character);

@@ -82,6 +82,13 @@ class dict:
         for name, value in named.items():
             self[name] = value
 
+    def popitem(self):
+        cursor = _ops.table.last(self)
+        if cursor < 0:
+            raise KeyError("popitem(): dictionary is empty")
+        key = _ops.table.key_at(self, cursor)
+        return key, self.pop(key)
+
     def setdefault(self, key, default=None, /):
         if key not in self:
             self[key] = default

@@ -15,6 +15,24 @@ def _filling(text, width, fill):
     return fill * (width - len(text))
 
 
+def _all_in(text, categories):
+    return len(text) > 0 and all([_ops.str.category(character).startswith(categories) for character in text])
+
+
+def _search(text, part, start, end, last):
+    first, stop, _ = _ops.tuple.resolve_slice(start, end, 1, len(text))
+    if first > stop or (start is not None and start > len(text)):
+        return -1
+    found = _ops.str.find(text if stop - first == len(text) else text[first:stop], part, last)
+    return first + found if found >= 0 else -1
+
+
+def _required(position):
+    if position < 0:
+        raise ValueError("substring not found")
+    return position
+
+
 class str:
     @staticmethod
     def __new__(value="", /):
@@ -44,27 +62,62 @@ class str:
     def endswith(self, suffix: str | tuple, /): return _matches_any(self, suffix, False)
     def removeprefix(self, prefix: str, /): return self[len(prefix):] if self.startswith(prefix) else self
     def removesuffix(self, suffix: str, /): return self[:len(self) - len(suffix)] if self.endswith(suffix) else self
-    def rfind(self, part: str, /): return _ops.str.find(self, part, True)
     def count(self, part: str, /): return len(self.split(part)) - 1 if part else len(self) + 1
     def ljust(self, width: int, fill: str = " ", /): return self + _filling(self, width, fill)
     def rjust(self, width: int, fill: str = " ", /): return _filling(self, width, fill) + self
     def isspace(self): return len(self) > 0 and not self.strip()
+    def isalpha(self): return _all_in(self, "L")
+    def isalnum(self): return _all_in(self, ("L", "N"))
+    def isdecimal(self): return _all_in(self, "Nd")
+    def isascii(self): return len(self) == _ops.str.byte_length(self)
 
     def __getitem__(self, index):
         if isinstance(index, slice):
             return _ops.str.slice(self, index.start, index.stop, index.step)
         return _ops.str.get(self, _position(self, index))
 
-    def find(self, part: str, start: int = 0, /):
-        skipped = max(0, start + len(self)) if start < 0 else start
-        found = _ops.str.find(self[skipped:] if skipped else self, part, False)
-        return skipped + found if found >= 0 and skipped <= len(self) else -1
+    def find(self, part: str, start: int | None = None, end: int | None = None, /):
+        return _search(self, part, start, end, False)
 
-    def index(self, part: str, start: int = 0, /):
-        found = self.find(part, start)
-        if found < 0:
-            raise ValueError("substring not found")
-        return found
+    def rfind(self, part: str, start: int | None = None, end: int | None = None, /):
+        return _search(self, part, start, end, True)
+
+    def index(self, part: str, start: int | None = None, end: int | None = None, /):
+        return _required(self.find(part, start, end))
+
+    def rindex(self, part: str, start: int | None = None, end: int | None = None, /):
+        return _required(self.rfind(part, start, end))
+
+    def center(self, width: int, fill: str = " ", /):
+        filling = _filling(self, width, fill)
+        before = len(filling) // 2 + (len(filling) & width & 1)
+        return filling[:before] + self + filling[before:]
+
+    def zfill(self, width: int, /):
+        sign = 1 if self.startswith(("+", "-")) else 0
+        return self[:sign] + _filling(self, width, "0") + self[sign:]
+
+    def rsplit(self, sep: str | None = None, maxsplit: int = -1):
+        return [part[::-1] for part in self[::-1].split(None if sep is None else sep[::-1], maxsplit)][::-1]
+
+    def splitlines(self, keepends: int = False):
+        lines = []
+        line = []
+        previous = ""
+        for character in self:
+            if character == "\n" and previous == "\r":
+                lines[-1] += character if keepends else ""
+            elif character in "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029":
+                lines.append("".join(line) + (character if keepends else ""))
+                line.clear()
+            else:
+                line.append(character)
+            previous = character
+        return lines + ["".join(line)] if line else lines
+
+    def rpartition(self, separator: str, /):
+        parts = self.rsplit(separator, 1)
+        return (parts[0], separator, parts[1]) if len(parts) == 2 else ("", "", self)
 
     def replace(self, old: str, new: str, count: int = -1, /):
         if old:
