@@ -17,6 +17,9 @@ add_link_options(-Wl,--gc-sections)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # libstdc++ 12's std::stable_sort calls a function that it has itself deprecated.
   add_compile_options(-Wno-deprecated-declarations)
+else()
+  # g++ 12 sees overruns in std::string and in Value's tagged word that are not there.
+  add_compile_options(-Wno-array-bounds -Wno-stringop-overflow -Wno-restrict)
 endif()
 
 option(TAPER_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)

@@ -35,6 +35,14 @@ bool isFreeOfHazards(const ir::Node& node) {
   return operand && operand->asInt() >= (hazard == ir::Hazard::ZeroDivisor ? 1 : 0);
 }
 
+// Clang's sanitizer would look for a signature before the entry, and generated code has none.
+#ifdef __clang__
+[[clang::no_sanitize("function")]]
+#endif
+void enter(MachineCode::Entry entry, const std::uint64_t* slots, std::int64_t begin, std::int64_t end) {
+  entry(slots, begin, end);
+}
+
 class CpuKernel final : public ir::GroupKernel {
  public:
   CpuKernel(const ir::Node& group, const Kernel& kernel, std::shared_ptr<const MachineCode> code)
@@ -81,7 +89,7 @@ class CpuKernel final : public ir::GroupKernel {
   void run(const std::uint64_t* slots) const {
     for (const CompiledNest& nest : nests_) {
       rt::parallelFor(nest.trips, nest.grain,
-                      [&](std::int64_t begin, std::int64_t end) { nest.entry(slots, begin, end); });
+                      [&](std::int64_t begin, std::int64_t end) { enter(nest.entry, slots, begin, end); });
     }
   }
 
