@@ -41,21 +41,18 @@ X clamp(X x, double low, double high) {
   return select(raised > high, high, raised);
 }
 
-// x = n ln 2 + r, with r at most half of ln 2.
-template <Number X>
-std::pair<X, X> reduceByLn2(X x) {
-  const X bounded = clamp(x, -104.5, 89.5);
-  const X n = roundEven(bounded * std::numbers::log2e);
-  return {n, multiplyAdd(n, -kLn2Low, multiplyAdd(n, -kLn2High, bounded))};
-}
-
 template <Number X>
 X exp(X x) {
   if constexpr (kHolds<X, double>) {
     return call(kExp, x);
   } else {
-    const auto [n, r] = reduceByLn2(x);
-    return scale(polynomial(r, 1, 1, 0.49999994, 0.166665211, 0.041668389, 0.0083687352, 0.00138145604), n);
+    // Masked scores make zero a common result. It is not left to underflow, which is very slow on some processors.
+    const auto vanishes = x < -104;
+    const X bounded = select(vanishes, 0, select(x > 89.5, 89.5, x));
+    const X n = roundEven(bounded * std::numbers::log2e);
+    const X r = multiplyAdd(n, -kLn2Low, multiplyAdd(n, -kLn2High, bounded));
+    const X power = polynomial(r, 1, 1, 0.49999994, 0.166665211, 0.041668389, 0.0083687352, 0.00138145604);
+    return select(vanishes, 0, scale(power, n));
   }
 }
 
