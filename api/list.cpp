@@ -1,4 +1,4 @@
-#include "api/session.h"
+#include "api/support.h"
 #include "fuser/fuser.h"
 #include "ir/text.h"
 #include "ir/verifier.h"

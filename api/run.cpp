@@ -1,7 +1,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "api/session.h"
+#include "api/support.h"
 #include "fuser/fuser.h"
 #include "interpreter/traceback.h"
 #include "jit/optimiser.h"

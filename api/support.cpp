@@ -1,4 +1,4 @@
-#include "api/session.h"
+#include "api/support.h"
 
 #include <pthread.h>
 
