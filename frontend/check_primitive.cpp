@@ -118,12 +118,25 @@ Operand Checker::primitive(std::string_view name, Operands operands) {
   return cast(result(add(op, std::move(operands)), types_.any()), type);
 }
 
+// Whether all that a container may hold is floats or, if nothing is ever stored in it, is declared so.
+bool Checker::holdsFloats(Type container) {
+  const auto isContainer = [](const Atom& atom) {
+    return atom.tag == Tag::Tuple || atom.tag == Tag::List || atom.tag == Tag::Set || atom.tag == Tag::Generator;
+  };
+  if (!std::ranges::all_of(container.atoms(), isContainer)) return false;
+  const Type items = types_.contents(container, 0, &instance_);
+  const Atom* atom = container.single();
+  const Declared* declared = items.isNever() && atom && atom->site ? types_.cellOf(*atom->site, 0).declared : nullptr;
+  return declared ? declared->widensInts() : items.is(Tag::Float);
+}
+
 Operand Checker::callIntrinsic(std::string_view name, const Operands& operands) {
   if (const auto stop = blocked(operands)) return *stop;
   const Operand& first = operands.front();
   if (name == "isinstance") return isInstance(first, operands[1]);
   if (name == "static.type_of") return classOf(first);
   if (name == "static.is_variadic") return boolean(first.type.single()->variadic);
+  if (name == "static.holds_floats") return boolean(holdsFloats(first.type));
   if (name == "static.allocate") return allocate(*first.type.atoms().front().type);
   if (name == "static.reject") {
     std::string message(rt::textOf(first.constant));

@@ -198,6 +198,7 @@ class Checker : Emitter {
   class Bindings;
   Operand primitive(std::string_view name, Operands operands);
   Operand admit(const Operand& operand, const ir::TypePattern& pattern, std::string_view name);
+  bool holdsFloats(Type container);
   Operand callIntrinsic(std::string_view name, const Operands& operands);
 
   Definition* definition_;

@@ -110,11 +110,11 @@ def sorted(iterable, /, *, key=None, reverse: int = False):
     return items
 
 
-def sum(iterable, /, start=0):
+def sum(iterable, /, start=...):
     if isinstance(start, str):
         return _ops.static.reject("sum() can't sum strings; use ''.join() instead")
     # Floats are summed with Neumaier's compensation, as in Python.
-    total = start
+    total = (0.0 if _ops.static.holds_floats(iterable) else 0) if start is ... else start
     lost = 0.0
     for item in iterable:
         if isinstance(item, float) and isinstance(total, float):
