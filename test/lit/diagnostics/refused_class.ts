@@ -1,0 +1,18 @@
+# A class that cannot be defined is one error, however much it is used.
+# RUN: not taper check %s 2>&1 | FileCheck %s --implicit-check-not=": error:"
+from enum import Enum
+
+
+class Lenient(Enum):
+    A = 1
+
+    @classmethod
+    def _missing_(cls, value):  # CHECK: [[#@LINE]]:9: {{e}}rror: defining '_missing_' in this class is not supported
+        return Lenient.A
+
+
+class Short:
+    __repr__ = lambda self: "short"  # CHECK: [[#@LINE]]:5: {{e}}rror: a function stored in a class variable
+
+
+print(Lenient.A, Lenient(5), Lenient["A"].name, Lenient.A.upper(), list(Lenient), Short())
