@@ -36,6 +36,12 @@ Operand Checker::checkCall(const lang::Call& call) {
   return performCall({Verb::Method, access->name}, object, checkArguments(call));
 }
 
+bool Checker::hasPlainArguments(const lang::Call& call) {
+  return std::ranges::all_of(call.arguments, [](const lang::Argument* argument) {
+    return argument->keyword.empty() && !argument->value->as<lang::Starred>();
+  });
+}
+
 Checker::Arguments Checker::checkArguments(const lang::Call& call) {
   Arguments arguments;
   for (const lang::Argument* argument : call.arguments) {

@@ -67,10 +67,7 @@ std::optional<Checker::Test> Checker::testType(const lang::Expr& expression) {
     return Test{truth, std::move(outcome.whenFalse), std::move(outcome.whenTrue), truth};
   }
   const auto* call = expression.as<lang::Call>();
-  const auto isPlain = [](const lang::Argument* argument) {
-    return argument->keyword.empty() && !argument->value->as<lang::Starred>();
-  };
-  if (!call || call->arguments.size() != 2 || !std::ranges::all_of(call->arguments, isPlain)) return std::nullopt;
+  if (!call || call->arguments.size() != 2 || !hasPlainArguments(*call)) return std::nullopt;
   const Definition* callee = modules_.asDefinition(modules_.symbolOf(*module_, *call->callee));
   if (!callee || !callee->isIntrinsic || (callee->name != "isinstance" && callee->name != "hasattr"))
     return std::nullopt;

@@ -43,13 +43,10 @@ void Checker::repeat(const Enclosing& loop) {
 void Checker::forEach(const lang::Node& node, const lang::Expr& iterable,
                       const std::function<void(const Operand&)>& body, const Action& otherwise) {
   const auto* call = iterable.as<lang::Call>();
-  const auto isPlain = [](const lang::Argument* argument) {
-    return argument->keyword.empty() && !argument->value->as<lang::Starred>();
-  };
   const bool isRange =
       call &&
       modules_.asClass(modules_.symbolOf(*module_, *call->callee)) == &modules_.classNamed("builtins", "range") &&
-      !call->arguments.empty() && call->arguments.size() <= 3 && std::ranges::all_of(call->arguments, isPlain);
+      !call->arguments.empty() && call->arguments.size() <= 3 && hasPlainArguments(*call);
   const auto step = isRange && call->arguments.size() == 3 ? modules_.constantOf(*module_, *call->arguments[2]->value)
                                                            : rt::Value::ofInt(1);
   if (!isRange || !step || !step->is(Tag::Int) || step->asInt() == 0)

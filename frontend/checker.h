@@ -177,6 +177,7 @@ class Checker : Emitter {
 
   // check_call.cpp
   Operand checkCall(const lang::Call& call);
+  static bool hasPlainArguments(const lang::Call& call);  // No keywords and no stars.
   Arguments checkArguments(const lang::Call& call);
   Operand checkSuperCall(const lang::Call& call);
   Operand callKnown(const Operand& callee, Arguments arguments);

@@ -41,6 +41,12 @@ X clamp(X x, double low, double high) {
   return select(raised > high, high, raised);
 }
 
+// (e^x - 1) / x, for x within half of ln 2 of zero.
+template <Number X>
+X expSlope(X x) {
+  return polynomial(x, 1, 0.49999994, 0.166665211, 0.041668389, 0.0083687352, 0.00138145604);
+}
+
 template <Number X>
 X exp(X x) {
   if constexpr (kHolds<X, double>) {
@@ -51,7 +57,7 @@ X exp(X x) {
     const X bounded = select(vanishes, 0, select(x > 89.5, 89.5, x));
     const X n = roundEven(bounded * std::numbers::log2e);
     const X r = multiplyAdd(n, -kLn2Low, multiplyAdd(n, -kLn2High, bounded));
-    const X power = polynomial(r, 1, 1, 0.49999994, 0.166665211, 0.041668389, 0.0083687352, 0.00138145604);
+    const X power = multiplyAdd(expSlope(r), r, 1);
     return select(vanishes, 0, scale(power, n));
   }
 }
@@ -61,7 +67,7 @@ X expm1(X x) {
   if constexpr (kHolds<X, double>) {
     return call(kExpm1, x);
   } else {
-    const X near = x * polynomial(x, 1, 0.49999994, 0.166665211, 0.041668389, 0.0083687352, 0.00138145604);
+    const X near = x * expSlope(x);
     return select(abs(x) < 0.3465, near, exp(x) - 1);
   }
 }

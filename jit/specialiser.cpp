@@ -91,8 +91,9 @@ class Specialiser {
                              : stoppedAt_->form() == ir::Form::Cast
                                  ? "it reads a global variable, which has no value unless the program runs"
                                  : fmt::format("a region ends at '{}'", stoppedAt_->op->name());
-    return place_.file ? fmt::format("{} ({}:{})", what, place_.file->path(), place_.file->position(place_.begin).line)
-                       : what;
+    const lang::Span place = residual_.builder.span;  // The latest in the user's own code.
+    return place.file ? fmt::format("{} ({}:{})", what, place.file->path(), place.file->position(place.begin).line)
+                      : what;
   }
 
   Value read(Activation& activation, Register operand) {
@@ -113,8 +114,7 @@ class Specialiser {
   std::optional<Value> step(Activation& activation) {
     const Instruction& instruction = activation.code.instructions[activation.next++];
     if (instruction.node) stoppedAt_ = instruction.node;
-    if (instruction.node && !activation.code.function->isLibrary)
-      residual_.builder.span = place_ = instruction.node->span;
+    if (instruction.node && !activation.code.function->isLibrary) residual_.builder.span = instruction.node->span;
     if (++instructions_ > kMostInstructions || region_->tensorOperators > kMostTensorOperators) throw Stop{};
     std::vector<Value> operands;
     for (const Register operand : activation.code.operandsOf(instruction)) {
@@ -250,7 +250,6 @@ class Specialiser {
   Activation root_;
   std::vector<bool> isWritten_;
   const ir::Node* stoppedAt_ = nullptr;
-  lang::Span place_;  // The latest in the user's own code.
   int instructions_ = 0;
   int tensors_ = 0;
   int depth_ = 0;
