@@ -44,6 +44,7 @@ Outcome runProgram(const Source& source, const RunOptions& options) {
   Outcome outcome = machine.call(machine.codeOf(program->main()), {}, &result)
                         ? Outcome{}
                         : afterException(machine.takeException(), linker);
+  machine.finish();
   if (std::fflush(stdout) != 0 && outcome.status == 0)
     outcome = {1, "", fmt::format("error: cannot write the output: {}\n", std::strerror(errno))};
   if (options.statistics) {

@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "interpreter/machine.h"
 #include "runtime/error.h"
 #include "runtime/repr.h"
 #include "stdlib/stdlib.h"
@@ -17,6 +18,7 @@ constexpr std::size_t kStackBytes = std::size_t{512} << 20U;
 Outcome callCatching(const std::function<Outcome()>& body) {
   try {
     stdlib::addNativeBindings();
+    interpreter::addMachineOps();
     return body();
   } catch (Failure& failure) {
     return {failure.status, "", std::move(failure.errors)};

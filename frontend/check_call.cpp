@@ -146,7 +146,8 @@ Operand Checker::construct(const Class& type, Arguments arguments) {
   if (type.derivesFrom(modules_.classNamed("builtins", "BaseException"))) {
     const Operand given = makeTuple(arguments.positional);
     setAttribute(object, "args", arguments.rest ? primitive("tuple.concat", {given, *arguments.rest}) : given);
-    setAttribute(object, "__cause__", none());
+    for (const char* name : {"__cause__", "__context__", "__traceback__"}) setAttribute(object, name, none());
+    setAttribute(object, "__suppress_context__", boolean(false));
   }
   const Operand outcome = callMember(object, *modules_.member(type, "__init__"), std::move(arguments));
   return outcome.type.hasValues() ? object : outcome;

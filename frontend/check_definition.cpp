@@ -93,7 +93,7 @@ void Checker::checkTopLevel() {
 
 void Checker::finishFunction(const Operand& value) {
   if (!flow_.isReachable) return;
-  if (definition_ && definition_->isGenerator) return terminate(Form::Return);
+  if (definition_ && definition_->isGenerator) return terminate(Form::Return, {value});
   types_.write(instance_.result, value.type);
   terminate(Form::Return, {value});
 }

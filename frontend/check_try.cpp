@@ -26,7 +26,7 @@ void Checker::raise(Operand exception, const std::optional<Operand>& cause) {
   const auto isException = [&](const Atom& each) { return each.tag == Tag::Instance && each.type->derivesFrom(root); };
   if (exception.type.isAny() || !std::ranges::all_of(exception.type.atoms(), isException))
     exception = callLibrary("_as_exception", {exception});
-  if (cause) perform({Verb::Set, "__cause__"}, {exception, *cause});
+  if (cause) callLibrary("_set_cause", {exception, *cause});
   // Whoever catches it sees Any.
   types_.escape(exception.type);
   terminate(Form::Raise, {exception});

@@ -65,7 +65,7 @@ Class& Modules::declareClass(Module& module, const lang::ClassDef& node) {
   type.runtime = tag ? &rt::builtinClass(*tag) : &target_.addClass(package, type.name, *type.base->runtime);
   classesById_[type.runtime->id] = &type;
   if (type.isEnum) type.runtime->isEnum = true;
-  if (type.isIntEnum) type.runtime->intSlot = type.slotOf("_value_");
+  if (type.isIntEnum) type.runtime->valueSlot = type.slotOf("_value_"), type.runtime->valueTag = rt::Tag::Int;
 
   if (!node.decorators.empty()) refuse(type, node.decorators.front()->span, "class decorators are not supported yet");
   for (const char* name : {"_members_", "_by_name_"}) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "lang/parse.h"
+#include "runtime/bytes.h"
 #include "runtime/error.h"
 #include "runtime/sequences.h"
 #include "runtime/str.h"
@@ -25,6 +26,7 @@ std::optional<rt::Value> literalValue(const lang::Literal& literal) {
     case lang::LiteralKind::Int: return rt::Value::ofInt(literal.integer);
     case lang::LiteralKind::Float: return rt::Value::ofFloat(literal.real);
     case lang::LiteralKind::Str: return rt::Str::make(literal.text);
+    case lang::LiteralKind::Bytes: return rt::Bytes::make(literal.text);
     default: return std::nullopt;
   }
 }

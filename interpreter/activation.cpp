@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "interpreter/generator.h"
 #include "interpreter/traceback.h"
 #include "runtime/error.h"
 #include "runtime/sequences.h"
@@ -15,8 +16,9 @@ namespace {
 using rt::ErrorKind;
 using rt::Value;
 
-constexpr int kDeepestUserCall = 1000;
-constexpr int kDeepestCall = 10000;
+// What the native stack holds. Below that, the library's frames may be a multiple of the limit on the user's.
+constexpr int kDeepestCall = 200'000;
+constexpr int kLibraryFramesPerUserFrame = 10;
 
 // A cast's attribute is the kind and message of the error for an Unbound operand.
 bool failCast(const ir::Node& cast, const Value& operand) {
@@ -126,10 +128,10 @@ bool Machine::Activation::interpret(Value* results) {
         if (rt::takeInterrupt()) return rt::setPending({ErrorKind::KeyboardInterrupt, {}, {}});
         countWork();
         [[fallthrough]];
-      case Opcode::Jump: next = first + now.target; break;
+      case Opcode::Jump: next = first + now.target; continue;
       case Opcode::Branch:
         if (!a().asBool()) next = first + now.target;
-        break;
+        continue;
       case Opcode::Catch: registers[now.result] = machine_.takeException(); break;
       case Opcode::Call:
       case Opcode::Dynamic:
@@ -137,10 +139,10 @@ bool Machine::Activation::interpret(Value* results) {
         break;
       case Opcode::Launch: succeeded = runKernel(now); break;
       case Opcode::Yield: *results = a(); return true;
-      case Opcode::Resume: registers[now.result] = machine_.resume(a().as<Generator>()); break;
+      case Opcode::Resume: registers[now.result] = a().as<Generator>().resume(); break;
       case Opcode::GlobalGet: registers[now.result] = machine_.global(now.node->attribute.asInt()); break;
       case Opcode::GlobalSet: machine_.global(now.node->attribute.asInt()) = a(); break;
-      case Opcode::IsA: scalar(Value::ofBool(now.node->tested.mayBe(a().tag()))); break;
+      case Opcode::IsA: scalar(Value::ofBool(now.node->tested.mayBe(a().tag()))); continue;
       case Opcode::Cast: succeeded = now.node->result()->type.mayBe(a().tag()) || failCast(*now.node, a()); break;
       case Opcode::Guard:
         succeeded =
@@ -161,15 +163,15 @@ bool Machine::Activation::interpret(Value* results) {
       case Opcode::IntMultiply:
         succeeded = checked(__builtin_mul_overflow(a().asInt(), b().asInt(), &number), number);
         break;
-      case Opcode::IntLess: scalar(Value::ofBool(a().asInt() < b().asInt())); break;
-      case Opcode::IntLessEqual: scalar(Value::ofBool(a().asInt() <= b().asInt())); break;
-      case Opcode::IntEqual: scalar(Value::ofBool(a().asInt() == b().asInt())); break;
-      case Opcode::IntNotEqual: scalar(Value::ofBool(a().asInt() != b().asInt())); break;
-      case Opcode::FloatAdd: scalar(Value::ofFloat(a().asFloat() + b().asFloat())); break;
-      case Opcode::FloatSubtract: scalar(Value::ofFloat(a().asFloat() - b().asFloat())); break;
-      case Opcode::FloatMultiply: scalar(Value::ofFloat(a().asFloat() * b().asFloat())); break;
-      case Opcode::FloatLess: scalar(Value::ofBool(a().asFloat() < b().asFloat())); break;
-      case Opcode::ListLength: scalar(Value::ofInt(a().as<rt::List>().size())); break;
+      case Opcode::IntLess: scalar(Value::ofBool(a().asInt() < b().asInt())); continue;
+      case Opcode::IntLessEqual: scalar(Value::ofBool(a().asInt() <= b().asInt())); continue;
+      case Opcode::IntEqual: scalar(Value::ofBool(a().asInt() == b().asInt())); continue;
+      case Opcode::IntNotEqual: scalar(Value::ofBool(a().asInt() != b().asInt())); continue;
+      case Opcode::FloatAdd: scalar(Value::ofFloat(a().asFloat() + b().asFloat())); continue;
+      case Opcode::FloatSubtract: scalar(Value::ofFloat(a().asFloat() - b().asFloat())); continue;
+      case Opcode::FloatMultiply: scalar(Value::ofFloat(a().asFloat() * b().asFloat())); continue;
+      case Opcode::FloatLess: scalar(Value::ofBool(a().asFloat() < b().asFloat())); continue;
+      case Opcode::ListLength: scalar(Value::ofInt(a().as<rt::List>().size())); continue;
       case Opcode::ListGet:
         if (b().bits() < static_cast<std::uint64_t>(a().as<rt::List>().size())) {
           registers[now.result] = a().as<rt::List>().at(b().asInt());
@@ -179,6 +181,8 @@ bool Machine::Activation::interpret(Value* results) {
     }
     if (!succeeded) [[unlikely]]
       return false;
+    if (rt::choresPending) [[unlikely]]
+      machine_.doChores();
   }
 }
 
@@ -189,7 +193,9 @@ bool Machine::Activation::unwind() {
   if (!code_.function->isLibrary && !passesOn) {
     rt::guarded([&] {
       const Value exception = machine_.takeException();
-      addToTraceback(exception, *code_.function, at_->node->span);
+      if (at_->original == Opcode::Raise || !hasTraceback(exception))
+        setContext(exception, machine_.handledException());
+      addToTraceback(exception, *code_.function, span());
       rt::setPending({.instance = exception});
     });
   }
@@ -198,18 +204,21 @@ bool Machine::Activation::unwind() {
   return true;
 }
 
-bool Machine::Activation::run(Value* results) noexcept {
+bool Machine::Activation::run(Value* results, bool raises) noexcept {
   const int userFrames = code_.function->isLibrary ? 0 : 1;
   bool succeeded = false;
-  if (machine_.userDepth_ + userFrames > kDeepestUserCall || machine_.depth_ >= kDeepestCall) {
+  if (machine_.userDepth_ + userFrames > machine_.recursionLimit || machine_.depth_ >= kDeepestCall ||
+      machine_.depth_ / kLibraryFramesPerUserFrame >= machine_.recursionLimit) {
     rt::guarded([] { rt::raise(ErrorKind::RecursionError, "maximum recursion depth exceeded"); });
   } else {
     machine_.userDepth_ += userFrames;
     ++machine_.depth_;
     workBefore_ = rt::tensorWork;
-    do {
+    caller_ = std::exchange(machine_.innermost_, this);
+    for (bool goesOn = !raises || unwind(); goesOn; goesOn = !succeeded && unwind()) {
       rt::guarded([&] { succeeded = interpret(results); });
-    } while (!succeeded && unwind());
+    }
+    machine_.innermost_ = caller_;
     countWork();
     machine_.userDepth_ -= userFrames;
     --machine_.depth_;

@@ -5,29 +5,24 @@
 
 namespace taper::interpreter {
 
-// A suspended frame.
-struct Machine::Generator : rt::Extension {
-  Generator(Code& body, std::span<const rt::Value> arguments)
-      : Extension(rt::Tag::Generator), code(&body), registers(body.registers.size()) {
-    std::ranges::copy(arguments, registers.begin());
-  }
-
-  Code* code;  // Null once it has finished.
-  std::vector<rt::Value> registers;
-  Address next = 0;
-  bool isRunning = false;
-};
-
 class Machine::Activation {
  public:
   Activation(Machine& machine, Code& code, rt::Value* registers, Address start = 0)
       : machine_(machine), code_(code), registers_(registers), at_(&code.instructions[start]) {}
 
   // Runs to a return, a yield or an uncaught exception. Only a yield leaves objects in the registers.
-  bool run(rt::Value* results) noexcept;
+  // If `raises`, it starts as if the first instruction had raised the pending exception.
+  bool run(rt::Value* results, bool raises = false) noexcept;
 
   bool hasYielded() const { return at_->original == Opcode::Yield; }
   Address address() const { return at_ - code_.instructions.data(); }
+
+  const Activation* caller() const { return caller_; }
+  const ir::Function& function() const { return *code_.function; }
+  lang::Span span() const { return at_->node ? at_->node->span : lang::Span(); }
+  const rt::Value* handledException() const {
+    return at_->handling == kNoRegister ? nullptr : &registers_[at_->handling];
+  }
 
  private:
   const rt::Value& read(Register operand) const {
@@ -49,6 +44,7 @@ class Machine::Activation {
   Code& code_;
   rt::Value* registers_;
   const Instruction* at_;
+  const Activation* caller_ = nullptr;
   std::int64_t workBefore_ = 0;
 };
 

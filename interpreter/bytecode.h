@@ -59,6 +59,7 @@ struct Instruction {
   std::uint32_t operandCount = 0;
   Address target = 0;
   Address handler = kNoHandler;
+  Register handling = kNoRegister;  // In a handler, if it may call or raise: the exception that was caught.
   const ir::Node* node = nullptr;
 };
 
@@ -81,6 +82,7 @@ struct Code {
   std::vector<rt::Value> constants;
   std::vector<ir::Type> registers;  // The parameters come first.
   std::vector<std::vector<Callee>> callees;
+  bool cleansUp = false;  // It has a handler around a yield, so a generator that is dropped there must be closed.
 
   // The tensor work done in this function and its callees without compiled code; see rt::tensorWork.
   std::int64_t heat = 0;

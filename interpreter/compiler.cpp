@@ -47,6 +47,9 @@ class Compiler {
     code_.function = &function;
     define(function.body.parameters);
     compileBlock(function.body);
+    code_.cleansUp = std::ranges::any_of(code_.instructions, [](const Instruction& instruction) {
+      return instruction.opcode == Opcode::Yield && instruction.handler != kNoHandler;
+    });
     insertReleases(code_);
     return std::move(code_);
   }
@@ -83,6 +86,7 @@ class Compiler {
                     Register result = kNoRegister) {
     Instruction& instruction = code_.instructions.emplace_back(
         Instruction{.opcode = opcode, .original = opcode, .result = result, .node = &node});
+    if (opcode > Opcode::Catch && node.op->has(ir::kRaises | ir::kWorld)) instruction.handling = handling_;
     instruction.firstOperand = code_.operands.size();
     instruction.operandCount = operands.size();
     if (!operands.empty()) instruction.a = operands[0];
@@ -146,17 +150,20 @@ class Compiler {
     if (node.form() == Form::If) emit(Opcode::Branch, node, operandsOf(node));
     compileBlock(first);
     if (node.form() == Form::If) code_.instructions[start].target = here();
+    const Register outer = handling_;
     if (node.form() == Form::Try) {
       for (Instruction& covered : std::span(code_.instructions).subspan(start)) {
         if (covered.handler == kNoHandler) covered.handler = here();
       }
-      emit(Opcode::Catch, node, {}, define(node.regions.back().parameters));
+      handling_ = emit(Opcode::Catch, node, {}, define(node.regions.back().parameters)).result;
     }
     if (node.regions.size() > 1) compileBlock(node.regions.back());
+    handling_ = outer;
     for (const Address exit : labels_[&node].exits) code_.instructions[exit].target = here();
   }
 
   Code code_;
+  Register handling_ = kNoRegister;
   std::unordered_map<const ir::Value*, Register> registers_;
   std::unordered_map<const ir::Node*, Label> labels_;
 };

@@ -28,6 +28,7 @@ RegisterSet readsOf(const Code& code, const Instruction& instruction) {
   if (instruction.original == Opcode::Release) return reads;
   std::ranges::copy_if(code.operandsOf(instruction), std::back_inserter(reads),
                        [](Register operand) { return operand >= 0; });
+  if (instruction.handling != kNoRegister) reads.push_back(instruction.handling);
   std::ranges::sort(reads);
   reads.erase(std::ranges::unique(reads).begin(), reads.end());
   return reads;

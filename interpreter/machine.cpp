@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "interpreter/activation.h"
+#include "interpreter/generator.h"
 #include "runtime/error.h"
 #include "runtime/sequences.h"
 #include "runtime/str.h"
@@ -27,7 +28,13 @@ Value* reserveStack() {
 
 Machine::Machine(ir::Linker& linker) : linker_(linker), stack_(reserveStack()), top_(stack_) {}
 
-Machine::~Machine() { munmap(stack_, kStackValues * sizeof(Value)); }
+Machine::~Machine() {
+  while (!closable_.empty()) closable_.front()->abandon();
+  dropped_.clear();
+  globals_.clear();
+  rt::collectCycles();
+  munmap(stack_, kStackValues * sizeof(Value));
+}
 
 void Machine::setTier(Tier& tier) {
   tier_ = &tier;
@@ -65,7 +72,7 @@ Code& Machine::calleeOf(Code& caller, const Instruction& call, std::span<const r
 bool Machine::call(Code& code, std::span<const Value> arguments, Value* results) noexcept {
   if (code.function->isGenerator)
     return rt::guarded(
-        [&] { *results = rt::Ref<Generator>::adopt(std::make_unique<Generator>(code, arguments).release()); });
+        [&] { *results = rt::Ref<Generator>::adopt(std::make_unique<Generator>(*this, code, arguments).release()); });
   Value* const registers = top_;
   if (code.registers.size() > kStackValues - (registers - stack_))
     return rt::setPending({ErrorKind::RecursionError, {}, {}});
@@ -74,20 +81,6 @@ bool Machine::call(Code& code, std::span<const Value> arguments, Value* results)
   const bool succeeded = Activation(*this, code, registers).run(results);
   top_ = registers;
   return succeeded;
-}
-
-Value Machine::resume(Generator& generator) {
-  if (generator.isRunning) rt::raise(ErrorKind::ValueError, "generator already executing");
-  Value item;
-  if (!generator.code) return item;
-  Activation activation(*this, *generator.code, generator.registers.data(), generator.next);
-  generator.isRunning = true;
-  const bool succeeded = activation.run(&item);
-  generator.isRunning = false;
-  generator.next = activation.address() + 1;
-  if (!succeeded || !activation.hasYielded()) generator.code = nullptr;
-  if (!succeeded) throw rt::takePending();
-  return item;
 }
 
 Value Machine::callSpecial(rt::SpecialMethod method, std::span<const Value> arguments) {
@@ -107,10 +100,46 @@ Value Machine::callSpecial(rt::SpecialMethod method, std::span<const Value> argu
 Value Machine::takeException() {
   rt::Error error = rt::takePending();
   if (error.instance.isBound()) return error.instance;
-  rt::Ref<rt::Instance> exception = rt::Instance::make(linker_.exceptionClass(rt::errorName(error.kind)));
-  exception->slots()[rt::kArgsSlot] = rt::Tuple::make({&error.argument, error.argument.isBound() ? 1U : 0U});
-  exception->slots()[rt::kCauseSlot] = Value::none();
+  return makeException(rt::errorName(error.kind), {&error.argument, error.argument.isBound() ? 1U : 0U});
+}
+
+Value Machine::makeException(std::string_view name, std::span<const Value> arguments) {
+  rt::Ref<rt::Instance> exception = rt::Instance::make(linker_.exceptionClass(name));
+  const std::span<Value> slots = exception->slots();
+  slots[rt::kArgsSlot] = rt::Tuple::make(arguments);
+  slots[rt::kCauseSlot] = slots[rt::kContextSlot] = slots[rt::kTracebackSlot] = Value::none();
+  slots[rt::kSuppressContextSlot] = Value::ofBool(false);
   return exception;
+}
+
+bool Machine::isException(const Value& value, std::string_view name) {
+  return rt::classOf(value).derivesFrom(linker_.exceptionClass(name));
+}
+
+Value Machine::handledException() const {
+  for (const Activation* frame = innermost_; frame; frame = frame->caller()) {
+    if (const Value* exception = frame->handledException()) return *exception;
+  }
+  return Value::none();
+}
+
+std::optional<Place> Machine::placeOfCaller(std::int64_t depth) const {
+  for (const Activation* frame = innermost_; frame; frame = frame->caller()) {
+    if (!frame->function().isLibrary && frame->span().file && depth-- == 0)
+      return Place{&frame->function(), frame->span()};
+  }
+  return std::nullopt;
+}
+
+void Machine::doChores() {
+  while (std::exchange(rt::choresPending, false)) {
+    for (const rt::Ref<Generator>& generator : std::exchange(dropped_, {})) generator->closeQuietly();
+    rt::collectCyclesIfDue();
+  }
+}
+
+void Machine::finish() {
+  for (doChores(); !closable_.empty(); doChores()) rt::Ref(*closable_.front())->closeQuietly();
 }
 
 }  // namespace taper::interpreter

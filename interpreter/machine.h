@@ -2,13 +2,17 @@
 // any instruction back to it. One machine is one program instance, and runs on one thread at a time.
 #pragma once
 
+#include <list>
 #include <map>
 #include <optional>
 
 #include "interpreter/bytecode.h"
+#include "interpreter/traceback.h"
 #include "runtime/host.h"
 
 namespace taper::interpreter {
+
+class Generator;
 
 // A faster way to run parts of hot functions.
 class Tier {
@@ -40,18 +44,36 @@ class Machine final : public rt::Host {
 
   // The pending exception, as an object.
   rt::Value takeException();
+  rt::Value makeException(std::string_view name, std::span<const rt::Value> arguments = {});
+  bool isException(const rt::Value& value, std::string_view name);
+
+  // The exception of the innermost `except` clause that is running, or None.
+  rt::Value handledException() const;
+
+  // Where the user's frame that is `depth` out from the innermost has got to.
+  std::optional<Place> placeOfCaller(std::int64_t depth) const;
+
+  // Closes the generators that have been dropped, and collects cycles if it is time. No exception may be pending.
+  void doChores();
+
+  // Closes the generators that are still suspended, as Python does when it exits.
+  void finish();
+
+  // For when the linker will answer differently from now on.
+  void forgetResolutions() { specialMethods_.clear(); }
 
   Code& codeOf(ir::Function& function);
   Code& calleeOf(Code& caller, const Instruction& call, std::span<const rt::DispatchKey> keys);
   rt::Value& global(std::int64_t slot) { return slot < std::ssize(globals_) ? globals_[slot] : addGlobals(slot); }
 
+  std::int64_t recursionLimit = 1000;
+
  private:
   class Activation;
-  struct Generator;
+  friend class Generator;
 
   rt::Value& addGlobals(std::int64_t slot);
   void addHeat(Code& code, std::int64_t work);
-  rt::Value resume(Generator& generator);
 
   ir::Linker& linker_;
   Tier* tier_ = nullptr;
@@ -59,12 +81,18 @@ class Machine final : public rt::Host {
   std::unordered_map<const ir::Function*, Code> code_;
   std::map<std::tuple<rt::SpecialMethod, std::uint32_t, rt::Tag, std::uint32_t>, Code*> specialMethods_;
   std::vector<rt::Value> globals_;
+  std::list<Generator*> closable_;  // Those that may need closing, oldest first.
+  std::list<rt::Ref<Generator>> dropped_;
 
   // Frames lie end to end in address space that is reserved once and touched as needed.
   rt::Value* stack_;
   rt::Value* top_;
+  const Activation* innermost_ = nullptr;
   int userDepth_ = 0;
   int depth_ = 0;
 };
+
+// Adds the operators that ask the running machine, to the registry. Later calls do nothing.
+void addMachineOps();
 
 }  // namespace taper::interpreter

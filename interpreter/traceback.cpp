@@ -1,28 +1,26 @@
 #include "interpreter/traceback.h"
 
+#include <algorithm>
+
 #include "runtime/error.h"
 #include "runtime/repr.h"
+#include "runtime/sequences.h"
 
 namespace taper::interpreter {
 namespace {
 
 constexpr std::size_t kMostRepeatsShown = 3;
-constexpr int kLongestCauseChain = 100;
+constexpr std::size_t kLongestChain = 100;
 
 struct Traceback : rt::Extension {
-  struct Entry {
-    const ir::Function* function;
-    lang::Span span;
-  };
-
-  std::vector<Entry> entries;  // Innermost first.
+  std::vector<Place> entries;  // Innermost first.
 };
 
 rt::Value& slot(const rt::Value& exception, rt::ExceptionSlot index) {
   return exception.as<rt::Instance>().slots()[index];
 }
 
-std::string describeFrames(const std::vector<Traceback::Entry>& entries) {
+std::string describeFrames(const std::vector<Place>& entries) {
   std::string out = "Traceback (most recent call last):\n";
   for (auto entry = entries.rbegin(); entry != entries.rend();) {
     const auto next =
@@ -50,7 +48,18 @@ std::string describeOne(const rt::Value& exception) {
   if (type.module != "builtins" && type.module != "__main__") out += type.module + ".";
   std::string message = "<exception str() failed>";
   if (!rt::guarded([&] { message = rt::str(exception); })) rt::takePending();
-  return out + type.name + (message.empty() ? "" : ": ") + message + "\n";
+  out += type.name + (message.empty() ? "" : ": ") + message + "\n";
+  const rt::Value& notes = slot(exception, rt::kNotesSlot);
+  for (const rt::Value& note : notes.is(rt::Tag::List) ? rt::itemsOf(notes) : std::vector<rt::Value>()) {
+    if (note.is(rt::Tag::Str)) out += rt::str(note) + "\n";
+  }
+  return out;
+}
+
+// A script can store anything in `__cause__` and `__context__`.
+bool isException(const rt::Value& value) {
+  const std::vector<std::string>& slots = rt::classOf(value).slots;
+  return value.is(rt::Tag::Instance) && slots.size() > rt::kNotesSlot && slots[rt::kCauseSlot] == "__cause__";
 }
 
 }  // namespace
@@ -62,12 +71,24 @@ void addToTraceback(const rt::Value& exception, const ir::Function& function, la
   traceback.as<Traceback>().entries.push_back({&function, span});
 }
 
+bool hasTraceback(const rt::Value& exception) { return slot(exception, rt::kTracebackSlot).is(rt::Tag::Native); }
+
+void setContext(const rt::Value& exception, const rt::Value& handled) {
+  if (isException(handled) && !handled.isSame(exception)) exception.as<rt::Instance>().set(rt::kContextSlot, handled);
+}
+
 std::string describeUncaught(const rt::Value& exception) {
   std::string out = describeOne(exception);
-  rt::Value cause = slot(exception, rt::kCauseSlot);
-  for (int count = 0; count < kLongestCauseChain && cause.is(rt::Tag::Instance) && !cause.isSame(exception); ++count) {
-    out.insert(0, describeOne(cause) + "\nThe above exception was the direct cause of the following exception:\n\n");
-    cause = slot(cause, rt::kCauseSlot);
+  for (std::vector chain{exception}; chain.size() < kLongestChain;) {
+    const bool isCaused = isException(slot(chain.back(), rt::kCauseSlot));
+    const rt::Value earlier = slot(chain.back(), isCaused ? rt::kCauseSlot : rt::kContextSlot);
+    const bool isRepeated = std::ranges::any_of(chain, [&](const rt::Value& each) { return each.isSame(earlier); });
+    if (!isException(earlier) || isRepeated || (!isCaused && slot(chain.back(), rt::kSuppressContextSlot).asBool()))
+      break;
+    out.insert(0, describeOne(earlier) +
+                      (isCaused ? "\nThe above exception was the direct cause of the following exception:\n\n"
+                                : "\nDuring handling of the above exception, another exception occurred:\n\n"));
+    chain.push_back(earlier);
   }
   return out;
 }

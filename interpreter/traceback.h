@@ -7,6 +7,16 @@
 
 namespace taper::interpreter {
 
+struct Place {
+  const ir::Function* function;
+  lang::Span span;
+};
+
+bool hasTraceback(const rt::Value& exception);
+
+// Notes that an exception was raised while `handled`, which may be None, was being handled.
+void setContext(const rt::Value& exception, const rt::Value& handled);
+
 // Notes that an exception is leaving `span` in `function`.
 void addToTraceback(const rt::Value& exception, const ir::Function& function, lang::Span span);
 

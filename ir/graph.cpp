@@ -10,14 +10,13 @@ Function& Module::addFunction(const std::string& name) {
       Function{.name = uses == 0 ? name : name + "." + std::to_string(uses), .displayName = name});
 }
 
-rt::Class& Module::addClass(std::string module, std::string name, const rt::Class& base) {
+rt::Class& Module::addClass(std::string module, std::string name, rt::Class& base) {
   rt::Class& type = classes_.emplace_back();
+  static_cast<rt::ClassLayout&>(type) = base;
   type.id = rt::kTagCount + classes_.size() - 1;
   type.module = std::move(module);
   type.name = std::move(name);
   type.base = &base;
-  type.slots = base.slots;
-  type.specialMethods = base.specialMethods;
   return type;
 }
 

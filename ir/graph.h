@@ -81,7 +81,7 @@ struct Function {
 class Module {
  public:
   Function& addFunction(const std::string& name);
-  rt::Class& addClass(std::string module, std::string name, const rt::Class& base);
+  rt::Class& addClass(std::string module, std::string name, rt::Class& base);
   std::int64_t addGlobal() { return globalCount_++; }
 
   std::deque<Function>& functions() { return functions_; }

@@ -6,6 +6,7 @@
 #include "ir/signature.h"
 #include "ir/text.h"
 #include "lang/parse.h"
+#include "runtime/bytes.h"
 #include "runtime/error.h"
 #include "runtime/sequences.h"
 #include "runtime/str.h"
@@ -160,6 +161,12 @@ class Parser {
     if (in_.accept("function")) {
       const std::int64_t id = in_.integer();
       return rt::Function::make(id, rt::Str::make(in_.quoted()), {});
+    }
+    if (in_.accept("bytes")) {
+      std::string data;
+      in_.expect("(");
+      in_.list(")", [&] { data += static_cast<char>(in_.integer()); });
+      return rt::Bytes::make(std::move(data));
     }
     if (const bool isShape = in_.accept("shape"); in_.accept("(")) {
       std::vector<rt::Value> items;

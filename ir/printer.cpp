@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/text.h"
+#include "runtime/bytes.h"
 #include "runtime/repr.h"
 #include "runtime/sequences.h"
 #include "runtime/str.h"
@@ -74,6 +75,10 @@ std::string printConstant(const rt::Value& value) {
       return fmt::format("class {}", rt::quote(value.as<rt::Class>().module + "." + value.as<rt::Class>().name));
     case rt::Tag::Function:
       return fmt::format("function {} {}", value.as<rt::Function>().id, rt::repr(value.as<rt::Function>().name));
+    case rt::Tag::Bytes: {
+      const std::string& data = value.as<rt::Bytes>().data;
+      return fmt::format("bytes ({})", fmt::join(std::vector<unsigned char>(data.begin(), data.end()), ", "));
+    }
     case rt::Tag::Tuple: {
       std::vector<std::string> items;
       for (const rt::Value& item : value.as<rt::Tuple>().items()) items.push_back(printConstant(item));

@@ -196,7 +196,7 @@ class Verifier {
           requireOperandsFor(node, node.target->regions.front().parameters);
         return;
       case Form::Return:
-        return requireOperands(node, std::vector(function_.isGenerator ? 0 : node.operands.size(), function_.result));
+        return requireOperands(node, std::vector(function_.isGenerator ? 1 : node.operands.size(), function_.result));
       case Form::Raise: return requireOperands(node, {rt::Tag::Instance});
     }
   }

@@ -17,9 +17,11 @@ using rt::Value;
 
 constexpr std::int64_t kLongestUnfolded = 64;
 
+bool isFixedClass(const Value& value) { return value.is(Tag::Class) && !value.as<rt::Class>().isLocal(); }
+
 bool isConstant(const Value& value) {
   if (value.is(Tag::Tuple)) return std::ranges::all_of(value.as<rt::Tuple>().items(), isConstant);
-  return !value.isObject() || value.is(Tag::Str) || value.is(Tag::Class) ||
+  return !value.isObject() || value.is(Tag::Str) || value.is(Tag::Bytes) || isFixedClass(value) ||
          (value.is(Tag::Function) && value.as<rt::Function>().captureCount == 0);
 }
 
@@ -66,7 +68,7 @@ Value Residual::observe(const std::string& path, const Value& example, const std
   } else if (example.is(Tag::Tuple) && std::ssize(example.as<rt::Tuple>().items()) <= kLongestUnfolded &&
              std::ranges::count(path, '(') < 8) {
     abstract = unfoldTuple(value, example, path);
-  } else if (canVary ? varies || hasVaried(path, example) : example.isObject() && !example.is(Tag::Class)) {
+  } else if (canVary ? varies || hasVaried(path, example) : example.isObject() && !isFixedClass(example)) {
     abstract = rt::Ref<Unknown>::adopt(new Unknown(value, example, path));
   } else if (!isSingleton) {
     pin(value, example);

@@ -162,7 +162,11 @@ class Specialiser {
   rt::DispatchKey guardedKey(const Value& operand) {
     if (const Unknown* unknown = Unknown::in(operand)) {
       const Value& example = unknown->example;
-      if (example.is(Tag::Instance)) residual_.project(ir::op("value.type_of"), {&operand, 1});
+      if (example.is(Tag::Instance) || example.is(Tag::Tuple))
+        guardedKey(residual_.project(ir::op("value.type_of"), {&operand, 1}));
+      if (example.is(Tag::Class))
+        residual_.pin(residual_.builder.primitive("type.id", {unknown->value}),
+                      Value::ofInt(example.as<rt::Class>().id));
       if (example.is(Tag::Function))
         residual_.pin(residual_.builder.primitive("function.id", {unknown->value}),
                       Value::ofInt(example.as<rt::Function>().id));
@@ -190,6 +194,7 @@ class Specialiser {
   }
 
   Value primitive(const ir::OpDef& op, std::vector<Value>& operands) {
+    if (&op == &ir::op("value.keep")) return Value::none();  // A region releases nothing before its end.
     if (op.has(ir::kRandom | ir::kWorld)) throw Stop{};
     if (op.name().starts_with("tensor.")) return tensorPrimitive(op, operands);
     if (&op == &ir::op("value.same")) return compareIdentities(op, operands);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "runtime/bytes.h"
 #include "runtime/dict.h"
 #include "runtime/error.h"
 #include "runtime/host.h"
@@ -46,6 +47,8 @@ std::optional<bool> askInstance(SpecialMethod method, const Value& self, const V
   const Value truth = unwrapped(*answer);
   return truth.is(Tag::Float) ? truth.asFloat() != 0 : truth.bits() != 0;
 }
+
+bool wraps(const Value& value) { return &underlying(value) != &value; }
 
 std::int64_t lengthOf(const Value& sequence) {
   return sequence.is(Tag::List) ? sequence.as<List>().size() : std::ssize(sequence.as<Tuple>().items());
@@ -103,6 +106,11 @@ bool equal(const Value& left, const Value& right) {
   if (isTensorComparison(left, right)) return equal(unwrapped(left), unwrapped(right));
   if (const auto answer = askInstance(SpecialMethod::Equal, left, right)) return *answer;
   if (const auto answer = askInstance(SpecialMethod::Equal, right, left)) return *answer;
+  return wraps(left) || wraps(right) ? equal(underlying(left), underlying(right)) : equalAsBuiltins(left, right);
+}
+
+bool equalAsBuiltins(const Value& left, const Value& right) {
+  if (isBinary(left) && isBinary(right)) return left.as<Bytes>().data == right.as<Bytes>().data;
   if (left.tag() != right.tag()) return false;
   const NestingGuard guard;
   switch (left.tag()) {
@@ -124,6 +132,18 @@ bool ordered(const Value& left, Ordering ordering, const Value& right) {
   if (left.isNumber() && right.isNumber()) return satisfies(compareNumbers(left, right), ordering);
   if (left.is(Tag::Str) && right.is(Tag::Str)) return satisfies(textOf(left) <=> textOf(right), ordering);
   if (isTensorComparison(left, right)) return ordered(unwrapped(left), ordering, unwrapped(right));
+  const auto index = static_cast<unsigned>(ordering);
+  const auto method = [](unsigned offset) {
+    return SpecialMethod(static_cast<unsigned>(SpecialMethod::Less) + offset);
+  };
+  if (const auto answer = askInstance(method(index), left, right)) return *answer;
+  if (const auto answer = askInstance(method(index ^ 2U), right, left)) return *answer;
+  if (wraps(left) || wraps(right)) return ordered(underlying(left), ordering, underlying(right));
+  return orderedAsBuiltins(left, ordering, right);
+}
+
+bool orderedAsBuiltins(const Value& left, Ordering ordering, const Value& right) {
+  if (isBinary(left) && isBinary(right)) return satisfies(left.as<Bytes>().data <=> right.as<Bytes>().data, ordering);
   if (left.tag() == right.tag() && (left.is(Tag::Tuple) || left.is(Tag::List))) {
     const NestingGuard guard;
     const std::int64_t index = commonPrefix(left, right);
@@ -137,17 +157,20 @@ bool ordered(const Value& left, Ordering ordering, const Value& right) {
     return satisfies(first.size() <=> second.size(), ordering) &&
            (first.size() < second.size() ? isSubset(first, second) : isSubset(second, first));
   }
-  const auto index = static_cast<unsigned>(ordering);
-  const auto method = [](unsigned offset) {
-    return SpecialMethod(static_cast<unsigned>(SpecialMethod::Less) + offset);
-  };
-  if (const auto answer = askInstance(method(index), left, right)) return *answer;
-  if (const auto answer = askInstance(method(index ^ 2U), right, left)) return *answer;
   raise(ErrorKind::TypeError, "'{}' not supported between instances of '{}' and '{}'",
-        std::array{"<", "<=", ">", ">="}[index], typeName(left), typeName(right));
+        std::array{"<", "<=", ">", ">="}[static_cast<std::size_t>(ordering)], typeName(left), typeName(right));
 }
 
 std::size_t hashOf(const Value& value) {
+  if (!value.is(Tag::Instance) && !value.is(Tag::Tuple)) return hashAsBuiltin(value);
+  if (const auto hash = callSpecial(SpecialMethod::Hash, {value})) {
+    if (!hash->isIntegral()) raise(ErrorKind::TypeError, "__hash__ method should return an integer");
+    return hash->bits();
+  }
+  return hashAsBuiltin(underlying(value));
+}
+
+std::size_t hashAsBuiltin(const Value& value) {
   switch (value.tag()) {
     case Tag::Bool:
     case Tag::Int:
@@ -160,17 +183,12 @@ std::size_t hashOf(const Value& value) {
       for (const Value& item : value.as<Tuple>().items()) hash = std::rotl(hash, 23) * 0x100000001B3U + hashOf(item);
       return hash;
     }
+    case Tag::Bytes: return std::hash<std::string>()(value.as<Bytes>().data);
+    case Tag::ByteArray:
     case Tag::List:
     case Tag::Dict:
     case Tag::Set: break;
     case Tag::Function: return value.as<Function>().id;
-    case Tag::Instance:
-      if (const auto hash = callSpecial(SpecialMethod::Hash, {value})) {
-        if (!hash->isIntegral()) raise(ErrorKind::TypeError, "__hash__ method should return an integer");
-        return hash->bits();
-      }
-      if (classOf(value).defines(SpecialMethod::Equal)) break;
-      [[fallthrough]];
     default: inspect(value); return value.bits();
   }
   raise(ErrorKind::TypeError, "unhashable type: '{}'", typeName(value));

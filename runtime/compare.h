@@ -23,4 +23,9 @@ std::partial_ordering compareNumbers(const Value& left, const Value& right);
 // Equal to Python's for numbers. Raises TypeError for a list, dict or set.
 std::size_t hashOf(const Value& value);
 
+// The built-in classes' own methods, which a subclass's may call. They use the special methods of items only.
+bool equalAsBuiltins(const Value& left, const Value& right);
+bool orderedAsBuiltins(const Value& left, Ordering ordering, const Value& right);
+std::size_t hashAsBuiltin(const Value& value);
+
 }  // namespace taper::rt

@@ -36,11 +36,22 @@ Value Dict::erase(const Value& key) {
   entries_[entry].key.clear();
   Value value = std::move(entries_[entry].value);
   while (!entries_.empty() && !entries_.back().key.isBound()) entries_.pop_back();
+  leadingHoles_ = std::min(leadingHoles_, entries_.size());
+  while (leadingHoles_ < entries_.size() && !entries_[leadingHoles_].key.isBound()) ++leadingHoles_;
   return value;
+}
+
+std::int64_t Dict::seek(std::int64_t position) const {
+  for (std::size_t entry = std::max<std::size_t>(position, leadingHoles_); entry < entries_.size(); ++entry) {
+    if (entries_[entry].key.isBound()) return static_cast<std::int64_t>(entry);
+  }
+  return -1;
 }
 
 void Dict::set(const Value& key, Value value) {
   const std::size_t hash = hashOf(key);
+  noteStore(key);
+  noteStore(value);
   if (const std::uint32_t entry = locate(key, hash); entry != kEmpty) {
     entries_[entry].value = std::move(value);
     return;
@@ -54,6 +65,7 @@ void Dict::set(const Value& key, Value value) {
 void Dict::clear() {
   index_.clear();
   size_ = 0;
+  leadingHoles_ = 0;
   entries_.clear();
 }
 
@@ -68,7 +80,7 @@ void Dict::rebuild() {
   std::vector<std::uint32_t> index(std::bit_ceil(std::max<std::size_t>(8, 3 * size_)), kEmpty);
   std::erase_if(entries_, [](const Entry& entry) { return !entry.key.isBound(); });
   index_ = std::move(index);
-  links_ = 0;
+  links_ = leadingHoles_ = 0;
   for (std::uint32_t entry = 0; entry < entries_.size(); ++entry) link(entry);
 }
 

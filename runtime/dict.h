@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "runtime/value.h"
+#include "runtime/collector.h"
 
 namespace taper::rt {
 
-class Dict : public Object {
+class Dict : public Container {
  public:
   struct Entry {
     Value key;  // Unbound in a hole.
@@ -26,6 +26,9 @@ class Dict : public Object {
   // The position of the newest entry, or -1.
   std::int64_t last() const { return std::ssize(entries_) - 1; }
 
+  // The position of the first entry at or after `position`, or -1.
+  std::int64_t seek(std::int64_t position) const;
+
   // Unbound if the key is absent.
   Value find(const Value& key) const;
   Value erase(const Value& key);
@@ -35,7 +38,7 @@ class Dict : public Object {
  private:
   static constexpr std::uint32_t kEmpty = UINT32_MAX;
 
-  explicit Dict(Tag kind) : Object(kind) {}
+  explicit Dict(Tag kind) : Container(kind) {}
 
   std::uint32_t locate(const Value& key, std::size_t hash) const;
   std::size_t firstSlot(std::size_t hash) const;
@@ -45,7 +48,8 @@ class Dict : public Object {
   std::vector<Entry> entries_;
   std::vector<std::uint32_t> index_;
   std::int64_t size_ = 0;
-  std::size_t links_ = 0;  // The slots of the index that are in use. Some may lead to a hole, or past the end.
+  std::size_t leadingHoles_ = 0;  // Kept, so that a table used as a queue finds its oldest entry at once.
+  std::size_t links_ = 0;         // The slots of the index that are in use. Some may lead to a hole, or past the end.
 };
 
 }  // namespace taper::rt

@@ -173,7 +173,7 @@ std::string formatConversion(Value value, Specification spec) {
     return formatText(spec.type == 'r' ? repr(value) : spec.type == 'a' ? ascii(value) : str(value), spec);
   }
   if (!isOneOf(spec.type, "diuoxXceEfFgG")) raise(ErrorKind::ValueError, "unsupported format character");
-  value = value.is(Tag::Tensor) ? item(value.as<Tensor>()) : unwrapInt(value);
+  value = value.is(Tag::Tensor) ? item(value.as<Tensor>()) : underlying(value);
   if (!value.isNumber() || (isOneOf(spec.type, "oxXc") && !value.isIntegral())) {
     raise(ErrorKind::TypeError, "%{} format: a number is required, not {}", spec.type, typeName(value));
   }

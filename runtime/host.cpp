@@ -23,7 +23,7 @@ HostScope::~HostScope() { current = previous_; }
 
 std::optional<Value> callSpecial(SpecialMethod method, std::initializer_list<Value> arguments) {
   const Value& self = *arguments.begin();
-  if (!self.is(Tag::Instance) || !self.as<Instance>().type->defines(method)) return std::nullopt;
+  if ((!self.is(Tag::Instance) && !self.is(Tag::Tuple)) || !classOf(self).defines(method)) return std::nullopt;
   return currentHost().callSpecial(method, arguments);
 }
 

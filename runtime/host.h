@@ -32,7 +32,7 @@ class HostScope {
   Host* previous_;
 };
 
-// Calls a special method if the first argument is an instance whose class defines it.
+// Calls a special method if the first argument has a class that defines it.
 std::optional<Value> callSpecial(SpecialMethod method, std::initializer_list<Value> arguments);
 
 // Held by native code while it descends into a container. Raises RecursionError where Python would.

@@ -3,6 +3,8 @@
 #include <array>
 #include <memory>
 
+#include "runtime/sequences.h"
+
 namespace taper::rt {
 namespace {
 
@@ -26,14 +28,25 @@ struct BuiltinClasses {
 
 std::string_view methodName(SpecialMethod method) {
   static constexpr std::array<std::string_view, kSpecialMethodCount> kNames = {
-      "__repr__", "__str__", "__format__", "__eq__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__"};
+      "__repr__", "__str__", "__format__", "__deepcopy__", "__eq__",
+      "__hash__", "__lt__",  "__le__",     "__gt__",       "__ge__"};
   return kNames[static_cast<unsigned>(method)];
 }
 
 bool Class::derivesFrom(const Class& other) const {
   const Class* type = this;
   while (type && type != &other) type = type->base;
-  return type != nullptr || (intSlot && &other == &builtinClass(Tag::Int));
+  return type != nullptr || (valueSlot && &other == &builtinClass(valueTag));
+}
+
+Ref<Class> Class::makeLocal(const ClassLayout& layout, Class& base, std::size_t variableCount) {
+  auto type = Ref<Class>::adopt(new Class);
+  type->references = 1;
+  static_cast<ClassLayout&>(*type) = layout;
+  type->base = &base;
+  type->variables.resize(variableCount);
+  type->variables.push_back(Value::ofObject(base));
+  return type;
 }
 
 Class& builtinClass(Tag tag) {
@@ -44,10 +57,22 @@ Class& builtinClass(Tag tag) {
 Class& objectClass() { return builtinClass(Tag::Unbound); }
 
 Class& classOf(const Value& value) {
+  if (value.is(Tag::Tuple) && value.as<Tuple>().type) return *value.as<Tuple>().type;
   return value.is(Tag::Instance) ? *value.as<Instance>().type : builtinClass(value.tag());
 }
 
-Instance::Instance(Class& of) : Object(kTag), type(&of), slotCount(of.slots.size()) {
+DispatchKey dispatchKey(const Value& value) {
+  switch (value.tag()) {
+    case Tag::Instance: return {Tag::Instance, value.as<Instance>().type->id};
+    case Tag::Tuple: return {Tag::Tuple, value.as<Tuple>().type ? value.as<Tuple>().type->id : 0};
+    case Tag::Class: return {Tag::Class, value.as<Class>().id};
+    case Tag::Function: return {Tag::Function, value.as<Function>().id};
+    default: return {value.tag(), 0};
+  }
+}
+
+Instance::Instance(Class& of) : Container(kTag), slotCount(of.slots.size()), type(&of) {
+  retain(type);
   std::uninitialized_default_construct_n(slots().data(), slotCount);
 }
 
@@ -64,6 +89,12 @@ Ref<Function> Function::make(std::uint32_t id, Value name, std::span<const Value
       new (::operator new(sizeof(Function) + captures.size_bytes())) Function(id, std::move(name), captures.size());
   std::uninitialized_copy(captures.begin(), captures.end(), function->captures().data());
   return Ref<Function>::adopt(function);
+}
+
+Ref<Function> Function::bind(std::uint32_t id, Value name, const Value& receiver) {
+  Ref<Function> method = make(id, std::move(name), {&receiver, 1});
+  method->isMethod = true;
+  return method;
 }
 
 Ref<Cell> Cell::make(Value initial) { return Ref<Cell>::adopt(new Cell(std::move(initial))); }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/bytes.h"
 #include "runtime/dict.h"
 #include "runtime/error.h"
 #include "runtime/host.h"
@@ -77,22 +78,15 @@ std::string reprItems(const Value& container) {
   return out;
 }
 
-}  // namespace
-
-std::string reprFloat(double value) {
-  if (std::isnan(value)) return "nan";
-  std::string text = fmt::format("{}", value);
-  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
-}
-
-std::string quote(std::string_view text) {
+std::string literalOf(std::string_view text, bool isBinary) {
   const char mark = text.find('\'') != std::string_view::npos && text.find('"') == std::string_view::npos ? '"' : '\'';
-  std::string out(1, mark);
+  std::string out = std::string(isBinary ? "b" : "") + mark;
   while (!text.empty()) {
-    const char32_t codePoint = takeCodePoint(text);
+    const char32_t codePoint =
+        isBinary ? static_cast<unsigned char>(std::exchange(text, text.substr(1)).front()) : takeCodePoint(text);
     if (codePoint == '\n' || codePoint == '\r' || codePoint == '\t') {
       out += codePoint == '\n' ? "\\n" : codePoint == '\r' ? "\\r" : "\\t";
-    } else if (isPrintable(codePoint)) {
+    } else if (isPrintable(codePoint) && (!isBinary || codePoint < 0x80)) {
       if (codePoint == '\\' || codePoint == static_cast<char32_t>(mark)) out += '\\';
       appendCodePoint(out, codePoint);
     } else {
@@ -102,7 +96,22 @@ std::string quote(std::string_view text) {
   return out + mark;
 }
 
+}  // namespace
+
+std::string reprFloat(double value) {
+  if (std::isnan(value)) return "nan";
+  std::string text = fmt::format("{}", value);
+  return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+}
+
+std::string quote(std::string_view text) { return literalOf(text, false); }
+
 std::string repr(const Value& value) {
+  auto text = askInstance(SpecialMethod::Repr, value);
+  return text ? *text : reprAsBuiltin(underlying(value));
+}
+
+std::string reprAsBuiltin(const Value& value) {
   switch (value.tag()) {
     case Tag::Unbound:
     case Tag::None:
@@ -113,6 +122,8 @@ std::string repr(const Value& value) {
     case Tag::Float: return reprFloat(value.asFloat());
     case Tag::DType: return fmt::format("torch.{}", nameOf(value.asDType()));
     case Tag::Str: return quote(textOf(value));
+    case Tag::Bytes: return literalOf(value.as<Bytes>().data, true);
+    case Tag::ByteArray: return "bytearray(" + literalOf(value.as<Bytes>().data, true) + ")";
     case Tag::Tuple:
       if (value.as<Tuple>().isShape) return "torch.Size([" + reprItems(value) + "])";
       return "(" + reprItems(value) + (value.as<Tuple>().size == 1 ? ",)" : ")");
@@ -127,8 +138,7 @@ std::string repr(const Value& value) {
       return fmt::format("<class '{}'>", qualifiedName(value.as<Class>()));
     case Tag::Tensor: return describe(value.as<Tensor>());
     case Tag::Native: value.as<Extension>().inspect(); break;
-    default:
-      if (auto text = askInstance(SpecialMethod::Repr, value)) return *text;
+    default: break;
   }
   return fmt::format("<{} object at {:#x}>", qualifiedName(classOf(value)), value.bits());
 }
@@ -136,7 +146,7 @@ std::string repr(const Value& value) {
 std::string str(const Value& value) {
   if (value.is(Tag::Str)) return std::string(textOf(value));
   auto text = askInstance(SpecialMethod::Str, value);
-  return text ? *text : repr(value);
+  return text ? *text : underlying(value).is(Tag::Str) ? str(underlying(value)) : repr(value);
 }
 
 std::string ascii(const Value& value) {

@@ -12,6 +12,9 @@ std::string repr(const Value& value);
 std::string str(const Value& value);
 std::string ascii(const Value& value);
 
+// Without the `__repr__` of the value's own class.
+std::string reprAsBuiltin(const Value& value);
+
 // The shortest text that reads back as the same float.
 std::string reprFloat(double value);
 

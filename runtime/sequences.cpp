@@ -21,8 +21,13 @@ void repeatItems(std::vector<Item>& items, std::size_t times) {
 
 Tuple::Tuple(std::size_t count) : Object(kTag), size(count) {}
 
-Ref<Tuple> Tuple::make(std::span<const Value> items) {
+Tuple::~Tuple() {
+  if (type) release(type);
+}
+
+Ref<Tuple> Tuple::make(std::span<const Value> items, Class* type) {
   auto* tuple = new (::operator new(sizeof(Tuple) + items.size_bytes())) Tuple(items.size());
+  if (type) retain(tuple->type = type);
   std::uninitialized_copy(items.begin(), items.end(), tuple->items().data());
   return Ref<Tuple>::adopt(tuple);
 }
@@ -49,6 +54,7 @@ std::vector<Value> List::items() const {
 }
 
 void List::admit(const Value& item) {
+  noteStore(item);
   if (size() == 0) {
     wordTag_ = item.isObject() ? Tag::Unbound : item.tag();
   } else if (isPlain() && item.tag() != wordTag_) {
@@ -110,9 +116,9 @@ std::int64_t checkIndex(std::int64_t index, std::int64_t length, std::string_vie
 }
 
 Slice Slice::resolve(const Value& givenStart, const Value& givenStop, const Value& givenStep, std::int64_t length) {
-  const Value& start = unwrapInt(givenStart);
-  const Value& stop = unwrapInt(givenStop);
-  const Value& step = unwrapInt(givenStep);
+  const Value& start = underlying(givenStart);
+  const Value& stop = underlying(givenStop);
+  const Value& step = underlying(givenStep);
   for (const Value* bound : {&start, &stop, &step}) {
     if (!bound->is(Tag::None) && !bound->isIntegral())
       raise(ErrorKind::TypeError, "slice indices must be integers or None");

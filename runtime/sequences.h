@@ -5,21 +5,26 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/value.h"
+#include "runtime/collector.h"
 
 namespace taper::rt {
+
+struct Class;
 
 // Its items follow it in memory.
 struct Tuple : Object {
   static constexpr Tag kTag = Tag::Tuple;
 
-  static Ref<Tuple> make(std::span<const Value> items);
+  static Ref<Tuple> make(std::span<const Value> items, Class* type = nullptr);
   static Ref<Tuple> of(std::initializer_list<Value> items) { return make(items); }
   static Ref<Tuple> ofInts(std::span<const std::int64_t> items);
+  ~Tuple();
+
   std::span<Value> items() { return {reinterpret_cast<Value*>(this + 1), size}; }
 
   bool isShape = false;  // A torch.Size, which differs only in how it prints.
   std::size_t size;
+  Class* type = nullptr;  // Of an instance of a subclass, such as a named tuple.
 
  private:
   explicit Tuple(std::size_t count);
@@ -27,7 +32,7 @@ struct Tuple : Object {
 
 // While all its items are scalars of one tag, a list keeps them as bare words, so `list[int]` and `list[float]` are
 // plain arrays. The first item of another kind widens the storage to tagged values.
-class List : public Object {
+class List : public Container {
  public:
   static constexpr Tag kTag = Tag::List;
 
@@ -36,6 +41,7 @@ class List : public Object {
   std::int64_t size() const { return isPlain() ? std::ssize(words_) : std::ssize(values_); }
   Value at(std::int64_t index) const { return isPlain() ? Value::ofScalar(wordTag_, words_[index]) : values_[index]; }
   std::vector<Value> items() const;
+  std::span<Value> taggedItems() { return values_; }  // None while the storage is plain.
 
   void set(std::int64_t index, const Value& item);
   void append(const Value& item) { insert(size(), item); }
@@ -45,7 +51,7 @@ class List : public Object {
   void repeat(std::int64_t times);
 
  private:
-  List() : Object(kTag) {}
+  List() : Container(kTag) {}
 
   bool isPlain() const { return wordTag_ != Tag::Unbound; }
   void admit(const Value& item);

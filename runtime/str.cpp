@@ -23,8 +23,13 @@ std::size_t Str::hash() const {
 
 std::size_t Str::offsetOf(std::int64_t index) const {
   if (isAscii()) return index;
-  std::size_t offset = 0;
-  for (; index > 0; --index) offset += widthOfCodePoint(view()[offset]);
+  std::int64_t at = lastIndex_;
+  std::size_t offset = lastOffset_;
+  if (index < at - index) at = 0, offset = 0;
+  if (length_ - index < index - at) at = length_, offset = bytes_;
+  for (; at < index; ++at) offset += widthOfCodePoint(view()[offset]);
+  while (at > index) at -= (view()[--offset] & 0xC0) != 0x80 ? 1 : 0;
+  if (offset <= UINT32_MAX) lastIndex_ = index, lastOffset_ = offset;
   return offset;
 }
 

@@ -1,5 +1,5 @@
 // An immutable string of code points, stored as UTF-8 directly after its header. Indexing is constant-time for
-// ASCII text and linear otherwise; iteration steps by byte offset, so it is linear for both.
+// ASCII text. Otherwise it walks from the last place indexed, so a scan by index is still linear.
 #pragma once
 
 #include <string>
@@ -29,6 +29,8 @@ class Str : public Object {
   std::size_t bytes_;
   std::int64_t length_;
   mutable std::size_t hash_ = 0;
+  mutable std::uint32_t lastIndex_ = 0;
+  mutable std::uint32_t lastOffset_ = 0;
 };
 
 inline std::string_view textOf(const Value& value) { return value.as<Str>().view(); }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "runtime/bytes.h"
 #include "runtime/dict.h"
 #include "runtime/objects.h"
 #include "runtime/sequences.h"
@@ -14,25 +15,30 @@ namespace {
 
 constexpr int kDeepestRecursiveFree = 64;
 
-void freeWithTrailing(Object* object, std::span<Value> trailing) {
-  std::destroy(trailing.begin(), trailing.end());
-  ::operator delete(object);
+template <typename T>
+void freeWithTrailing(Object* object, std::span<Value> (T::*trailing)()) {
+  T* const typed = static_cast<T*>(object);
+  std::ranges::destroy((typed->*trailing)());
+  std::destroy_at(typed);
+  ::operator delete(typed);
 }
 
 void freeNow(Object* object) {
   switch (object->tag) {
     case Tag::Str: return ::operator delete(object);
-    case Tag::Tuple: return freeWithTrailing(object, static_cast<Tuple*>(object)->items());
-    case Tag::Instance: return freeWithTrailing(object, static_cast<Instance*>(object)->slots());
-    case Tag::Function:
-      static_cast<Function*>(object)->name.clear();
-      return freeWithTrailing(object, static_cast<Function*>(object)->captures());
+    case Tag::Tuple: return freeWithTrailing(object, &Tuple::items);
+    case Tag::Instance: return freeWithTrailing(object, &Instance::slots);
+    case Tag::Function: return freeWithTrailing(object, &Function::captures);
+    case Tag::Bytes:
+    case Tag::ByteArray: delete static_cast<Bytes*>(object); break;
     case Tag::List: delete static_cast<List*>(object); break;
     case Tag::Dict:
     case Tag::Set: delete static_cast<Dict*>(object); break;
+    case Tag::Class: delete static_cast<Class*>(object); break;
     case Tag::Cell: delete static_cast<Cell*>(object); break;
     case Tag::Tensor: delete static_cast<Tensor*>(object); break;
-    default: delete static_cast<Extension*>(object);
+    default:
+      if (auto* extension = static_cast<Extension*>(object); !extension->outlivesLastReference()) delete extension;
   }
 }
 
@@ -40,8 +46,9 @@ void freeNow(Object* object) {
 
 std::string_view tagName(Tag tag) {
   static constexpr std::array<std::string_view, kTagCount> kNames = {
-      "Unbound", "None", "bool", "int",      "float", "ellipsis", "NotImplemented", "dtype",     "str",    "tuple",
-      "list",    "dict", "set",  "function", "type",  "instance", "cell",           "generator", "Tensor", "native"};
+      "Unbound", "None",      "bool",   "int",   "float", "ellipsis", "NotImplemented", "dtype", "str",
+      "bytes",   "bytearray", "tuple",  "list",  "dict",  "set",      "function",       "type",  "instance",
+      "cell",    "generator", "Tensor", "native"};
   return kNames[static_cast<unsigned>(tag)];
 }
 

@@ -22,6 +22,8 @@ enum class Tag : std::uint8_t {
   DType,
   // The rest are Objects.
   Str,
+  Bytes,
+  ByteArray,
   Tuple,
   List,
   Dict,
@@ -35,6 +37,8 @@ enum class Tag : std::uint8_t {
   Native,
 };
 inline constexpr unsigned kTagCount = static_cast<unsigned>(Tag::Native) + 1;
+
+constexpr bool holdsReferences(Tag tag) { return tag >= Tag::Tuple && tag <= Tag::Generator; }
 
 // The name of a tag in IR text and operator signatures: "None", "int", "list", "Tensor", "dtype", "function"...
 std::string_view tagName(Tag tag);
@@ -50,6 +54,7 @@ struct Object {
 
   std::uint32_t references = 1;
   const Tag tag;
+  std::uint8_t mark = 0;  // The cycle collector's.
 };
 
 // Frees an object that has lost its last reference. Iterative, so a long chain cannot overflow the stack.

@@ -160,6 +160,13 @@ void addTableOps(Registry& ops) {
          [](Dict& set, const Value& key) { set.set(key, Value::none()); });
   define(ops, "dict.set(table: dict[K, V], key: K, value: V) -> None", kLooksUp | kWrites,
          [](Dict& dict, const Value& key, const Value& value) { dict.set(key, value); });
+  define(ops, "dict.merge(table: dict[K, V], more: dict[K, V]) -> None", kLooksUp | kWrites,
+         [](Dict& dict, Dict& more) {
+           for (Int cursor = more.seek(0); cursor >= 0; cursor = more.seek(cursor + 1)) {
+             const Dict::Entry entry = more.entries()[cursor];
+             dict.set(entry.key, entry.value);
+           }
+         });
   define(ops, "dict.get(table: dict[K, V], key: object) -> V", kLooksUp,
          [](Dict& dict, const Value& key) { return orKeyError(dict.find(key), key); });
   define(ops, "dict.value_at(table: dict[K, V], cursor: int) -> V", kRaises | kReads,
@@ -173,12 +180,8 @@ void addTableOps(Registry& ops) {
          [](Dict& table, const Value& key) { orKeyError(table.erase(key), key); });
   define(ops, "table.clear(table: dict[K, V] | set[K]) -> None", kWrites, [](Dict& table) { table.clear(); });
   define(ops, "table.last(table: dict[K, V] | set[K]) -> int", kReads, [](Dict& table) { return table.last(); });
-  define(ops, "table.seek(table: dict[K, V] | set[K], cursor: int) -> int", kReads, [](Dict& table, Int cursor) {
-    for (; cursor >= 0 && cursor < std::ssize(table.entries()); ++cursor) {
-      if (table.entries()[cursor].key.isBound()) return cursor;
-    }
-    return Int{-1};
-  });
+  define(ops, "table.seek(table: dict[K, V] | set[K], cursor: int) -> int", kReads,
+         [](Dict& table, Int cursor) { return table.seek(cursor); });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <new>
 #include <vector>
 
+#include "runtime/collector.h"
 #include "runtime/error.h"
 
 namespace taper::rt {
@@ -93,7 +94,10 @@ Storage Storage::allocate(std::size_t bytes) {
   const std::size_t capacity = kAlignment + roundUp(bytes, kAlignment);
   BlockCache* cache = threadCache();
   void* memory = cache ? cache->take(capacity) : nullptr;
-  if (!memory) memory = allocateBlock(capacity);
+  if (!memory) {
+    noteAllocation(capacity);
+    memory = allocateBlock(capacity);
+  }
   if (!memory && cache) {
     cache->trim(0);
     memory = allocateBlock(capacity);

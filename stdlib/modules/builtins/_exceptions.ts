@@ -2,10 +2,13 @@
 
 
 class BaseException:
-    # The runtime knows these three by position.
+    # The runtime knows these by position.
     args: tuple
     __cause__: object
-    _traceback: object
+    __context__: object
+    __suppress_context__: bool
+    __traceback__: object
+    __notes__: list
 
     def __init__(self, *args):
         self.args = args
@@ -31,6 +34,7 @@ class KeyError(LookupError):
 
 
 class KeyboardInterrupt(BaseException): pass
+class GeneratorExit(BaseException): pass
 class Exception(BaseException): pass
 class ArithmeticError(Exception): pass
 class OverflowError(ArithmeticError): pass

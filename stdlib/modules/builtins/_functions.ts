@@ -38,6 +38,11 @@ def _as_index(value):
     return value.__index__()
 
 
+def _set_cause(exception, cause):
+    exception.__cause__ = None if cause is None else _as_exception(cause)
+    exception.__suppress_context__ = True
+
+
 def _as_exception(value):
     exception = value() if isinstance(value, type) else value
     if isinstance(exception, BaseException):

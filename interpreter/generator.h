@@ -1,0 +1,40 @@
+// A suspended frame. One that is dropped inside `try` or `with` is closed before the next instruction runs, which is
+// at once as far as a script can tell, but not in the middle of whatever native code dropped it.
+#pragma once
+
+#include "interpreter/machine.h"
+
+namespace taper::interpreter {
+
+class Generator final : public rt::Extension {
+ public:
+  Generator(Machine& machine, Code& code, std::span<const rt::Value> arguments);
+  ~Generator() override { abandon(); }
+
+  // Each gives the next item, or Unbound at the end, and throws rt::Error if the frame raises.
+  rt::Value resume() { return run(false); }
+  rt::Value raiseInside(const rt::Value& exception);
+
+  void close();
+  void closeQuietly();  // An exception is printed, since there is nobody to catch it.
+  void abandon();       // Ends it without running anything.
+
+  // What it returned, or None.
+  const rt::Value& result() const { return registers_.back(); }
+
+  std::span<rt::Value> heldValues() override { return registers_; }
+  bool outlivesLastReference() noexcept override;
+
+ private:
+  rt::Value run(bool raises);
+  rt::Value takeFailure(const ir::Function& function);
+
+  Machine& machine_;
+  Code* code_;                        // Null once it has ended.
+  std::vector<rt::Value> registers_;  // The frame's, and then its result.
+  Address next_ = 0;
+  bool isRunning_ = false;
+  std::list<Generator*>::iterator entry_;  // Among the machine's closable ones, if its code cleans up.
+};
+
+}  // namespace taper::interpreter

@@ -1,0 +1,54 @@
+// The operators that ask the running machine about its frames.
+#include <mutex>
+
+#include "interpreter/generator.h"
+#include "ir/bind.h"
+#include "runtime/sequences.h"
+
+namespace taper::interpreter {
+namespace {
+
+using ir::Int;
+using rt::Value;
+
+constexpr ir::Effects kRunsScript = ir::kWorld | ir::kRaises | ir::kCallsScript;
+
+Machine& machine() { return dynamic_cast<Machine&>(rt::currentHost()); }
+
+Value describeCaller(Int depth) {
+  const std::optional<Place> place = machine().placeOfCaller(depth);
+  if (!place) return rt::Tuple::of({rt::Str::make("sys"), Value::ofInt(1), rt::Str::make("<module>")});
+  const lang::SourceFile& file = *place->span.file;
+  return rt::Tuple::of({rt::decodeLeniently(file.path()), Value::ofInt(file.position(place->span.begin).line),
+                        rt::Str::make(place->function->displayName)});
+}
+
+void addOps(ir::Registry& ops) {
+  define(ops, "generator.raise_inside(of: generator, exception: instance) -> Any | Unbound", kRunsScript,
+         [](Generator& generator, const Value& exception) { return generator.raiseInside(exception); });
+  define(ops, "generator.close(of: generator) -> None", kRunsScript, [](Generator& generator) { generator.close(); });
+  define(ops, "generator.result(of: generator) -> Any", ir::kWorld,
+         [](Generator& generator) { return generator.result(); });
+  define(ops, "error.current() -> Any", ir::kWorld, [] { return machine().handledException(); });
+  define(ops, "error.describe(exception: object) -> str", kRunsScript, [](const Value& exception) {
+    if (!machine().isException(exception, "BaseException"))
+      rt::raise(rt::ErrorKind::TypeError, "expected an exception");
+    return describeUncaught(exception);
+  });
+  define(ops, "process.caller(depth: int) -> tuple[str, int, str]", ir::kWorld,
+         [](Int depth) { return describeCaller(depth); });
+  define(ops, "process.recursion_limit() -> int", ir::kWorld, [] { return machine().recursionLimit; });
+  define(ops, "process.set_recursion_limit(limit: int) -> None", ir::kWorld | ir::kRaises, [](Int limit) {
+    if (limit < 1) rt::raise(rt::ErrorKind::ValueError, "recursion limit must be greater or equal than 1");
+    machine().recursionLimit = limit;
+  });
+}
+
+}  // namespace
+
+void addMachineOps() {
+  static std::once_flag once;
+  std::call_once(once, [] { addOps(ir::registry()); });
+}
+
+}  // namespace taper::interpreter
