@@ -73,7 +73,8 @@ void requireNoErrors(const lang::Diagnostics& diagnostics) {
 }
 
 std::unique_ptr<frontend::Program> load(const Source& source, bool strict) {
-  auto program = std::make_unique<frontend::Program>(frontend::Options{stdlib::findSource, source.importPaths, strict});
+  auto program = std::make_unique<frontend::Program>(
+      frontend::Options{stdlib::findSource, stdlib::moduleNames(), source.importPaths, strict});
   lang::Diagnostics diagnostics;
   program->load(source.path, readSource(source.path), diagnostics);
   requireNoErrors(diagnostics);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lang/parse.h"
+#include "runtime/repr.h"
 
 namespace taper::frontend {
 namespace {
@@ -20,6 +21,7 @@ Declared either(Declared left, const Declared& right) {
   for (const Declared::Member& member : right.members) {
     if (std::ranges::count(left.members, member) == 0) left.members.push_back(member);
   }
+  std::ranges::copy(right.literals, std::back_inserter(left.literals));
   return left;
 }
 
@@ -33,32 +35,35 @@ bool Declared::names(Tag tag) const {
   return std::ranges::any_of(members, [tag](const Member& member) { return member.type->tag == tag; });
 }
 
-const Declared& Annotations::resolve(Module& module, const lang::Expr* annotation) {
+const Declared& Annotations::resolve(const lang::Expr* annotation) {
   if (!annotation) return kOpen;
   // An alias that refers to itself finds this entry, and so is open from there on.
   const auto [entry, isNew] = resolved_.try_emplace(annotation, kOpen);
   Declared& declared = entry->second;
   if (isNew) {
+    Module& module = modules_.owning(*annotation);
     declared = interpret(module, *annotation);
+    if (module.impliedOptionals.contains(annotation))
+      declared = either(declared, {.members = {{&modules_.classOf(Tag::None)}}});
     declared.source = annotation;
   }
   return declared;
 }
 
-const Declared& Annotations::resolve(Module& module, const lang::Parameter& parameter) {
-  const Declared& stated = resolve(module, parameter.annotation);
+const Declared& Annotations::resolve(const lang::Parameter& parameter) {
+  const Declared& stated = resolve(parameter.annotation);
   if (stated.isOpen || !isLiteral(parameter.fallback, lang::LiteralKind::None)) return stated;
-  return resolved_.try_emplace(&parameter, either(stated, resolve(module, parameter.fallback))).first->second;
+  return resolved_.try_emplace(&parameter, either(stated, resolve(parameter.fallback))).first->second;
 }
 
 Declared Annotations::interpret(Module& module, const lang::Expr& annotation) {
   if (isLiteral(&annotation, lang::LiteralKind::None)) return {.members = {{&modules_.classOf(Tag::None)}}};
   if (isLiteral(&annotation, lang::LiteralKind::Str)) {
     const lang::Span quoted = annotation.span;
-    return resolve(module, lang::parseExpression({quoted.file, quoted.begin + 1, quoted.end - 1}, module.tree));
+    return resolve(lang::parseExpression({quoted.file, quoted.begin + 1, quoted.end - 1}, module.tree));
   }
   if (const auto* both = annotation.as<lang::Binary>(); both && both->op == lang::BinaryOp::BitOr) {
-    return either(resolve(module, both->left), resolve(module, both->right));
+    return either(resolve(both->left), resolve(both->right));
   }
   const auto* subscript = annotation.as<lang::Subscript>();
   if (!subscript) return interpretNamed(module, annotation, {});
@@ -69,26 +74,31 @@ Declared Annotations::interpret(Module& module, const lang::Expr& annotation) {
 }
 
 Declared Annotations::interpretNamed(Module& module, const lang::Expr& name, const lang::List<lang::Expr>& arguments) {
+  if (module.typeParameters.contains(name.span.text()) || module.innerClasses.contains(name.span.text())) return kOpen;
   const Symbol* symbol = modules_.symbolOf(module, name);
-  if (!symbol) return {.isOpen = true, .unknownName = module.locals.contains(&name) ? nullptr : name.as<lang::Name>()};
+  if (!symbol)
+    return {.isOpen = true,
+            .unknownName = module.innerNames.contains(name.span.text()) ? nullptr : name.as<lang::Name>()};
   if (symbol->variable && symbol->binding) {
-    Module& home = *symbol->variable->owner->module;
-    if (const auto* alias = symbol->binding->as<lang::TypeAlias>()) return either({}, resolve(home, alias->value));
-    if (const auto* alias = symbol->binding->as<lang::Assign>()) return either({}, resolve(home, alias->value));
+    if (const auto* alias = symbol->binding->as<lang::TypeAlias>()) return either({}, resolve(alias->value));
+    if (const auto* alias = symbol->binding->as<lang::Assign>()) return either({}, resolve(alias->value));
   }
   const Class* type = modules_.asClass(symbol);
-  const auto isProtocol = [](const lang::Argument* base) {
-    return base->span.text().find("Protocol") != std::string_view::npos;
-  };
-  if (!type || type->runtime == &rt::objectClass() || std::ranges::any_of(type->node->bases, isProtocol)) return kOpen;
-  if (type->module->name == "typing") return interpretForm(module, *type, arguments);
+  // In an interactive module a class may be defined again, while instances of the old one live on.
+  if (!type || type->runtime == &rt::objectClass() || type->fault || type->module->isInteractive) return kOpen;
+  if (type->isTypedDict) return {.members = {{&modules_.classOf(Tag::Dict)}}};
+  if (type->is("dataclasses", "InitVar")) return arguments.empty() ? kOpen : resolve(arguments.front());
+  if (type->module->isLibrary() && type->module->name == "typing" && !type->isStructural() && type->tag != Tag::Tuple)
+    return interpretForm(module, *type, arguments);
 
+  const bool hasArguments =
+      type->isBuiltin() && ((type->tag >= Tag::Tuple && type->tag <= Tag::Set) || type->tag == Tag::Class);
   Declared declared{.members = {{type}}};
   Declared::Member& member = declared.members.front();
   for (const lang::Expr* argument : arguments) {
     member.variadic = isLiteral(argument, lang::LiteralKind::Ellipsis);
-    if (member.variadic || type->tag < Tag::Tuple || type->tag > Tag::Set) continue;
-    member.arguments.push_back(&resolve(module, argument));
+    if (member.variadic || !hasArguments) continue;
+    member.arguments.push_back(&resolve(argument));
     if (!declared.unknownName) declared.unknownName = member.arguments.back()->unknownName;
   }
   return declared;
@@ -97,15 +107,16 @@ Declared Annotations::interpretNamed(Module& module, const lang::Expr& name, con
 Declared Annotations::interpretForm(Module& module, const Class& form, const lang::List<lang::Expr>& arguments) {
   if (form.name == "Any") return {.isOpen = true, .isAny = true};
   if (arguments.empty()) return kOpen;
-  if (form.name == "Final" || form.name == "ClassVar" || form.name == "Annotated")
-    return resolve(module, arguments.front());
+  if (form.name == "Final" || form.name == "ClassVar" || form.name == "Annotated" || form.name.ends_with("Required"))
+    return resolve(arguments.front());
   if (form.name != "Union" && form.name != "Optional" && form.name != "Literal") return kOpen;
   Declared declared;
   for (const lang::Expr* argument : arguments) {
     const std::optional<rt::Value> literal =
         form.name == "Literal" ? modules_.constantOf(module, *argument) : std::nullopt;
-    declared = either(declared,
-                      literal ? Declared{.members = {{&modules_.classOf(literal->tag())}}} : resolve(module, argument));
+    declared = either(
+        declared, literal ? Declared{.members = {{&modules_.classOf(literal->tag())}}, .literals = {rt::repr(*literal)}}
+                          : resolve(argument));
   }
   if (form.name == "Optional") declared.members.push_back({&modules_.classOf(Tag::None)});
   return declared;
@@ -113,23 +124,37 @@ Declared Annotations::interpretForm(Module& module, const Class& form, const lan
 
 bool Annotations::admits(const Declared& declared, const Atom& atom, Instance* reader, int depth) {
   if (declared.isOpen || depth == kDeepestComparison) return true;
-  const bool isInt = atom.tag == Tag::Int || atom.tag == Tag::Bool || isIntEnum(atom);
+  const Class& actual = modules_.classOf(atom);
+  const Tag tag = actual.wrapped ? actual.wrapped->tag : atom.tag;
   return std::ranges::any_of(declared.members, [&](const Declared::Member& member) {
-    if (member.type->tag == Tag::Int || member.type->tag == Tag::Float) return isInt || atom.tag == member.type->tag;
-    if (atom.tag != member.type->tag) return false;
-    return atom.tag == Tag::Instance ? atom.type->derivesFrom(*member.type)
-                                     : admitsContents(member, atom, reader, depth);
+    const Class& type = *member.type;
+    if (type.tag == Tag::Float || type.is("builtins", "complex")) {
+      if (tag == Tag::Int || tag == Tag::Bool || tag == Tag::Float) return true;
+    }
+    // Existing code passes any collection where it says Sequence or Mapping.
+    if (!type.included.empty() && type.required.empty() && modules_.hasAttribute(atom, "__iter__")) return true;
+    if (type.tag == Tag::Bytes && tag == Tag::ByteArray && declared.source && !declared.source->span.file->isStandard())
+      return true;
+    return modules_.isInstance(atom, type) && (atom.tag != type.tag || admitsContents(member, atom, reader, depth));
   });
 }
 
 // Contents are refused only if nothing that they may be is admitted.
 bool Annotations::admitsContents(const Declared::Member& member, const Atom& atom, Instance* reader, int depth) {
+  if (atom.tag == Tag::Class) {
+    return member.arguments.empty() || atom.type->isTypedDict ||
+           admits(*member.arguments.front(),
+                  {.tag = atom.type->tag,
+                   .type = atom.type->isBuiltin() && atom.type->tag != Tag::Instance ? nullptr : atom.type,
+                   .variadic = true},
+                  reader, depth + 1);
+  }
   const bool itemwise = atom.tag == Tag::Tuple && !atom.variadic && !member.variadic && !member.arguments.empty();
   if (itemwise && atom.items.size() != member.arguments.size()) return false;
   for (std::size_t index = 0; index < member.arguments.size(); ++index) {
     const Type held = itemwise ? atom.items[index] : types_.contents(types_.of(atom), index, reader);
     const auto fits = [&](const Atom& inner) { return admits(*member.arguments[index], inner, reader, depth + 1); };
-    if (!held.atoms().empty() && std::ranges::none_of(held.atoms(), fits)) return false;
+    if (!held.atoms().empty() && !held.isDoubtful() && std::ranges::none_of(held.atoms(), fits)) return false;
   }
   return true;
 }
@@ -139,10 +164,11 @@ Type Annotations::exemplify(const Declared& declared, int depth) {
   Type type;
   for (const Declared::Member& member : declared.members) {
     const Tag tag = member.type->tag;
+    if (member.type->isStructural() || tag == Tag::Class) return types_.any();
     std::vector<Type> held;
     held.reserve(member.arguments.size());
     for (const Declared* argument : member.arguments) held.push_back(exemplify(*argument, depth + 1));
-    Type example = tag == Tag::Instance ? types_.of({.tag = tag, .type = member.type}) : types_.of(tag);
+    Type example = member.type->isBuiltin() ? types_.of(tag) : types_.instanceOf(*member.type);
     if (!held.empty() && tag == Tag::Tuple) {
       example = member.variadic ? types_.variadicTuple(held.front()) : types_.tuple(held);
     } else if (!held.empty()) {

@@ -10,7 +10,7 @@ struct Declared {
     bool operator==(const Member&) const = default;
 
     const Class* type;
-    std::vector<const Declared*> arguments;  // Of a built-in container. Empty if they are not stated.
+    std::vector<const Declared*> arguments;  // Of a built-in container or `type`. Empty if they are not stated.
     bool variadic = false;                   // tuple[X, ...]
   };
 
@@ -19,9 +19,10 @@ struct Declared {
   // As in `x: float`, where an int becomes a float.
   bool widensInts() const { return !isOpen && names(rt::Tag::Float) && !names(rt::Tag::Int); }
 
-  bool isOpen = false;  // It admits everything: `object`, a protocol, a type variable, or no annotation.
+  bool isOpen = false;  // It admits everything: `object`, a type variable, or no annotation.
   bool isAny = false;   // It is open, and what it is given is checked as the program runs.
   std::vector<Member> members;
+  std::vector<std::string> literals;  // The reprs of a Literal's values.
   const lang::Expr* source = nullptr;
   const lang::Name* unknownName = nullptr;  // The first name in it that is not defined.
 };
@@ -30,10 +31,10 @@ class Annotations {
  public:
   Annotations(Modules& modules, Types& types) : modules_(modules), types_(types) {}
 
-  const Declared& resolve(Module& module, const lang::Expr* annotation);
+  const Declared& resolve(const lang::Expr* annotation);
 
   // Also admits None if that is the parameter's default.
-  const Declared& resolve(Module& module, const lang::Parameter& parameter);
+  const Declared& resolve(const lang::Parameter& parameter);
 
   // Containers are judged by what they hold too, and `reader` is requeued when that changes.
   bool admits(const Declared& declared, const Atom& atom, Instance* reader, int depth = 0);

@@ -6,6 +6,12 @@ namespace taper::frontend {
 
 using lang::Kind;
 
+bool isOverload(const lang::FunctionDef& function) {
+  return std::ranges::any_of(function.decorators, [](const lang::Expr* decorator) {
+    return decorator->span.text() == "overload" || decorator->span.text().ends_with(".overload");
+  });
+}
+
 void forEachTarget(const lang::Expr& target, const lang::Node& statement, const BindingVisitor& visit) {
   if (const auto* name = target.as<lang::Name>()) visit({name->id, name, &statement});
   if (const auto* starred = target.as<lang::Starred>()) forEachTarget(*starred->value, statement, visit);
@@ -19,7 +25,8 @@ void forEachBinding(const lang::Node& node, const BindingVisitor& visit) {
     if (target) forEachTarget(*target, node, visit);
   };
   switch (node.kind) {
-    case Kind::FunctionDef: return bind(node.cast<lang::FunctionDef>().name);
+    case Kind::FunctionDef:
+      return bind(isOverload(node.cast<lang::FunctionDef>()) ? nullptr : node.cast<lang::FunctionDef>().name);
     case Kind::ClassDef: return bind(node.cast<lang::ClassDef>().name);
     case Kind::TypeAlias: return bind(node.cast<lang::TypeAlias>().name);
     case Kind::Lambda: return;

@@ -15,6 +15,9 @@ struct Binding {
 
 using BindingVisitor = std::function<void(const Binding&)>;
 
+// An `@overload` is only a signature, and the definition after it takes the name.
+bool isOverload(const lang::FunctionDef& function);
+
 // Does not enter the bodies of functions and classes, nor count a comprehension's targets.
 void forEachBinding(const lang::Node& node, const BindingVisitor& visit);
 void forEachTarget(const lang::Expr& target, const lang::Node& statement, const BindingVisitor& visit);

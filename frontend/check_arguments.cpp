@@ -2,139 +2,231 @@
 #include "frontend/checker.h"
 
 namespace taper::frontend {
-namespace {
 
 using lang::Passing;
-
-std::size_t positionalCount(const Definition& function) {
-  return std::ranges::count_if(function.parameters,
-                               [](const lang::Parameter* parameter) { return parameter->passing <= Passing::Either; });
-}
-
-std::optional<std::size_t> indexOf(const Definition& function, Passing passing) {
-  const auto found = std::ranges::find(function.parameters, passing, &lang::Parameter::passing);
-  return found == function.parameters.end() ? std::nullopt : std::optional(found - function.parameters.begin());
-}
-
-std::string calledName(const Definition& function) {
-  const bool constructs = function.owner && (function.name == "__init__" || function.name == "__new__");
-  return constructs       ? function.owner->name
-         : function.owner ? function.owner->name + "." + function.name
-                          : function.name;
-}
-
-}  // namespace
-
 using rt::ErrorKind;
 using rt::Tag;
 
-std::optional<Checker::Operands> Checker::bindArguments(Definition& function, const Arguments& arguments,
-                                                        const Operand* closure) {
-  const std::size_t room = positionalCount(function);
-  const std::size_t given = arguments.positional.size();
-  if (given > room && !indexOf(function, Passing::Rest)) {
-    const std::size_t self = function.owner && room > 0 && function.parameters.front()->name == "self" ? 1 : 0;
-    fail(ErrorKind::TypeError, "{}() takes {} positional argument{}, but {} given", calledName(function), room - self,
-         room - self == 1 ? "" : "s", given - self == 1 ? "1 was" : fmt::format("{} were", given - self));
-    return std::nullopt;
-  }
-  std::vector<std::optional<Operand>> bound(function.parameters.size());
-  std::copy_n(arguments.positional.begin(), std::min(given, room), bound.begin());
-  if (!bindKeywords(function, arguments, bound)) return std::nullopt;
-  bindRest(function, arguments, closure, bound);
-
-  Operands operands;
-  for (std::size_t index = 0; index < bound.size(); ++index) {
-    const lang::Parameter& parameter = *function.parameters[index];
-    const std::optional<Operand>& argument = bound[index];
-    if (!argument && !parameter.fallback) {
-      fail(ErrorKind::TypeError, "{}() is missing the argument '{}'", calledName(function), parameter.name);
-      return std::nullopt;
-    }
-    operands.push_back(argument ? *argument : defaultOf(function, parameter, closure));
-    if (!parameter.annotation || parameter.passing == Passing::Rest || parameter.passing == Passing::Keywords) continue;
-    const auto role = [&] { return fmt::format("argument '{}' of {}()", parameter.name, calledName(function)); };
-    operands.back() =
-        coerce(operands.back(), annotations_.resolve(*function.module, parameter), function.module->isLibrary(), role);
-  }
-  return operands;
-}
-
-bool Checker::bindKeywords(Definition& function, const Arguments& arguments,
-                           std::vector<std::optional<Operand>>& bound) {
-  std::optional<Operand> others;
-  if (const std::optional<std::size_t> index = indexOf(function, Passing::Keywords))
-    others = bound[*index] = primitive("dict.new", {});
-  for (const auto& [keyword, value] : arguments.keywords) {
-    std::vector<std::string> names;
+class Checker::Binder {
+ public:
+  Binder(Checker& checker, Definition& function, const Arguments& arguments, const Operand* closure)
+      : checker_(checker),
+        function_(function),
+        arguments_(arguments),
+        closure_(closure),
+        bound_(function.parameters.size()) {
     for (const lang::Parameter* parameter : function.parameters) {
-      names.push_back(
+      if (parameter->passing <= Passing::Either) ++room_;
+      keywords_.push_back(
           parameter->passing == Passing::Either || parameter->passing == Passing::KeywordOnly ? parameter->name : "");
     }
-    const auto index = static_cast<std::size_t>(std::ranges::find(names, keyword) - names.begin());
-    if (index < bound.size() && bound[index]) {
-      fail(ErrorKind::TypeError, "{}() got more than one value for '{}'", calledName(function), keyword);
+  }
+
+  std::optional<Operands> run() {
+    if (!bindPositional() || !bindKeywords()) return std::nullopt;
+    copyOptions();
+    if (arguments_.rest) spreadRest(*arguments_.rest);
+    for (std::size_t index = 0; index < bound_.size(); ++index) {
+      if (bound_[index]) continue;
+      if (!function_.parameters[index]->fallback && !mayBeOption(index)) {
+        checker_.fail(ErrorKind::TypeError, "{}() is missing the argument '{}'", calledName(),
+                      function_.parameters[index]->name);
+        noteDefinition();
+        return std::nullopt;
+      }
+      bound_[index] = optionOrDefault(index);
+    }
+    if (options_) finishOptions(*options_);
+    Operands operands;
+    for (std::size_t index = 0; index < bound_.size(); ++index)
+      operands.push_back(fit(*function_.parameters[index], bound_[index].value_or(Operand{})));
+    return operands;
+  }
+
+ private:
+  std::optional<std::size_t> indexOf(Passing passing) const {
+    const auto found = std::ranges::find(function_.parameters, passing, &lang::Parameter::passing);
+    return found == function_.parameters.end() ? std::nullopt : std::optional(found - function_.parameters.begin());
+  }
+
+  std::string calledName() const {
+    if (!function_.owner) return function_.name;
+    const bool constructs = function_.name == "__init__" || function_.name == "__new__" || function_.name == "_create_";
+    return constructs ? function_.owner->name : function_.owner->name + "." + function_.name;
+  }
+
+  void noteDefinition() {
+    const auto* definition = function_.node->as<lang::FunctionDef>();
+    if (!function_.module->isLibrary())
+      checker_.lastError().noteAt(definition ? definition->name->span : function_.node->span, "it is defined here");
+  }
+
+  Operand raiseTypeError(std::string_view problem) {
+    return checker_.raiseError(ErrorKind::TypeError, fmt::format("{}() {}", calledName(), problem));
+  }
+
+  bool bindPositional() {
+    const Operands& given = arguments_.positional;
+    const std::optional<std::size_t> collector = indexOf(Passing::Rest);
+    if (given.size() > room_ && !collector) {
+      const std::string_view first =
+          function_.owner && room_ > 0 ? function_.parameters.front()->name : std::string_view();
+      const std::size_t self = first == "self" || first == "cls" ? 1 : 0;
+      checker_.fail(ErrorKind::TypeError, "{}() takes {} positional argument{}, but {} given", calledName(),
+                    room_ - self, room_ - self == 1 ? "" : "s",
+                    given.size() - self == 1 ? "1 was" : fmt::format("{} were", given.size() - self));
+      if (const std::optional<std::size_t> named = indexOf(Passing::KeywordOnly)) {
+        checker_.lastError().note("'{}' can be given only by keyword", keywords_[*named]);
+      } else if (function_.owner && room_ == 0 && !function_.module->isLibrary()) {
+        checker_.lastError().note("a method's first parameter is 'self'");
+      }
+      noteDefinition();
       return false;
     }
-    if (index < bound.size()) {
-      bound[index] = value;
-    } else if (others) {
-      primitive("dict.set", {*others, text(keyword), value});
+    const auto extra = given.begin() + static_cast<std::ptrdiff_t>(std::min(room_, given.size()));
+    std::copy(given.begin(), extra, bound_.begin());
+    if (collector) bound_[*collector] = checker_.makeTuple({extra, given.end()});
+    return true;
+  }
+
+  bool bindKeywords() {
+    if (const std::optional<std::size_t> index = indexOf(Passing::Keywords))
+      others_ = bound_[*index] = checker_.primitive("dict.new", {});
+    for (const auto& [keyword, value] : arguments_.keywords) {
+      const auto index = static_cast<std::size_t>(std::ranges::find(keywords_, keyword) - keywords_.begin());
+      if (index < bound_.size() && bound_[index]) {
+        checker_.fail(ErrorKind::TypeError, "{}() got more than one value for '{}'", calledName(), keyword);
+        return false;
+      }
+      if (index < bound_.size()) {
+        bound_[index] = value;
+      } else if (others_) {
+        checker_.primitive("dict.set", {*others_, checker_.text(keyword), value});
+      } else {
+        checker_.fail(ErrorKind::TypeError, "{}() has no keyword argument '{}'", calledName(), keyword);
+        checker_.lastError().suggest(keyword, keywords_);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  // Parameters take their values out of a copy. A dictionary that is always empty, as in most wrappers, costs nothing.
+  void copyOptions() {
+    if (!arguments_.options || checker_.types_.contents(arguments_.options->type, kKeys, &checker_.instance_).isNever())
+      return;
+    Types& types = checker_.types_;
+    const Type copy =
+        types.of({.tag = Tag::Dict, .site = types.site(checker_.node_, checker_.instance_.context, Tag::Cell)});
+    options_ = checker_.emit("dict.new", {}, copy);
+    checker_.primitive("dict.merge", {*options_, *arguments_.options});
+  }
+
+  bool mayBeOption(std::size_t index) const {
+    return options_ && !keywords_[index].empty() && !checker_.keyedType(*options_, keywords_[index]).isNever();
+  }
+
+  Operand optionOrDefault(std::size_t index) {
+    const lang::Parameter& parameter = *function_.parameters[index];
+    const Action otherwise = [&] {
+      return parameter.fallback ? defaultOf(parameter)
+                                : raiseTypeError(fmt::format("is missing the argument '{}'", parameter.name));
+    };
+    if (!options_ || !mayBeOption(index)) return otherwise();
+    const Operand options = *options_;
+    return unsure(checker_.branch(
+        checker_.hasKey(options, parameter.name), [&] { return checker_.takeKey(options, parameter.name); },
+        otherwise));
+  }
+
+  // Which of a starred argument's values goes to which parameter is known only as the program runs.
+  Operand unsure(const Operand& value) const {
+    return checker_.types_.variants(value.type).size() > 1 ? value.as(checker_.types_.doubt(value.type)) : value;
+  }
+
+  void finishOptions(const Operand& options) {
+    const Action nothing = [&] { return checker_.none(); };
+    for (const std::string& keyword : keywords_) {
+      if (keyword.empty()) continue;
+      checker_.branch(
+          checker_.hasKey(options, keyword),
+          [&] { return raiseTypeError(fmt::format("got more than one value for '{}'", keyword)); }, nothing);
+    }
+    checker_.callLibrary(others_ ? "_join_keywords" : "_refuse_keywords",
+                         {others_ ? *others_ : checker_.text(calledName()), options});
+  }
+
+  // Spreads a starred argument of unknown length over the parameters that are left.
+  void spreadRest(const Operand& rest) {
+    const Operand length = checker_.emit("tuple.length", {rest}, Tag::Int);
+    const auto reaches = [&](std::int64_t index) {
+      return checker_.emit("int.less", {checker_.integer(index), length}, Tag::Bool);
+    };
+    std::int64_t taken = 0;
+    for (std::size_t index = arguments_.positional.size(); index < room_ && !bound_[index]; ++index, ++taken) {
+      bound_[index] = unsure(checker_.branch(
+          reaches(taken), [&] { return checker_.tupleItem(rest, taken); }, [&] { return optionOrDefault(index); }));
+    }
+    const std::optional<std::size_t> collector = indexOf(Passing::Rest);
+    if (collector && arguments_.positional.size() + taken >= room_) {
+      const Operand left =
+          checker_.primitive("tuple.slice", {rest, checker_.integer(taken), checker_.none(), checker_.none()});
+      bound_[*collector] = checker_.primitive("tuple.concat", {bound_[*collector].value_or(Operand{}), left});
     } else {
-      fail(ErrorKind::TypeError, "{}() has no keyword argument '{}'", calledName(function), keyword);
-      lastError().suggest(keyword, names);
-      return false;
+      checker_.branch(
+          reaches(taken), [&] { return raiseTypeError("got too many positional arguments"); },
+          [&] { return checker_.none(); });
     }
   }
-  return true;
-}
 
-// Fills `*args`, and spreads a starred argument of unknown length over the parameters that are left.
-void Checker::bindRest(Definition& function, const Arguments& arguments, const Operand* closure,
-                       std::vector<std::optional<Operand>>& bound) {
-  const std::size_t room = positionalCount(function);
-  const std::optional<std::size_t> collector = indexOf(function, Passing::Rest);
-  const auto extra =
-      arguments.positional.begin() + static_cast<std::ptrdiff_t>(std::min(room, arguments.positional.size()));
-  const Operand fixed = collector ? makeTuple({extra, arguments.positional.end()}) : Operand{};
-  if (collector) bound[*collector] = fixed;
-  if (!arguments.rest) return;
-
-  const Operand& rest = *arguments.rest;
-  const Operand length = emit("tuple.length", {rest}, Tag::Int);
-  const auto wrongCount = [&] {
-    return emit("error.throw",
-                {text("TypeError"),
-                 text(fmt::format("{}() got the wrong number of positional arguments", calledName(function)))},
-                Type());
-  };
-  const auto reaches = [&](std::int64_t index) { return emit("int.less", {integer(index), length}, Tag::Bool); };
-  std::int64_t taken = 0;
-  for (std::size_t index = arguments.positional.size(); index < room && !bound[index]; ++index, ++taken) {
-    const lang::Parameter& parameter = *function.parameters[index];
-    bound[index] = branch(
-        reaches(taken), [&] { return tupleItem(rest, taken); },
-        [&] { return parameter.fallback ? defaultOf(function, parameter, closure) : wrongCount(); });
-    bound[index]->isLenient = true;
+  // The user's function may well use a parameter only when another one says that it was given.
+  Operand defaultOf(const lang::Parameter& parameter) {
+    const Operand value = storedDefault(parameter);
+    return function_.module->isLibrary() ? value : value.as(checker_.types_.doubtNone(value.type));
   }
-  if (collector && arguments.positional.size() + taken >= room) {
-    bound[*collector] =
-        primitive("tuple.concat", {fixed, primitive("tuple.slice", {rest, integer(taken), none(), none()})});
-  } else {
-    branch(reaches(taken), wrongCount, [&] { return none(); });
-  }
-}
 
-Operand Checker::defaultOf(Definition& function, const lang::Parameter& parameter, const Operand* closure) {
-  if (const auto global = function.globalDefaults.find(&parameter); global != function.globalDefaults.end())
-    return readVariable(*global->second);
-  const auto captured = std::ranges::find(function.capturedDefaults, &parameter);
-  if (closure && captured != function.capturedDefaults.end())
-    return capture(*closure, function.captures.size() + (captured - function.capturedDefaults.begin()));
-  const std::optional<rt::Value> value = modules_.constantOf(*function.module, *parameter.fallback);
-  if (!value)
-    throw std::logic_error(fmt::format("the default of '{}' in {}() is not a constant", parameter.name, function.name));
-  return constant(*value);
+  Operand storedDefault(const lang::Parameter& parameter) {
+    if (function_.kind == Definition::Kind::Initialiser)
+      return checker_.fieldDefault(*function_.owner->fieldNamed(parameter.name), bound_.front().value_or(Operand{}));
+    if (const auto global = function_.globalDefaults.find(&parameter); global != function_.globalDefaults.end())
+      return checker_.readVariable(*global->second);
+    const auto captured = std::ranges::find(function_.capturedDefaults, &parameter);
+    if (closure_ && captured != function_.capturedDefaults.end())
+      return checker_.capture(*closure_, function_.captures.size() + (captured - function_.capturedDefaults.begin()));
+    const std::optional<rt::Value> value = checker_.modules_.constantOf(*function_.module, *parameter.fallback);
+    if (!value)
+      throw std::logic_error(
+          fmt::format("the default of '{}' in {}() is not a constant", parameter.name, function_.name));
+    return checker_.constant(*value);
+  }
+
+  Operand fit(const lang::Parameter& parameter, const Operand& value) {
+    if (!parameter.annotation || parameter.passing == Passing::Keywords) return value;
+    const auto role = [&] { return fmt::format("argument '{}' of {}()", parameter.name, calledName()); };
+    const auto coerce = [&](const Operand& each) {
+      return checker_.coerce(each, checker_.annotations_.resolve(parameter), function_.module->isLibrary(), role);
+    };
+    if (parameter.passing != Passing::Rest) return coerce(value);
+    if (arguments_.rest || arguments_.positional.size() <= room_) return value;
+    Operands items;
+    for (const Operand& each : std::span(arguments_.positional).subspan(room_)) items.push_back(coerce(each));
+    return checker_.makeTuple(items);
+  }
+
+  Checker& checker_;
+  Definition& function_;
+  const Arguments& arguments_;
+  const Operand* closure_;
+  std::size_t room_ = 0;               // For positional arguments.
+  std::vector<std::string> keywords_;  // Of each parameter; empty if it has none.
+  std::vector<std::optional<Operand>> bound_;
+  std::optional<Operand> others_;   // The function's own `**kwargs`.
+  std::optional<Operand> options_;  // What is left of the caller's.
+};
+
+std::optional<Checker::Operands> Checker::bindArguments(Definition& function, const Arguments& arguments,
+                                                        const Operand* closure) {
+  return Binder(*this, function, arguments, closure).run();
 }
 
 Operand Checker::capture(const Operand& closure, std::size_t index) {

@@ -1,10 +1,11 @@
 // Conditions. One that the types decide folds to a constant, so its other branch is never checked; one that they do
-// not narrows the tested variable on each side.
+// not narrows what it tests on each side.
 #include "frontend/checker.h"
 #include "runtime/str.h"
 
 namespace taper::frontend {
 
+using lang::CompareOp;
 using rt::Tag;
 
 Checker::Test Checker::test(const lang::Expr& expression) {
@@ -13,17 +14,34 @@ Checker::Test Checker::test(const lang::Expr& expression) {
   return testValue(expression);
 }
 
+Checker::Test Checker::negate(Test test) {
+  std::swap(test.whenTrue, test.whenFalse);
+  test.value = test.truth = invert(test.truth);
+  return test;
+}
+
+Type Checker::falseValues(Type type) {
+  return types_.filter(type, [&](const Atom& atom) {
+    const Class& of = modules_.classOf(atom);
+    return atom.tag == Tag::None || modules_.member(of, "__bool__") || modules_.member(of, "__len__");
+  });
+}
+
 Checker::Test Checker::testValue(const lang::Expr& expression) {
   const At at(*this, expression);
-  if (const auto* negation = expression.as<lang::Unary>(); negation && negation->op == lang::UnaryOp::Not) {
-    Test inner = test(*negation->operand);
-    std::swap(inner.whenTrue, inner.whenFalse);
-    inner.value = inner.truth = invert(inner.truth);
-    return inner;
+  if (const auto* negation = expression.as<lang::Unary>(); negation && negation->op == lang::UnaryOp::Not)
+    return negate(test(*negation->operand));
+  if (const auto* comparison = expression.as<lang::Compare>(); comparison && comparison->ops.size() == 1) {
+    if (comparison->ops[0] <= CompareOp::NotEqual || comparison->ops[0] >= CompareOp::Is)
+      return testComparison(*comparison);
   }
-  if (std::optional<Test> typeTest = testType(expression)) return std::move(*typeTest);
+  if (std::optional<Test> call = expression.as<lang::Call>() ? testCall(expression.cast<lang::Call>()) : std::nullopt)
+    return std::move(*call);
   const Operand value = check(expression);
-  Test outcome = narrow(expression, truthOf(value), types_.without(value.type, Tag::None), value.type);
+  Test outcome = narrow(expression, truthOf(value), types_.without(value.type, Tag::None), falseValues(value.type));
+  // The library tests `*args` to choose between signatures, and only one of them need fit.
+  if (value.type.is(Tag::Tuple) && !value.type.fixedTuple())
+    outcome.whenTrue.isSpeculative = outcome.whenFalse.isSpeculative = true;
   outcome.value = value;
   return outcome;
 }
@@ -47,60 +65,89 @@ Operand Checker::checkLogical(const lang::Logical& logical) {
   const Test left = testValue(*logical.left);
   const Action goOn = [&] { return check(*logical.right); };
   const Action stop = [&] {
-    return logical.isAnd ? left.value : left.value.as(types_.without(left.value.type, Tag::None));
+    return left.value.as(logical.isAnd ? falseValues(left.value.type) : types_.without(left.value.type, Tag::None));
   };
   return logical.isAnd ? branch(left, goOn, stop) : branch(left, stop, goOn);
 }
 
-// `x is None`, `isinstance(x, ...)` and `hasattr(x, "name")`.
-std::optional<Checker::Test> Checker::testType(const lang::Expr& expression) {
-  const auto* comparison = expression.as<lang::Compare>();
-  if (comparison && comparison->ops.size() == 1 &&
-      (comparison->ops[0] == lang::CompareOp::Is || comparison->ops[0] == lang::CompareOp::IsNot)) {
-    const std::optional<rt::Value> other = modules_.constantOf(*module_, *comparison->operands[1]);
-    if (!other || (!other->is(Tag::None) && !other->is(Tag::Ellipsis))) return std::nullopt;
-    const Operand value = check(*comparison->operands[0]);
-    Test outcome = narrow(*comparison->operands[0], isA(value, other->tag()), types_.of(other->tag()),
-                          types_.without(value.type, other->tag()));
-    if (comparison->ops[0] == lang::CompareOp::Is) return outcome;
-    const Operand truth = invert(outcome.truth);
-    return Test{truth, std::move(outcome.whenFalse), std::move(outcome.whenTrue), truth};
-  }
-  const auto* call = expression.as<lang::Call>();
-  if (!call || call->arguments.size() != 2 || !hasPlainArguments(*call)) return std::nullopt;
-  const Definition* callee = modules_.asDefinition(modules_.symbolOf(*module_, *call->callee));
-  if (!callee || !callee->isIntrinsic || (callee->name != "isinstance" && callee->name != "hasattr"))
-    return std::nullopt;
+// `==`, `is`, `in` and their negations.
+Checker::Test Checker::testComparison(const lang::Compare& comparison) {
+  const CompareOp op = comparison.ops.front();
+  const bool isNegated = op == CompareOp::NotEqual || op == CompareOp::IsNot || op == CompareOp::NotIn;
+  const auto* call = comparison.operands[0]->as<lang::Call>();
+  const bool testsClass = call && call->arguments.size() == 1 && hasPlainArguments(*call) &&
+                          modules_.refersTo(*module_, *call->callee, "builtins", "type");
+  const lang::Expr& subject = testsClass ? *call->arguments[0]->value : *comparison.operands[0];
+  const Operand value = check(subject);
+  const Operand other = check(*comparison.operands[1]);
+  const auto comparesPlainly = [&](const Atom& atom) {
+    return atom.tag != Tag::Tensor && (!atom.type || !modules_.member(*atom.type, "__eq__"));
+  };
+  const bool isIdentity = op == CompareOp::Is || op == CompareOp::IsNot ||
+                          (op <= CompareOp::NotEqual && !value.type.isAny() && other.type.is(Tag::None) &&
+                           std::ranges::all_of(value.type.atoms(), comparesPlainly));
 
-  const Operands operands{check(*call->arguments[0]->value), check(*call->arguments[1]->value)};
-  Type whenTrue = operands[0].type;
-  Type whenFalse = whenTrue;
-  const Operand truth = callee->name == "isinstance" ? isInstance(operands[0], operands[1], &whenTrue, &whenFalse)
-                                                     : callIntrinsic("hasattr", operands);
-  if (callee->name == "hasattr" && truth.type.hasValues()) {
-    const std::string name(rt::textOf(operands[1].constant));
-    whenTrue = types_.filter(whenTrue, [&](const Atom& atom) { return hasAttribute(atom, name); });
-    whenFalse = types_.filter(
-        whenFalse, [&](const Atom& atom) { return !hasAttribute(atom, name) || modules_.classOf(atom).slotOf(name); });
+  if (isIdentity && !testsClass && other.isConstant() && (other.type.is(Tag::None) || other.type.is(Tag::Ellipsis))) {
+    const Tag tag = other.constant.tag();
+    const Type same = value.type.isAny() || !value.type.hasValues()
+                          ? other.type
+                          : types_.filter(value.type, [tag](const Atom& atom) { return atom.tag == tag; });
+    const Test outcome = narrow(subject, isA(value, tag), same, types_.without(value.type, tag));
+    return isNegated ? negate(outcome) : outcome;
   }
-  return narrow(*call->arguments[0]->value, truth, whenTrue, whenFalse);
-}
-
-Checker::Test Checker::narrow(const lang::Expr& subject, const Operand& truth, Type whenTrue, Type whenFalse) {
-  Test outcome = plainTest(truth);
-  if (!truth.type.hasValues()) return outcome;
-  outcome.whenTrue.isReachable = outcome.whenTrue.isReachable && !whenTrue.isNever();
-  outcome.whenFalse.isReachable = outcome.whenFalse.isReachable && !whenFalse.isNever();
-  if (whenTrue != whenFalse && outcome.whenTrue.isReachable && outcome.whenFalse.isReachable) {
-    outcome.whenTrue.isSpeculative = outcome.whenFalse.isSpeculative = true;
+  const Operand answer = compare(op, testsClass ? classOf(value) : value, other);
+  Type equal = value.type;
+  Type unequal = value.type;
+  if (std::vector<const Class*> classes; testsClass && knownClasses(other.type, classes)) {
+    const auto isListed = [&](const Atom& atom) { return std::ranges::count(classes, &modules_.classOf(atom)) != 0; };
+    equal = types_.filter(equal, isListed);
+    unequal =
+        types_.filter(unequal, [&](const Atom& atom) { return !isListed(atom) || modules_.classOf(atom).isLocal; });
+  } else if (!testsClass && !isLibrary_) {
+    const Type candidates = op >= CompareOp::In ? Type() : other.type;
+    if (!candidates.mayBe(Tag::None)) equal = types_.doubtNone(equal);
+    // A bare `object()` is a sentinel, so a value that is not that one is no such object.
+    const Atom* sentinel = isIdentity && other.type.is(Tag::Instance) ? other.type.single() : nullptr;
+    if (sentinel && !sentinel->type->isEnum && sentinel->type->runtime->slots.empty())
+      unequal = types_.doubt(unequal, [&](const Atom& atom) { return isSameVariant(atom, *sentinel); });
   }
-  const lang::Name* name = subject.as<lang::Walrus>() ? subject.cast<lang::Walrus>().target : subject.as<lang::Name>();
-  if (const Variable* variable = name ? variableOf(*name, name->id) : nullptr; variable && isTracked(*variable)) {
-    outcome.whenTrue.set(variable->index, whenTrue);
-    outcome.whenFalse.set(variable->index, whenFalse);
-  }
+  Test outcome = narrow(subject, truthOf(answer), isNegated ? unequal : equal, isNegated ? equal : unequal);
+  outcome.value = answer;
+  const auto* listed = op >= CompareOp::In ? comparison.operands[1]->as<lang::Display>() : nullptr;
+  if (!testsClass && (listed || op < CompareOp::In))
+    excludeFrom(isNegated ? outcome.whenTrue : outcome.whenFalse, subject, value,
+                listed ? std::span(listed->items) : std::span(comparison.operands).last(1));
   return outcome;
 }
+
+// `isinstance(x, ...)`, `hasattr(x, "name")` and `callable(x)`.
+std::optional<Checker::Test> Checker::testCall(const lang::Call& call) {
+  const Definition* callee =
+      hasPlainArguments(call) ? modules_.asDefinition(modules_.symbolOf(*module_, *call.callee)) : nullptr;
+  if (!callee || !callee->isIntrinsic || call.arguments.size() != callee->parameters.size() ||
+      (callee->name != "isinstance" && callee->name != "hasattr" && callee->name != "callable")) {
+    return std::nullopt;
+  }
+  const Operand value = check(*call.arguments[0]->value);
+  const Operand other = callee->name == "callable" ? callableClass() : check(*call.arguments[1]->value);
+  Split split{value.type, value.type};
+  const Operand truth =
+      callee->name == "hasattr" ? callIntrinsic("hasattr", {value, other}) : isInstance(value, other, &split);
+  if (callee->name == "hasattr" && truth.type.hasValues()) {
+    const std::string name(rt::textOf(other.constant));
+    split.yes = types_.filter(value.type, [&](const Atom& atom) { return modules_.mayHaveAttribute(atom, name); });
+    split.no = types_.filter(value.type, [&](const Atom& atom) {
+      const Symbol* member = modules_.member(modules_.classOf(atom), name);
+      return !modules_.hasAttribute(atom, name) ||
+             (atom.tag == Tag::Instance && (!member || member->role >= Symbol::Role::Property));
+    });
+  }
+  Test outcome = narrow(*call.arguments[0]->value, truth, split.yes, split.no);
+  outcome.whenFalse.isDoubtful = outcome.whenFalse.isDoubtful || (split.no.isDoubtful() && !value.type.isDoubtful());
+  return outcome;
+}
+
+Operand Checker::callableClass() { return classValue(modules_.classNamed("collections.abc", "Callable")); }
 
 Operand Checker::truthOf(const Operand& value) {
   if (value.type.is(Tag::Bool)) return value;
@@ -108,48 +155,61 @@ Operand Checker::truthOf(const Operand& value) {
   return perform({Verb::Truth}, {value});
 }
 
-Operand Checker::isInstance(const Operand& value, const Operand& classes, Type* whenTrue, Type* whenFalse) {
+bool Checker::knownClasses(Type type, std::vector<const Class*>& classes) {
+  const Atom* atom = type.single();
+  if (atom && atom->tag == Tag::Class) classes.push_back(atom->type);
+  return atom && (atom->tag == Tag::Class || (type.fixedTuple() && std::ranges::all_of(atom->items, [&](Type item) {
+                                                return knownClasses(item, classes);
+                                              })));
+}
+
+// Whether every instance of the class has the class's own tag and no more to it, so that an Any can take that type.
+bool Checker::isToldByTag(const Class& type) {
+  if (!type.isBuiltin() || type.tag == Tag::Instance || (type.tag >= Tag::List && type.tag <= Tag::Class)) return false;
+  if (type.tag == Tag::Tuple) return isLibrary_;
+  const bool isSubclassable =
+      type.tag == Tag::Int || type.tag == Tag::Float || (type.tag >= Tag::Str && type.tag <= Tag::ByteArray);
+  return !isSubclassable || types_.read(inference_.hasScalarSubclass, &instance_).isNever();
+}
+
+Operand Checker::isInstance(const Operand& value, const Operand& classes, Split* split) {
   if (const auto stop = blocked(Operands{value, classes})) return *stop;
   std::vector<const Class*> wanted;
-  const std::function<bool(Type)> gather = [&](Type type) {
-    const Atom* atom = type.single();
-    if (atom && atom->tag == Tag::Class) wanted.push_back(atom->type);
-    return atom && (atom->tag == Tag::Class ||
-                    (atom->tag == Tag::Tuple && !atom->variadic && std::ranges::all_of(atom->items, gather)));
-  };
-  if (!gather(classes.type)) return callLibrary("_is_instance", {value, classes});
+  if (!knownClasses(classes.type, wanted)) return callLibrary("_is_instance", {value, classes});
   for (const Class* type : wanted) {
-    if (type->module->name == "typing") return unsupported(fmt::format("isinstance() with typing.{} is", type->name));
+    if (type->isTypedDict || (type->module->isLibrary() && type->module->name == "typing" && !type->isStructural()))
+      return fail(rt::ErrorKind::TypeError, "isinstance() needs classes, and '{}' is only an annotation", type->name);
   }
   const auto matches = [&](const Atom& atom) {
-    const rt::Class& actual = atom.tag == Tag::Instance ? *atom.type->runtime : rt::builtinClass(atom.tag);
-    return std::ranges::any_of(wanted, [&](const Class* type) { return actual.derivesFrom(*type->runtime); });
+    return std::ranges::any_of(wanted, [&](const Class* type) { return modules_.isInstance(atom, *type); });
   };
+  // One statement may have made several local classes, so only the running program can tell those apart.
+  const bool isLocal = std::ranges::any_of(wanted, &Class::isLocal);
   Type yes = types_.filter(value.type, matches);
-  const Type no = types_.filter(value.type, std::not_fn(matches));
-  ir::Type tags;
-  Type example;
-  for (const Class* type : wanted) {
-    for (const Tag tag : {type->tag, type->tag == Tag::Int ? Tag::Bool : type->tag}) {
-      if (tag != Tag::Instance) tags = tags | tag;
-      example = types_.join(example, types_.of(tag));
-    }
+  const Type no = isLocal ? types_.doubt(value.type, matches) : types_.filter(value.type, std::not_fn(matches));
+  const bool byTags = std::ranges::all_of(wanted, [&](const Class* type) { return isToldByTag(*type); });
+  if (value.type.isAny() && byTags) {
+    yes = {};
+    for (const Class* type : wanted)
+      yes = types_.join(
+          yes, type->tag == Tag::Int ? types_.join(types_.of(Tag::Int), types_.of(Tag::Bool)) : types_.of(type->tag));
   }
-  if (value.type.isAny()) yes = example;
-  if (whenTrue) *whenTrue = yes;
-  if (whenFalse) *whenFalse = no;
+  if (split) *split = {yes, no};
+  if (std::ranges::count(wanted, &rt::objectClass(), &Class::runtime) != 0) return boolean(true);
   if (yes.isNever() || no.isNever()) return boolean(no.isNever());
-  if (!value.type.isAny() && (toIr(yes).tags() & toIr(no).tags()) == 0) return isA(value, toIr(yes));
-
-  Operand truth = isA(value, tags);
-  for (const Class* type : wanted) {
-    if (type->tag != Tag::Instance) continue;
-    const auto derives = [&] {
-      return primitive("type.derives", {classOf(value), constant(rt::Value::ofObject(*type->runtime))});
-    };
-    truth = branch(truth, [&] { return boolean(true); }, derives);
+  if (value.type.isAny() ? byTags : (toIr(yes).tags() & toIr(no).tags()) == 0) return isA(value, toIr(yes));
+  if (!value.type.isAny() && !isLocal)
+    return switchOn(value, [&](const Operand& each) { return boolean(matches(each.type.atoms().front())); });
+  if (!classes.type.is(Tag::Class)) {
+    Operand truth = boolean(false);
+    for (std::int64_t index = 0; index < std::ssize(classes.type.single()->items); ++index)
+      truth =
+          branch(truth, [&] { return boolean(true); }, [&] { return isInstance(value, tupleItem(classes, index)); });
+    return truth;
   }
-  return truth;
+  if (wanted.front()->isStructural())
+    return cast(perform({Verb::Intrinsic, "conforms"}, {value, classes}), types_.of(Tag::Bool));
+  return primitive("type.derives", {classOf(value), classes});
 }
 
 }  // namespace taper::frontend

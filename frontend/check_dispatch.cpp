@@ -13,8 +13,17 @@ constexpr std::size_t kWidestSwitch = 24;
 using ir::Form;
 using rt::Tag;
 
+Operand Checker::quietly(const Action& action) {
+  const bool outer = std::exchange(isQuiet_, true);
+  const Operand value = action();
+  isQuiet_ = outer;
+  return value;
+}
+
 Operand Checker::perform(const Operation& operation, Operands operands) {
   if (const auto stop = blocked(operands)) return *stop;
+  if (!isQuiet_ && std::ranges::any_of(operands, &Type::isDoubtful, &Operand::type))
+    return quietly([&] { return perform(operation, operands); });
   const std::span<Operand> dispatched = std::span(operands).first(operation.verb >= Verb::Binary ? 2 : 1);
   std::size_t combinations = 1;
   for (const Operand& operand : dispatched)
@@ -45,6 +54,9 @@ Operand Checker::performOnKnown(const Operation& operation, const Operands& oper
   switch (operation.verb) {
     case Verb::Get: return getAttribute(subject, operation.name);
     case Verb::Set: return setAttribute(subject, operation.name, operands[1]);
+    case Verb::Store: return storeAttribute(subject, operation.name, operands[1]);
+    case Verb::Delete: return setAttribute(subject, operation.name, constant({}));
+    case Verb::Discard: return storeAttribute(subject, operation.name, constant({}));
     case Verb::Truth: return truthOfKnown(subject);
     case Verb::Binary:
     case Verb::InPlace: return binary(operation, subject, operands[1]);
@@ -57,10 +69,13 @@ Operand Checker::performOnKnown(const Operation& operation, const Operands& oper
   for (std::size_t index = 0; index < operation.keywords.size(); ++index) {
     if (operation.keywords[index] == "*") {
       arguments.rest = operands[firstKeyword + index];
+    } else if (operation.keywords[index] == "**") {
+      arguments.options = operands[firstKeyword + index];
     } else {
       arguments.keywords.emplace_back(operation.keywords[index], operands[firstKeyword + index]);
     }
   }
+  if (operation.verb == Verb::Intrinsic) return intrinsicOnKnown(operation.name, subject, std::move(arguments));
   return operation.verb == Verb::Call ? callKnown(subject, std::move(arguments))
                                       : callMethod(subject, operation.name, std::move(arguments));
 }
@@ -76,12 +91,17 @@ Operand Checker::performCall(Operation operation, const Operand& subject, const 
     operation.keywords.push_back(keyword);
     operands.push_back(value);
   }
+  if (arguments.options) {
+    operation.keywords.emplace_back("**");
+    operands.push_back(*arguments.options);
+  }
   return perform(operation, std::move(operands));
 }
 
 // If every arm fails the operation must fail. If only some do it may, which is an error only in strict code.
 Operand Checker::switchOn(const Operand& value, const std::function<Operand(const Operand&)>& arm) {
   const std::vector<Type> variants = types_.variants(value.type);
+  if (variants.size() <= 1) return variants.empty() ? value : arm(value);
   const std::size_t errorsBefore = instance_.errors.size();
   const std::size_t callsBefore = instance_.calls.size();
   const int failuresBefore = failures_;
@@ -94,9 +114,12 @@ Operand Checker::switchOn(const Operand& value, const std::function<Operand(cons
         return emit("int.equal",
                     {emit("function.id", {value.as(variants[index])}, Tag::Int), integer(atom.function->id)},
                     Tag::Bool);
-      return emit("value.same",
-                  {atom.tag == Tag::Class ? value : classOf(value), constant(rt::Value::ofObject(*atom.type->runtime))},
-                  Tag::Bool);
+      const Class& type = atom.tag == Tag::Class ? *atom.type : modules_.classOf(atom);
+      const Operand actual =
+          atom.tag == Tag::Class ? value.as(variants[index]) : emit("value.type_of", {value}, classValue(type).type);
+      if (type.isLocal)
+        return emit("int.equal", {emit("type.id", {actual}, Tag::Int), integer(type.runtime->id)}, Tag::Bool);
+      return emit("value.same", {actual, classValue(type)}, Tag::Bool);
     };
     return branch(hasTag, isSame, [&] { return boolean(false); });
   };
@@ -110,9 +133,10 @@ Operand Checker::switchOn(const Operand& value, const std::function<Operand(cons
   for (Instance::Call& call : std::span(instance_.calls).subspan(callsBefore)) call.isSpeculative = true;
   if (instance_.errors.size() == errorsBefore) return outcome;
   const bool mustFail = outcome.type.isError();
-  instance_.errors.resize(errorsBefore + (mustFail || (isStrict_ && !value.isLenient) ? 1 : 0));
+  instance_.errors.resize(errorsBefore + (mustFail || (isStrict_ && !value.isLenient && !flow_.isDoubtful) ? 1 : 0));
   if (!mustFail && instance_.errors.size() > errorsBefore && instance_.errors.back().notes.empty()) {
-    instance_.errors.back().note("'{}' has the type {}; narrow it with a test first", value.span.text(),
+    instance_.errors.back().note("{} has the type {}; narrow it with a test first",
+                                 value.span.file ? fmt::format("'{}'", value.span.text()) : "the value",
                                  describe(value.type));
   }
   return outcome;

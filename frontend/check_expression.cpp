@@ -1,4 +1,6 @@
 // Literals, displays, subscripts and the dispatch to every other kind of expression.
+#include <cmath>
+
 #include "frontend/checker.h"
 #include "runtime/sequences.h"
 
@@ -34,16 +36,8 @@ Operand Checker::check(const lang::Expr& expression) {
       case Kind::Compare:
         return checkComparisons(expression.cast<lang::Compare>(), 0,
                                 check(*expression.cast<lang::Compare>().operands.front()));
-      case Kind::Attribute:
-        return perform({Verb::Get, expression.cast<lang::Attribute>().name},
-                       {check(*expression.cast<lang::Attribute>().object)});
-      case Kind::Literal: {
-        if (const std::optional<rt::Value> known = modules_.constantOf(*module_, expression)) return constant(*known);
-        const lang::LiteralKind kind = expression.cast<lang::Literal>().type;
-        if (kind == lang::LiteralKind::HugeInt)
-          return fail(ErrorKind::OverflowError, "this number does not fit in a 64-bit int");
-        return unsupported(kind == lang::LiteralKind::Bytes ? "bytes are" : "complex numbers are");
-      }
+      case Kind::Attribute: return checkAttribute(expression.cast<lang::Attribute>());
+      case Kind::Literal: return checkLiteral(expression.cast<lang::Literal>());
       case Kind::Walrus: {
         const Operand assigned = check(*expression.cast<lang::Walrus>().value);
         assign(*expression.cast<lang::Walrus>().target, assigned);
@@ -66,7 +60,31 @@ Operand Checker::check(const lang::Expr& expression) {
     }
   }();
   value.span = expression.span;
-  value.isLenient = value.isLenient || expression.kind == Kind::Attribute;
+  if (flow_.isReachable) value.type = applyFacts(expression, value.type);
+  return value;
+}
+
+Operand Checker::checkLiteral(const lang::Literal& literal) {
+  if (const std::optional<rt::Value> known = modules_.constantOf(*module_, literal)) return constant(*known);
+  if (literal.type == lang::LiteralKind::HugeInt)
+    return fail(ErrorKind::OverflowError, "this number does not fit in a 64-bit int");
+  // A minus sign before it negates the whole number.
+  const Operand number =
+      callLibrary("complex", {constant(rt::Value::ofFloat(0)), constant(rt::Value::ofFloat(std::abs(literal.real)))});
+  return std::signbit(literal.real) ? method("__neg__", {number}) : number;
+}
+
+// What may fail on an attribute is reported only if its class declares it a union.
+Operand Checker::checkAttribute(const lang::Attribute& access) {
+  if (isSuper(*access.object)) return checkSuper(access, nullptr);
+  const Operand object = check(*access.object);
+  Operand value = perform({Verb::Get, access.name}, {object});
+  value.isLenient = true;
+  const Class* type = object.type.atoms().empty() || isLibrary_ ? nullptr : object.type.atoms().front().type;
+  if (type && type->annotations.contains(access.name)) {
+    value.declared = &annotations_.resolve(type->annotations.find(access.name)->second);
+    value.isLenient = std::ssize(value.declared->members) - (value.declared->names(Tag::None) ? 1 : 0) < 2;
+  }
   return value;
 }
 
@@ -123,26 +141,45 @@ Operand Checker::makeTuple(const Operands& items) {
                                           : emit("tuple.new", items, types_.tuple(std::move(types)));
 }
 
+// Whether it is a tuple of known length whose class has not replaced that method.
+bool Checker::isPlainTuple(const Operand& value, std::string_view method) {
+  const Atom* tuple = value.type.fixedTuple();
+  if (!tuple || !tuple->type) return tuple != nullptr;
+  const Symbol* member = modules_.member(*tuple->type, method);
+  return !member || member->owner->isBuiltin();
+}
+
 Operand Checker::tupleItem(const Operand& tuple, std::int64_t index) {
-  const Atom* atom = tuple.type.single();
-  if (!atom || atom->variadic) return primitive("tuple.get", {tuple, integer(index)});
-  const std::int64_t length = std::ssize(atom->items);
-  if (index < -length || index >= length)
+  if (!tuple.type.is(Tag::Tuple)) return primitive("tuple.get", {tuple, integer(index)});
+  Type type;
+  for (const Atom& atom : tuple.type.atoms()) {
+    const std::int64_t length = std::ssize(atom.items);
+    if (!atom.variadic && (index < -length || index >= length)) continue;
+    const Type item = atom.items[atom.variadic ? 0 : index < 0 ? index + length : index];
+    type = types_.join(type, atom.isDoubtful && !tuple.type.single() ? types_.doubt(item) : item);
+  }
+  if (type.isNever() && tuple.type.fixedTuple() && !tuple.type.isDoubtful())
     return fail(ErrorKind::IndexError, "index {} is out of range for {}", index, describe(tuple.type));
-  if (index < 0) index += length;
-  if (tuple.isConstant()) return constant(tuple.constant.as<rt::Tuple>().items()[index]);
-  return cast(emit("tuple.get", {tuple, integer(index)}, types_.any()), atom->items[index]);
+  if (tuple.isConstant() && !type.isNever() && tuple.type.fixedTuple()) {
+    const std::span<rt::Value> items = tuple.constant.as<rt::Tuple>().items();
+    return constant(items[index < 0 ? index + std::ssize(items) : index]);
+  }
+  return cast(emit("tuple.get", {tuple, integer(index)}, types_.any()), type);
 }
 
 Operand Checker::checkSubscript(const lang::Subscript& subscript) {
   const Operand object = check(*subscript.object);
   const Atom* atom = object.type.single();
   // `list[int]` is `list`, as far as a running program cares.
-  if (atom && atom->tag == Tag::Class && !atom->type->isEnum && !atom->type->fault) return object;
+  if (atom && atom->tag == Tag::Class && !atom->type->isEnum) {
+    return modules_.member(*atom->type, "__class_getitem__")
+               ? method("__class_getitem__", {object, check(*subscript.index)})
+               : object;
+  }
 
   // Slicing a tuple by literals keeps each item's type.
   const auto* slice = subscript.index->as<lang::Slice>();
-  if (slice && atom && atom->tag == Tag::Tuple && !atom->variadic) {
+  if (slice && isPlainTuple(object, "__getitem__")) {
     std::vector<rt::Value> bounds;
     for (const lang::Expr* bound : {slice->start, slice->stop, slice->step}) {
       const std::optional<rt::Value> value = bound ? modules_.constantOf(*module_, *bound) : rt::Value::none();

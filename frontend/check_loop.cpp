@@ -79,9 +79,10 @@ void Checker::forEach(const lang::Node& node, const Operand& iterable, const std
   const lang::Span whole = std::exchange(span_, place);
   const auto hasCursor = [&](const Atom& atom) {
     const Class& type = modules_.classOf(atom);
-    return type.module->isLibrary() && modules_.member(type, "_after");
+    const Symbol* step = atom.tag == Tag::Instance && type.wrapped ? nullptr : modules_.member(type, "_after");
+    return step && step->owner->module->isLibrary() && modules_.member(type, "__iter__")->owner == step->owner;
   };
-  if (!iterable.isLenient && iterable.type.mayBe(Tag::None) && !iterable.type.isAny() && !iterable.type.is(Tag::None)) {
+  if (!iterable.isLenient && iterable.type.mayReallyBe(Tag::None) && !iterable.type.is(Tag::None)) {
     mayFail("this may be None, which is not iterable");
   }
   const bool isSequence =
@@ -101,6 +102,7 @@ void Checker::forEach(const lang::Node& node, const Operand& iterable, const std
       item = method("_item", {source, position});
       write(cursor, method("_after", {source, position}));
     } else {
+      enclosing_.back().generator = source;
       item = resume(source);
       branch(isA(item, Tag::Unbound), stop, [&] { return none(); });
       item.type = types_.without(item.type, Tag::Unbound);
@@ -115,8 +117,15 @@ void Checker::forEach(const lang::Node& node, const Operand& iterable, const std
 Operand Checker::resume(const Operand& generator) {
   if (const auto stop = blocked({&generator, 1})) return *stop;
   const Type unbound = types_.of(Tag::Unbound);
-  const Type item = types_.join(types_.contents(generator.type, 0, &instance_), unbound);
-  return cast(result(add(Form::Resume, {generator}), types_.join(types_.any(), unbound)), item);
+  const Type item = types_.join(types_.contents(generator.type, kYielded, &instance_), unbound);
+  return cast(result(add(Form::Resume, {generator}), types_.anySlot()), item);
+}
+
+// None until it has returned.
+Operand Checker::generatorResult(const Operand& generator) {
+  const Type type =
+      types_.join(types_.contents(generator.type, kReturned, &instance_), types_.doubtNone(types_.of(Tag::None)));
+  return cast(emit("generator.result", {generator}, types_.any()), type);
 }
 
 Operand Checker::checkComprehension(const lang::Comprehension& comprehension) {
@@ -146,7 +155,7 @@ void Checker::checkClauses(std::span<const lang::Clause* const> clauses, const O
   if (clause.isAsync) fail(ErrorKind::NotImplementedError, "'async for' is not supported");
   const auto round = [&](const Operand& item) {
     // Only the first iterable sees the names of a class body.
-    const Class* const outer = std::exchange(class_, nullptr);
+    ClassBody* const outer = std::exchange(class_, nullptr);
     assign(*clause.target, item);
     for (const lang::Expr* condition : clause.conditions) {
       branch(test(*condition), [&] { return none(); }, [&] { return repeat(enclosing_.back()), Operand{}; });
@@ -160,20 +169,21 @@ void Checker::checkClauses(std::span<const lang::Clause* const> clauses, const O
 
 Operand Checker::checkYield(const lang::Yield& expression) {
   if (!definition_->isGenerator) return fail(ErrorKind::SystemError, "'yield' is outside a function");
-  if (std::ranges::any_of(enclosing_, [](const Enclosing& outer) { return outer.intercept != nullptr; })) {
-    return unsupported("'yield' inside 'with', or inside a 'try' that has a 'finally', is");
-  }
-  if (expression.delegates) {
-    forEach(expression, *expression.value, [&](const Operand& item) { yield(item); }, [&] { return none(); });
-  } else {
-    yield(expression.value ? check(*expression.value) : none());
-  }
-  return none();
+  if (!isLibrary_ && !handlerFlows_.empty()) types_.write(inference_.hasFinaliser, types_.any());
+  if (!expression.delegates) return yield(expression.value ? check(*expression.value) : none()), none();
+  const Operand source = check(*expression.value);
+  forEach(expression, source, [&](const Operand& item) { yield(item); }, [&] { return none(); });
+  if (!source.type.mayBe(Tag::Generator)) return none();
+  const Type generators = source.type.isAny()
+                              ? types_.of(Tag::Generator)
+                              : types_.filter(source.type, [](const Atom& atom) { return atom.tag == Tag::Generator; });
+  return branch(
+      isA(source, Tag::Generator), [&] { return generatorResult(source.as(generators)); }, [&] { return none(); });
 }
 
 void Checker::yield(const Operand& value) {
   if (blocked({&value, 1})) return;
-  types_.store(instance_.generator, 0, value.type);
+  types_.store(instance_.generator, kYielded, value.type);
   add(Form::Yield, {value});
 }
 

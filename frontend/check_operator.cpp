@@ -23,13 +23,9 @@ const Protocol& protocolOf(std::string_view symbol) {
   return *std::ranges::find(kProtocols, symbol, &Protocol::symbol);
 }
 
-bool isFixedTuple(const Operand& value) { return value.type.is(rt::Tag::Tuple) && !value.type.single()->variadic; }
-
 // Python lets a subclass's method go before its base's.
-bool isOfSubclass(const Operand& value, const Operand& other) {
-  if (!value.type.is(rt::Tag::Instance) || !other.type.is(rt::Tag::Instance)) return false;
-  const Class& type = *value.type.atoms().front().type;
-  return type.base->derivesFrom(*other.type.atoms().front().type);
+bool isStrictSubclass(const Class& type, const Class& other) {
+  return !type.isBuiltin() && &type != &other && type.derivesFrom(other);
 }
 
 }  // namespace
@@ -73,7 +69,10 @@ Operand Checker::compare(CompareOp op, const Operand& left, const Operand& right
   if (const auto stop = blocked(Operands{left, right})) return *stop;
   if (right.type.is(Tag::None)) return isA(left, Tag::None);
   if ((toIr(left.type).tags() & toIr(right.type).tags()) == 0) return boolean(false);
-  if (left.type.is(Tag::Class) && left.type.single() && right.type.single()) return boolean(left.type == right.type);
+  if (left.type.is(Tag::Class) && left.type.single() && right.type.single()) {
+    const Class* type = left.type.single()->type;
+    if (type != right.type.single()->type || !type->isLocal) return boolean(type == right.type.single()->type);
+  }
   return emit("value.same", {left, right}, Tag::Bool);
 }
 
@@ -81,15 +80,15 @@ Operand Checker::tryOperator(const std::string& name, const Operand& self, const
                              const Action& otherwise) {
   const Symbol* member = modules_.member(modules_.classOf(self.type.atoms().front()), name);
   const Definition* function = modules_.asDefinition(member);
-  if (!member) {
-    const std::optional<Operand> number = enumValue(self);
-    return number ? tryOperator(name, *number, other, otherwise) : otherwise();
-  }
+  if (!member) return otherwise();
   if (function && function->module->isLibrary()) {
-    const Declared& declared = annotations_.resolve(*function->module, function->parameters[1]->annotation);
+    const Declared& declared = annotations_.resolve(function->parameters[1]->annotation);
     if (!annotations_.admits(declared, other.type.atoms().front(), &instance_)) return otherwise();
   }
   const Operand outcome = callMember(self, *member, {{other}});
+  // A built-in class's in-place operator returns the value that it was given, which an instance only wraps.
+  if (name.starts_with("__i") && member->owner->isBuiltin() && outcome.type.hasValues() && self.type.is(Tag::Instance))
+    return self;
   if (!outcome.type.mayBe(Tag::NotImplemented)) return outcome;
   Test declined = plainTest(isA(outcome, Tag::NotImplemented));
   // That the next way would fail is no error unless this one must decline.
@@ -109,7 +108,7 @@ Operand Checker::tryBothWays(const std::string& name, const Operand& left, const
 
 Operand Checker::binary(const Operation& operation, const Operand& left, const Operand& right) {
   const std::string& symbol = operation.name;
-  if (symbol == "+" && isFixedTuple(left) && isFixedTuple(right)) {
+  if (symbol == "+" && isPlainTuple(left, "__add__") && isPlainTuple(right, "__radd__")) {
     Operands items;
     for (const Operand* side : {&left, &right}) {
       for (std::int64_t index = 0; index < std::ssize(side->type.single()->items); ++index)
@@ -122,18 +121,24 @@ Operand Checker::binary(const Operation& operation, const Operand& left, const O
   }
   // `int | None` is the tuple of its classes, which is all that `isinstance` needs.
   if (symbol == "|" &&
-      (left.type.is(Tag::Class) || right.type.is(Tag::Class) || (isFixedTuple(left) && right.type.is(Tag::None)))) {
+      (left.type.is(Tag::Class) || right.type.is(Tag::Class) || (left.type.fixedTuple() && right.type.is(Tag::None)))) {
     return makeTuple(
         {left.type.is(Tag::None) ? classOf(left) : left, right.type.is(Tag::None) ? classOf(right) : right});
   }
   const std::string_view name = protocolOf(symbol).name;
   const Action refuse = [&] {
-    return fail(ErrorKind::TypeError, "unsupported operand types for {}{}: '{}' and '{}'", symbol,
-                operation.verb == Verb::InPlace ? "=" : "", describe(left.type), describe(right.type));
+    const Operand error = fail(ErrorKind::TypeError, "unsupported operand types for {}{}: '{}' and '{}'", symbol,
+                               operation.verb == Verb::InPlace ? "=" : "", describe(left.type), describe(right.type));
+    if (symbol == "+" && left.type.is(Tag::Str) != right.type.is(Tag::Str) && !left.type.is(Tag::None) &&
+        !right.type.is(Tag::None))
+      lastError().note("to join them as text, use str(...) or an f-string");
+    return error;
   };
   const std::string reflection = fmt::format("__r{}__", name);
-  const bool overrides = isOfSubclass(right, left) && modules_.member(*right.type.atoms().front().type, reflection) !=
-                                                          modules_.member(*left.type.atoms().front().type, reflection);
+  const Class& first = modules_.classOf(left.type.atoms().front());
+  const Class& second = modules_.classOf(right.type.atoms().front());
+  const bool overrides =
+      isStrictSubclass(second, first) && modules_.member(second, reflection) != modules_.member(first, reflection);
   const Action forward = [&] {
     return tryBothWays(fmt::format("__{}__", name), left, reflection, right, overrides, refuse);
   };
@@ -142,6 +147,11 @@ Operand Checker::binary(const Operation& operation, const Operand& left, const O
 
 Operand Checker::richCompare(const std::string& symbol, const Operand& left, const Operand& right) {
   const Protocol& protocol = protocolOf(symbol);
+  // A subclass's own `__eq__` also decides `!=`, before the `__ne__` of a built-in base.
+  const Class& type = modules_.classOf(left.type.atoms().front());
+  if (const Symbol* inherited = symbol == "!=" ? modules_.member(type, "__ne__") : nullptr;
+      inherited && inherited->owner->isBuiltin() && !type.isBuiltin())
+    return invert(truthOf(richCompare("==", left, right)));
   const Action fallBack = [&] {
     if (symbol == "==") return compare(CompareOp::Is, left, right);
     if (symbol == "!=") return invert(truthOf(richCompare("==", left, right)));
@@ -149,13 +159,14 @@ Operand Checker::richCompare(const std::string& symbol, const Operand& left, con
                 describe(right.type));
   };
   return tryBothWays(fmt::format("__{}__", protocol.name), left, fmt::format("__{}__", protocol.reflected), right,
-                     isOfSubclass(right, left), fallBack);
+                     isStrictSubclass(modules_.classOf(right.type.atoms().front()), type), fallBack);
 }
 
 Operand Checker::truthOfKnown(const Operand& value) {
   if (value.type.is(Tag::Bool)) return value;
   if (value.type.is(Tag::None)) return boolean(false);
-  if (isFixedTuple(value)) return boolean(!value.type.single()->items.empty());
+  if (isPlainTuple(value, "__bool__") && isPlainTuple(value, "__len__"))
+    return boolean(!value.type.single()->items.empty());
   const Class& type = modules_.classOf(value.type.atoms().front());
   if (const Symbol* member = modules_.member(type, "__bool__")) {
     const Operand truth = callMember(value, *member, {});
@@ -164,8 +175,7 @@ Operand Checker::truthOfKnown(const Operand& value) {
     return fail(ErrorKind::TypeError, "__bool__ should return bool, not {}", describe(truth.type));
   }
   if (const Symbol* member = modules_.member(type, "__len__")) return truthOf(callMember(value, *member, {}));
-  const std::optional<Operand> number = enumValue(value);
-  return number ? truthOf(*number) : boolean(true);
+  return boolean(true);
 }
 
 }  // namespace taper::frontend

@@ -29,14 +29,14 @@ void Checker::checkStatement(const lang::Stmt& statement) {
     case Kind::With: return checkWith(statement.cast<lang::With>(), 0);
     case Kind::Break: return leave(Jump::Break, none());
     case Kind::Continue: return leave(Jump::Continue, none());
-    case Kind::Evaluate: check(*statement.cast<lang::Evaluate>().value); return;
+    case Kind::Match: return checkMatch(statement.cast<lang::Match>());
+    case Kind::Evaluate: return checkEvaluated(*statement.cast<lang::Evaluate>().value);
     case Kind::Delete:
       for (const lang::Expr* target : statement.cast<lang::Delete>().targets) checkDelete(*target);
       return;
     case Kind::Return: {
       const lang::Expr* value = statement.cast<lang::Return>().value;
-      const Declared& declared =
-          annotations_.resolve(*module_, definition_->isGenerator ? nullptr : definition_->returns);
+      const Declared& declared = annotations_.resolve(definition_->isGenerator ? nullptr : definition_->returns);
       const auto role = [&] { return fmt::format("the result of {}()", definition_->name); };
       const Operand given = value ? check(*value) : none();
       return leave(Jump::Return, given.type.is(Tag::NotImplemented) ? given : coerce(given, declared, false, role));
@@ -68,7 +68,7 @@ void Checker::checkStatement(const lang::Stmt& statement) {
       const auto failure = [&] {
         Arguments arguments;
         if (assertion.message) arguments.positional = {check(*assertion.message)};
-        raise(construct(modules_.classNamed("builtins", "AssertionError"), arguments));
+        raise(construct(classValue(modules_.classNamed("builtins", "AssertionError")), arguments));
         return Operand{};
       };
       branch(test(*assertion.test), [&] { return none(); }, failure);
@@ -84,14 +84,24 @@ void Checker::checkStatement(const lang::Stmt& statement) {
       return;
     case Kind::TypeAlias: {
       const lang::Name& name = *statement.cast<lang::TypeAlias>().name;
-      return bind(name, name.id, constant(rt::Value::ofObject(rt::objectClass())));
+      return bind(name, name.id, classValue(modules_.classOf(Tag::Unbound)));
     }
-    case Kind::Match:
-      span_.end = span_.begin + 5;
-      unsupported("'match' is");
-      return leave(Jump::Return, erroneous());
     default: return;
   }
+}
+
+// The prompt prints each value but None, and keeps it in `_`.
+void Checker::checkEvaluated(const lang::Expr& expression) {
+  const Operand value = check(expression);
+  if (!inference_.input || inference_.input->use != Input::Use::Echo || !module_->isInteractive ||
+      definition_ != module_->topLevel || class_)
+    return;
+  branch(
+      isA(value, Tag::None), [&] { return none(); },
+      [&] {
+        callLibrary("print", {primitive("value.repr", {value})});
+        return bind(expression, "_", value), none();
+      });
 }
 
 void Checker::checkAssignment(const lang::Assign& assignment) {
@@ -122,11 +132,15 @@ void Checker::checkAugmented(const lang::AugmentedAssign& assignment) {
     const Operand object = check(*access->object);
     Operand old = perform({Verb::Get, access->name}, {object});
     old.isLenient = true;
-    perform({Verb::Set, access->name}, {object, update(old)});
+    old.type = applyFacts(*access, old.type);
+    const Operand value = update(old);
+    const At at(*this, *access);
+    perform({Verb::Set, access->name}, {object, value});
   } else if (const auto* subscript = assignment.target->as<lang::Subscript>()) {
     const Operand object = check(*subscript->object);
     const Operand index = check(*subscript->index);
-    method("__setitem__", {object, index, update(method("__getitem__", {object, index}))});
+    const Operand old = method("__getitem__", {object, index});
+    method("__setitem__", {object, index, update(old.as(applyFacts(*subscript, old.type)))});
   } else {
     assign(*assignment.target, update(check(*assignment.target)));
   }
@@ -141,17 +155,20 @@ void Checker::assign(const lang::Expr& target, const Operand& value) {
   } else if (const auto* subscript = target.as<lang::Subscript>()) {
     method("__setitem__", {check(*subscript->object), check(*subscript->index), value});
   } else {
-    unpack(target.cast<lang::Display>(), value);
+    return unpack(target.cast<lang::Display>(), value);
   }
+  noteAssignment(target, value.type);
 }
 
 void Checker::unpack(const lang::Display& targets, Operand value) {
   const std::int64_t count = std::ssize(targets.items);
   const std::int64_t star = std::ranges::find(targets.items, Kind::Starred, &lang::Node::kind) - targets.items.begin();
   const std::int64_t wanted = star < count ? count - 1 : count;
-  if (!value.type.is(Tag::Tuple)) value = callLibrary("tuple", {value});
-  const Atom* tuple = value.type.single();
-  if (!tuple || tuple->variadic) {
+  if (value.type.mayReallyBe(Tag::None) && !value.type.is(Tag::None) && !value.isLenient)
+    mayFail("this may be None, which cannot be unpacked");
+  if (!value.type.is(Tag::Tuple)) value = callLibrary("_as_tuple", {value});
+  const Atom* tuple = value.type.fixedTuple();
+  if (!tuple || tuple->isDoubtful) {
     emit("tuple.require_length", {emit("tuple.length", {value}, Tag::Int), integer(wanted), boolean(star < count)},
          Tag::None);
   } else if (std::ssize(tuple->items) < wanted || (std::ssize(tuple->items) > wanted && star == count)) {
@@ -179,11 +196,13 @@ void Checker::checkDelete(const lang::Expr& target) {
     check(target);
     bind(target, name->id, constant({}));
   } else {
-    unsupported("deleting an attribute is");
+    const auto& access = target.cast<lang::Attribute>();
+    perform({Verb::Delete, access.name}, {check(*access.object)});
   }
 }
 
 void Checker::leave(Jump jump, const Operand& value) {
+  keepGeneratorsAlive();
   const auto stops = [&](const Enclosing& each) { return each.intercept || jump != Jump::Return; };
   if (const auto outer = std::find_if(enclosing_.rbegin(), enclosing_.rend(), stops); outer != enclosing_.rend()) {
     return outer->intercept      ? outer->intercept(jump, value)

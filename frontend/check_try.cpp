@@ -2,6 +2,15 @@
 #include "frontend/checker.h"
 
 namespace taper::frontend {
+namespace {
+
+bool catchesImportError(const lang::Handler* handler) {
+  const std::string_view text = handler->type ? handler->type->span.text() : "Exception";
+  return text == "Exception" || text.find("ImportError") != std::string_view::npos ||
+         text.find("ModuleNotFoundError") != std::string_view::npos;
+}
+
+}  // namespace
 
 using ir::Form;
 using rt::ErrorKind;
@@ -12,8 +21,7 @@ void Checker::checkRaise(const lang::Raise& statement) {
     const Operand exception = check(*statement.exception);
     raise(exception, statement.cause ? std::optional(check(*statement.cause)) : std::nullopt);
   } else if (handling_.empty()) {
-    unsupported("a bare 'raise' outside 'except' is");
-    flow_.isReachable = false;
+    raise(callLibrary("_handled_exception", {}));
   } else {
     reraise(handling_.back());
   }
@@ -29,12 +37,21 @@ void Checker::raise(Operand exception, const std::optional<Operand>& cause) {
   if (cause) callLibrary("_set_cause", {exception, *cause});
   // Whoever catches it sees Any.
   types_.escape(exception.type);
+  keepFrameAlive();
   terminate(Form::Raise, {exception});
 }
 
 void Checker::reraise(const Operand& exception) {
   if (!blocked({&exception, 1})) add(Form::Raise, {exception}).attribute = rt::Value::ofBool(true);
   flow_.isReachable = false;
+}
+
+// Like `fail`, for an exception class that native code never raises.
+Operand Checker::failAs(const Class& exception, const std::string& message) {
+  const Flow before = flow_;
+  raise(construct(classValue(exception), {{text(message)}}));
+  flow_ = before;
+  return record(message);
 }
 
 Operand Checker::attempt(const Action& body, const std::function<Operand(const Operand&)>& handler) {
@@ -95,6 +112,7 @@ void Checker::protect(const Action& body, const Action& cleanup) {
       for (std::size_t variable = 0; variable < writesBefore.size(); ++variable) {
         if (writesBefore[variable] == writeCounts_[variable]) flow_.set(variable, ways[index].flow[variable]);
       }
+      flow_.isDoubtful = ways[index].flow.isDoubtful;
       ways[index].proceed(read(payload, ways[index].payload));
       return none();
     };
@@ -114,7 +132,14 @@ void Checker::checkTry(const lang::Try& statement) {
       const auto handler = [&](const Operand& exception) {
         return exit(end, checkHandlers(statement.handlers, exception)), Operand{};
       };
-      attempt([&] { return checkBody(statement.body); }, handler);
+      const int guards = std::ranges::any_of(statement.handlers, catchesImportError) ? 1 : 0;
+      const auto guarded = [&] {
+        importGuards_ += guards;
+        checkBody(statement.body);
+        importGuards_ -= guards;
+        return none();
+      };
+      attempt(guarded, handler);
       return checkBody(statement.otherwise);
     });
   };
@@ -152,19 +177,18 @@ void Checker::checkWith(const lang::With& with, std::size_t item) {
   };
   const auto handler = [&](const Operand& exception) {
     write(hasExited, boolean(true));
-    const Operand answer = method("__exit__", {manager, classOf(exception), exception, none()});
-    return branch(truthOf(answer), [&] { return none(); }, [&] { return reraise(exception), Operand{}; });
+    const Operand answer = callLibrary("_exit_with", {manager, exception});
+    // Few managers swallow an exception, so a variable that is unassigned only if this one does is no error.
+    return branch(
+        truthOf(answer), [&] { return flow_.isDoubtful = true, none(); },
+        [&] { return reraise(exception), Operand{}; });
   };
   const auto cleanup = [&] {
     return branch(
         read(hasExited, types_.of(Tag::Bool)), [&] { return none(); },
         [&] { return method("__exit__", {manager, none(), none(), none()}), none(); });
   };
-  const std::vector<int> writesBefore = writeCounts_;
   protect([&] { return attempt(body, handler); }, cleanup);
-  for (std::size_t variable = 0; variable < writesBefore.size(); ++variable) {
-    if (writesBefore[variable] != writeCounts_[variable]) assignedInWith_.insert(variable);
-  }
 }
 
 }  // namespace taper::frontend

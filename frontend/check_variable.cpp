@@ -1,9 +1,28 @@
-// Reading and writing names, and holding values to their declared types.
+// Reading and writing names.
 #include "frontend/checker.h"
-#include "runtime/sequences.h"
-#include "runtime/str.h"
 
 namespace taper::frontend {
+namespace {
+
+// Python's built-in names that Taper leaves out, and why.
+constexpr auto kLeftOut = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"eval", "all code is checked before the program runs"},
+    {"exec", "all code is checked before the program runs"},
+    {"compile", "all code is checked before the program runs"},
+    {"globals", "variables are fixed before the program runs; a dict can hold values under names that vary"},
+    {"locals", "variables are fixed before the program runs; a dict can hold values under names that vary"},
+    {"aiter", "there is no async"},
+    {"anext", "there is no async"},
+    {"ExceptionGroup", "there is no except*"},
+    {"memoryview", "slice the bytes or bytearray itself"},
+    {"super", "it can be used only as super().name"},
+});
+
+// What people usually call the modules that they import under another name.
+constexpr auto kNicknames = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"nn", "from torch import nn"}, {"F", "import torch.nn.functional as F"}, {"Tensor", "from torch import Tensor"}});
+
+}  // namespace
 
 using ir::Form;
 using rt::ErrorKind;
@@ -16,35 +35,56 @@ bool Checker::isTracked(const Variable& variable) const {
 
 Variable* Checker::variableOf(const lang::Node& node, const std::string& name) {
   if (const auto local = module_->locals.find(&node); local != module_->locals.end()) return local->second;
-  const Symbol* symbol =
-      class_ && class_->members.contains(name) ? &class_->members[name] : modules_.attribute(*module_, name);
+  const Symbol* symbol = class_ && class_->type.members.contains(name) ? nullptr : modules_.attribute(*module_, name);
   return symbol ? symbol->variable : nullptr;
 }
 
 Operand Checker::readName(const lang::Name& name) {
   if (const auto local = module_->locals.find(&name); local != module_->locals.end())
     return readVariable(*local->second);
-  if (const Symbol* member = class_ && class_->members.contains(name.id) ? &class_->members[name.id] : nullptr) {
-    if (!member->variable || !isTracked(*member->variable) || !flow_[member->variable->index].is(Tag::Unbound)) {
-      // Until an enum is complete, its members' names stand for their values.
-      const bool isMember = std::ranges::count(class_->enumMembers, name.id) != 0;
-      return isMember ? perform({Verb::Get, "_value_"}, {readSymbol(*member)}) : readSymbol(*member);
-    }
+  if (class_ && class_->assigned.contains(name.id) && class_->type.members.contains(name.id)) {
+    const Operand value = readMember(class_->value, *modules_.member(class_->type, name.id));
+    // Until an enum is complete, its members' names stand for their values.
+    return std::ranges::count(class_->type.enumMembers, name.id) != 0 ? perform({Verb::Get, "_value_"}, {value})
+                                                                      : value;
   }
   const Symbol* symbol = modules_.global(*module_, name.id);
-  const Symbol* builtin =
-      isLibrary_ || name.id.starts_with('_') ? nullptr : modules_.attribute(modules_.library("builtins"), name.id);
+  const Symbol* builtin = isLibrary_ ? nullptr : modules_.builtin(*module_, name.id);
   const bool comesLater = symbol && symbol->binding && symbol->binding->span.file == span_.file &&
                           symbol->binding->span.begin > span_.begin;
   if (comesLater && symbol->constant.isBound() && definition_ == module_->topLevel && !isLibrary_ &&
       enclosing_.empty()) {
     return builtin ? readSymbol(*builtin) : fail(ErrorKind::NameError, "'{}' is used before it is defined", name.id);
   }
-  if (builtin && symbol && symbol->variable) return readShadowing(*symbol->variable, *builtin);
+  if (builtin && symbol && symbol != builtin && symbol->variable) return readShadowing(*symbol->variable, *builtin);
   if (symbol) return readSymbol(*symbol);
-  const Operand error = fail(ErrorKind::NameError, "name '{}' is not defined", name.id);
-  lastError().suggest(name.id, visibleNames());
+  return module_->typeParameters.contains(name.id) ? classValue(modules_.classOf(Tag::Unbound))
+                                                   : undefinedName(name.id);
+}
+
+Operand Checker::undefinedName(const std::string& name) {
+  if (const auto* left = std::ranges::find(kLeftOut, name, &decltype(kLeftOut)::value_type::first);
+      left != kLeftOut.end())
+    return fail(ErrorKind::NameError, "'{}' is not supported: {}", name, left->second);
+  const Operand error = fail(ErrorKind::NameError, "name '{}' is not defined", name);
+  if (!isLibrary_) explainUndefined(lastError(), name);
   return error;
+}
+
+void Checker::explainUndefined(lang::Diagnostic& error, const std::string& name) {
+  const auto* nickname = std::ranges::find(kNicknames, name, &decltype(kNicknames)::value_type::first);
+  if (nickname != kNicknames.end()) return void(error.note("add '{}'", nickname->second));
+  if (std::ranges::count(inference_.options.standardModules, name) != 0)
+    return void(error.note("add 'import {}'", name));
+  const Class* owner = definition_->owner;
+  if (owner && !definition_->parameters.empty() && (owner->slotOf(name) || modules_.member(*owner, name)))
+    return void(error.note("did you mean '{}.{}'?", definition_->parameters.front()->name, name));
+  if (!error.suggest(name, visibleNames()).notes.empty() || name.starts_with('_')) return;
+  for (const char* common :
+       {"typing", "dataclasses", "collections", "enum", "abc", "functools", "itertools", "pathlib", "math"}) {
+    Module* module = modules_.find(modules_.library("builtins"), common);
+    if (module && modules_.attribute(*module, name)) return void(error.note("add 'from {} import {}'", common, name));
+  }
 }
 
 // A global with a built-in's name hides it only once it has been assigned.
@@ -64,12 +104,14 @@ Operand Checker::readShadowing(Variable& variable, const Symbol& builtin) {
 std::vector<std::string> Checker::visibleNames() {
   std::vector<std::string> names = modules_.namesIn(*module_);
   for (const Variable* variable : definition_->variables) names.push_back(variable->name);
-  std::ranges::copy(modules_.namesIn(modules_.library("builtins")), std::back_inserter(names));
+  std::ranges::copy(modules_.builtinNames(*module_), std::back_inserter(names));
   return names;
 }
 
 Operand Checker::readSymbol(const Symbol& symbol) {
-  if (!symbol.variable) return symbol.isBroken ? erroneous() : constant(symbol.constant);
+  if (symbol.isBroken)
+    return quietly([&] { return fail(ErrorKind::NameError, "the import of '{}' failed", span_.text()); });
+  if (!symbol.variable) return constant(symbol.constant);
   if (symbol.variable->owner->module->isLibrary()) start(*symbol.variable->owner->module);
   return readVariable(*symbol.variable);
 }
@@ -77,11 +119,10 @@ Operand Checker::readSymbol(const Symbol& symbol) {
 // The result may be Unbound.
 Operand Checker::readStorage(Variable& variable, Type type) {
   if (variable.slot < 0 && !variable.isCaptured) return read(variable.index, type);
-  const Type anything = types_.join(types_.any(), types_.of(Tag::Unbound));
-  if (variable.isCaptured) return emit("cell.get", {boxes_.at(&variable)}, anything);
+  if (variable.isCaptured) return emit("cell.get", {boxes_.at(&variable)}, types_.anySlot());
   Step& step = add(Form::GlobalGet);
   step.attribute = rt::Value::ofInt(variable.slot);
-  return result(step, anything);
+  return result(step, types_.anySlot());
 }
 
 Operand Checker::readVariable(Variable& variable) {
@@ -94,34 +135,41 @@ Operand Checker::readVariable(Variable& variable) {
   if (type.isError()) return erroneous();
   const ErrorKind kind =
       variable.owner == definition_ && !isGlobal ? ErrorKind::UnboundLocalError : ErrorKind::NameError;
-  rt::Value ifUnbound;
+  rt::Value unassigned;
   if (!tracked || type.mayBe(Tag::Unbound)) {
     const std::string message = isGlobal ? fmt::format("name '{}' is not defined", variable.name)
                                          : fmt::format("variable '{}' is read before it is assigned", variable.name);
-    // In the library this is only code that a loop over nothing never reaches.
-    if (tracked && type.is(Tag::Unbound))
-      return isLibrary_ ? emit("error.throw", {text(rt::errorName(kind)), text(message)}, Type())
-                        : failWith(kind, message);
-    if (tracked && !assignedInWith_.contains(variable.index))
+    if (tracked && type.is(Tag::Unbound)) {
+      // In the library this is only code that a loop over nothing never reaches, and it may be so in the user's too.
+      if (isLibrary_ || (!enclosing_.empty() && !isStrict_ && writeCounts_[variable.index] > 0))
+        return raiseError(kind, message);
+      const Operand error = failWith(kind, message);
+      if (const Symbol* global = isGlobal ? nullptr : modules_.attribute(*module_, variable.name);
+          global && global->variable)
+        lastError().note("assigning to it makes it local; add 'global {}' to use the module's", variable.name);
+      return error;
+    }
+    if (tracked && type.mayReallyBe(Tag::Unbound))
       mayFail(fmt::format("variable '{}' may be unassigned here", variable.name));
-    ifUnbound = rt::Tuple::of({rt::Str::make(rt::errorName(kind)), rt::Str::make(message)});
+    unassigned = ifUnbound(kind, message);
   }
-  Operand value = cast(readStorage(variable, type), types_.without(type, Tag::Unbound), std::move(ifUnbound));
+  const Type assigned = types_.without(type, Tag::Unbound);
+  Operand value =
+      cast(readStorage(variable, type), tracked ? assigned : types_.doubtNone(assigned), std::move(unassigned));
   value.isLenient = !tracked;
+  const bool isParameter = !isGlobal && variable.index < variable.owner->parameters.size();
+  const lang::Expr* annotation =
+      isParameter ? variable.owner->parameters[variable.index]->annotation : variable.annotation;
+  if (annotation && !isLibrary_) value.declared = &annotations_.resolve(annotation);
   if (tracked && flow_.isReachable) flow_.set(variable.index, value.type);
   return value;
 }
 
 void Checker::writeVariable(Variable& variable, Operand value) {
-  if (variable.annotation && !value.type.is(Tag::Unbound)) {
-    const Declared& declared = annotations_.resolve(*variable.owner->module, variable.annotation);
-    // `x: int = None` means `int | None`.
-    if (!value.constant.is(Tag::None))
-      value = coerce(value, declared, false, [&] { return fmt::format("'{}'", variable.name); });
-    declareContents(value.type, declared);
-  }
+  if (variable.annotation) value = fitDeclaration(value, variable.annotation, fmt::format("'{}'", variable.name));
   if (!flow_.isReachable) return;
   if (variable.owner == definition_ && variable.index < instance_.namedVariables) {
+    if (!variable.isCaptured) keepAlive(variable);
     flow_.set(variable.index, value.type);
     ++writeCounts_[variable.index];
     if (!isLibrary_) instance_.assignments.emplace_back(&variable, value.type);
@@ -130,6 +178,9 @@ void Checker::writeVariable(Variable& variable, Operand value) {
   }
   const Type stored = types_.without(value.type, Tag::Unbound);
   if (variable.slot >= 0) {
+    // Nothing anticipates the library's functions, so code that is compiled later may store anything in its state.
+    if (variable.owner->module->isLibrary())
+      variable.isWrittenElsewhere ? types_.write(variable.cell, types_.any()) : types_.escape(stored);
     types_.write(variable.cell, stored);
     if (!blocked({&value, 1})) add(Form::GlobalSet, {value}).attribute = rt::Value::ofInt(variable.slot);
   } else if (variable.isCaptured) {
@@ -140,87 +191,10 @@ void Checker::writeVariable(Variable& variable, Operand value) {
   }
 }
 
-void Checker::declareContents(Type container, const Declared& declared) {
-  const Atom* atom = container.single();
-  if (!atom || !atom->site || atom->site->context != instance_.context || declared.members.size() != 1) return;
-  const std::vector<const Declared*>& arguments = declared.members.front().arguments;
-  for (std::size_t index = 0; index < arguments.size(); ++index)
-    types_.cellOf(*atom->site, index).declared = arguments[index];
-}
-
-// Only a diagnostic: if it is not reported, the item is stored as Python would store it.
-void Checker::checkStored(Type container, std::size_t index, Type item) {
-  const Atom* atom = container.single();
-  const Declared* declared = atom && atom->site ? types_.cellOf(*atom->site, index).declared : nullptr;
-  if (!declared || item.atoms().empty() || flow_.isSpeculative) return;
-  if (std::ranges::any_of(item.atoms(),
-                          [&](const Atom& each) { return annotations_.admits(*declared, each, &instance_); }))
-    return;
-  instance_.errors.push_back({span_,
-                              fmt::format("this {} is declared to hold {}, not {}", rt::tagName(atom->tag),
-                                          declared->source->span.text(), describe(item)),
-                              {}});
-}
-
 // A name with no variable is a constant, and has its value already.
 void Checker::bind(const lang::Node& node, const std::string& name, const Operand& value) {
+  if (class_ && !module_->locals.contains(&node)) return bindMember(name, value);
   if (Variable* variable = variableOf(node, name)) writeVariable(*variable, value);
-}
-
-void Checker::mayFail(std::string message) {
-  if (isStrict_ && flow_.isReachable) instance_.errors.push_back({span_, std::move(message), {}});
-}
-
-// Where the user's own code passes a value that only may be wrong, it passes unchanged, as in Python.
-Operand Checker::coerce(const Operand& value, const Declared& declared, bool forLibrary,
-                        const std::function<std::string()>& describeRole) {
-  if (const auto stop = blocked({&value, 1})) return *stop;
-  if (declared.isAny) return value.as(types_.join(value.type, types_.any()));
-  if (declared.isOpen) return value;
-  if (value.type.isAny()) {
-    Type expected;
-    for (const Declared::Member& member : declared.members) {
-      const Tag tag = member.type->tag;
-      if (tag == Tag::Int || tag == Tag::Float)
-        expected = types_.join(expected, types_.join(types_.of(Tag::Int), types_.of(Tag::Bool)));
-      expected = types_.join(expected, types_.of(tag));
-    }
-    return expected.isAny() ? value : convert(cast(value, expected), declared, forLibrary);
-  }
-  const Type admitted =
-      types_.filter(value.type, [&](const Atom& atom) { return annotations_.admits(declared, atom, &instance_); });
-  if (admitted == value.type) return convert(value, declared, forLibrary);
-
-  const lang::Span whole = span_;
-  if (value.span.file && !isLibrary_) span_ = value.span;
-  const auto message = [&](std::string_view verb) {
-    return fmt::format("{} must be {}, but this {} {}", describeRole(), declared.source->span.text(), verb,
-                       describe(value.type));
-  };
-  Operand coerced;
-  if (admitted.isNever()) {
-    coerced = failWith(ErrorKind::TypeError, message("is"));
-  } else {
-    if (!value.isLenient) mayFail(message("has the type"));
-    const bool separable = toIr(admitted) != toIr(value.type);
-    coerced = convert(forLibrary && separable ? cast(value, admitted) : value, declared, forLibrary);
-  }
-  span_ = whole;
-  return coerced;
-}
-
-Operand Checker::convert(const Operand& value, const Declared& declared, bool forLibrary) {
-  const bool wantsNumber = declared.names(Tag::Int) || declared.names(Tag::Float);
-  if (forLibrary && wantsNumber && value.type.is(Tag::Instance)) {
-    if (const std::optional<Operand> number = enumValue(value)) return convert(*number, declared, forLibrary);
-  }
-  const Type ints =
-      types_.filter(value.type, [](const Atom& atom) { return atom.tag == Tag::Int || atom.tag == Tag::Bool; });
-  if (!declared.widensInts() || !ints.hasValues()) return value;
-  if (value.constant.isIntegral()) return constant(rt::Value::ofFloat(static_cast<double>(value.constant.asInt())));
-  return branch(
-      isA(value, toIr(ints)), [&] { return emit("int.to_float", {value.as(ints)}, Tag::Float); },
-      [&] { return value.as(types_.without(types_.without(value.type, Tag::Int), Tag::Bool)); });
 }
 
 }  // namespace taper::frontend

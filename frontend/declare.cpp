@@ -5,36 +5,79 @@
 
 namespace taper::frontend {
 
+namespace {
+
+// `import a` and `import a.b` bind the same thing.
+bool bindsPackage(const Binding& binding) {
+  const auto* import = binding.statement->as<lang::Import>();
+  return import && !import->module && binding.node->cast<lang::Alias>().renamed.empty();
+}
+
+void noteForAnnotations(Module& module, const lang::Node& statement) {
+  const auto note = [&](const lang::List<lang::Parameter>& typeParameters, const lang::Body& body) {
+    for (const lang::Parameter* parameter : typeParameters) module.typeParameters.insert(parameter->name);
+    for (const lang::Stmt* inner : body) {
+      forEachBinding(*inner, [&](const Binding& binding) {
+        (binding.statement->as<lang::ClassDef>() ? module.innerClasses : module.innerNames).insert(binding.name);
+      });
+    }
+  };
+  if (const auto* function = statement.as<lang::FunctionDef>()) note(function->typeParameters, function->body);
+  if (const auto* type = statement.as<lang::ClassDef>()) note(type->typeParameters, type->body);
+  if (const auto* alias = statement.as<lang::TypeAlias>()) note(alias->typeParameters, {});
+  if (const auto* assignment = statement.as<lang::Assign>();
+      assignment && assignment->value && assignment->value->span.text() == "None")
+    module.impliedOptionals.insert(assignment->annotation);
+}
+
+bool contains(const lang::Node& outer, const lang::Node& inner) {
+  return outer.span.begin <= inner.span.begin && inner.span.end <= outer.span.end;
+}
+
+}  // namespace
+
+// In an interactive module a name may be declared again. It keeps its variable, which earlier code may still read.
 void Modules::declare(Module& module) {
   std::map<std::string, std::vector<Binding>> bindings;
   std::set<std::string> declaredGlobal;
+  std::set<const lang::Node*> uncertain;  // Statements that may run any number of times.
+  const bool hasInnerScopes = !module.isLibrary() || module.file->text().find("    global ") != std::string_view::npos;
   for (const lang::Stmt* statement : module.tree.body) {
-    forEachBinding(*statement, [&](const Binding& binding) { bindings[binding.name].push_back(binding); });
+    std::vector<const lang::Node*> loops;
+    if (hasInnerScopes) {
+      forEachStatement(*statement, [&](const lang::Node& inner) {
+        noteForAnnotations(module, inner);
+        if (inner.as<lang::For>() || inner.as<lang::While>()) loops.push_back(&inner);
+        if (const auto* declaration = inner.as<lang::Declare>(); declaration && declaration->isGlobal) {
+          for (const lang::Name* name : declaration->names) declaredGlobal.insert(name->id), bindings[name->id];
+        }
+      });
+    }
+    forEachBinding(*statement, [&](const Binding& binding) {
+      bindings[binding.name].push_back(binding);
+      const auto repeats = [&](const lang::Node* loop) { return contains(*loop, *binding.node); };
+      if (std::ranges::any_of(loops, repeats) || (module.isInteractive && binding.statement != statement))
+        uncertain.insert(binding.statement);
+    });
     if (const auto* import = statement->as<lang::Import>(); import && import->names.front()->name == "*")
       module.starImports.push_back(import);
-    if (module.isLibrary()) continue;
-    forEachStatement(*statement, [&](const lang::Node& inner) {
-      if (const auto* declaration = inner.as<lang::Declare>(); declaration && declaration->isGlobal) {
-        for (const lang::Name* name : declaration->names) declaredGlobal.insert(name->id), bindings[name->id];
-      }
-    });
   }
   module.symbols["__name__"].constant = rt::Str::make(module.name);
   module.symbols["__file__"].constant = rt::decodeLeniently(module.file->path());
+  module.symbols["__doc__"].constant = documentationOf(module.tree.body);
   for (const auto& [name, places] : bindings) {
-    // `import a` and `import a.b` bind the same thing.
-    const auto bindsPackage = [](const Binding& binding) {
-      const auto* import = binding.statement->as<lang::Import>();
-      return import && !import->module && binding.node->cast<lang::Alias>().renamed.empty();
-    };
-    Symbol& symbol = module.symbols[name] = {.variable = &addGlobal(module, name)};
-    symbol.variable->isWrittenElsewhere = declaredGlobal.contains(name);
+    Symbol& symbol = module.symbols[name];
+    symbol = {.variable = symbol.variable ? symbol.variable : &addGlobal(module, name)};
+    Variable& variable = *symbol.variable;
+    variable.isWrittenElsewhere = variable.isWrittenElsewhere || declaredGlobal.contains(name);
+    variable.annotation = nullptr;
     for (const Binding& binding : places) {
       if (const auto* assignment = binding.statement->as<lang::Assign>(); assignment && assignment->annotation) {
-        symbol.variable->annotation = assignment->annotation;
+        variable.annotation = assignment->annotation;
       }
     }
-    if (!declaredGlobal.contains(name) && (places.size() == 1 || std::ranges::all_of(places, bindsPackage))) {
+    if (!variable.isWrittenElsewhere && !uncertain.contains(places.front().statement) &&
+        (places.size() == 1 || std::ranges::all_of(places, bindsPackage))) {
       declareOnce(module, name, *places.front().statement, *places.front().node);
     }
   }
@@ -51,10 +94,7 @@ void Modules::declareOnce(Module& module, const std::string& name, const lang::N
       self.constant = defineStatic(module, *function, nullptr).value;
     };
   } else if (const auto* type = statement.as<lang::ClassDef>()) {
-    symbol.variable = nullptr;
-    symbol.settle = [this, &module, type](Symbol& self) {
-      self.constant = rt::Value::ofObject(*declareClass(module, *type).runtime);
-    };
+    symbol.settle = [this, &module, type](Symbol& self) { settleClass(module, self, *type); };
   } else if (const auto* import = statement.as<lang::Import>()) {
     symbol.settle = [this, &module, import, &binding](Symbol& self) {
       settleImport(module, self, *import, binding.cast<lang::Alias>());
@@ -64,6 +104,25 @@ void Modules::declareOnce(Module& module, const std::string& name, const lang::N
     symbol.settle = [this, &module, assignment](Symbol& self) {
       if (const auto value = constantOf(module, *assignment->value)) self = {.constant = *value, .binding = assignment};
     };
+  }
+}
+
+// A class is a constant if its bases are, and no decorator can replace it.
+void Modules::settleClass(Module& module, Symbol& symbol, const lang::ClassDef& node) {
+  Variable* const own = std::exchange(symbol.variable, nullptr);
+  std::vector<const Class*> bases;
+  for (const lang::Argument* argument : node.bases) {
+    const auto* generic = argument->value->as<lang::Subscript>();
+    if (argument->keyword.empty())
+      bases.push_back(asClass(symbolOf(module, generic ? *generic->object : *argument->value)));
+  }
+  const auto isKnown = [&](const lang::Expr* decorator) {
+    return isMarker(module, *decorator) || refersTo(module, *decorator, "enum", "unique");
+  };
+  if (std::ranges::count(bases, nullptr) == 0 && std::ranges::all_of(node.decorators, isKnown)) {
+    symbol.constant = rt::Value::ofObject(*declareClass(module, node, std::move(bases)).runtime);
+  } else {
+    symbol.variable = own;
   }
 }
 
@@ -82,12 +141,16 @@ void Modules::settleImport(Module& module, Symbol& symbol, const lang::Import& i
   }
 }
 
-// The library's only decorator on a function is `_ops.intrinsic`.
+// The library's only decorators on a function are `_ops.intrinsic` and `_ops.transparent`.
 Definition& Modules::defineStatic(Module& module, const lang::FunctionDef& function, const Class* owner) {
   Definition& definition = define(module, function);
   definition.isStatic = true;
-  definition.isIntrinsic = !owner && !function.decorators.empty();
+  for (const lang::Expr* decorator : module.isLibrary() ? function.decorators : lang::List<lang::Expr>()) {
+    if (decorator->span.text() == "_ops.intrinsic") definition.isIntrinsic = true;
+    if (decorator->span.text() == "_ops.transparent") definition.isTransparent = true;
+  }
   definition.owner = owner;
+  if (owner) definition.qualifiedName = owner->name + "." + definition.name;
   for (const lang::Parameter* parameter : function.parameters) {
     if (module.isLibrary() || !parameter->fallback || constantOf(module, *parameter->fallback)) continue;
     definition.globalDefaults[parameter] = &addGlobal(module, fmt::format("{}.{}", definition.name, parameter->name));

@@ -1,5 +1,6 @@
 #include "frontend/emitter.h"
 
+#include "runtime/sequences.h"
 #include "runtime/str.h"
 
 namespace taper::frontend {
@@ -152,16 +153,35 @@ Operand Emitter::branch(const Test& test, const Action& then, const Action& othe
   return close(Form::If, {truth}, target, std::move(regions));
 }
 
+Operand Emitter::raiseError(rt::ErrorKind kind, std::string_view message) {
+  return emit("error.throw", {text(rt::errorName(kind)), text(message)}, Type());
+}
+
+rt::Value Emitter::ifUnbound(rt::ErrorKind kind, std::string_view message) {
+  return rt::Tuple::of({rt::Str::make(rt::errorName(kind)), rt::Str::make(message)});
+}
+
 Operand Emitter::failWith(rt::ErrorKind kind, std::string message) {
+  if (flow_.isReachable) {
+    add(ir::op("error.throw"), {text(rt::errorName(kind)), text(message)}).result = instance_.temporaries++;
+    add(Form::Unreachable);
+  }
+  return record(std::move(message));
+}
+
+Operand Emitter::record(std::string message) {
+  unreported_ = {span_, std::move(message), {}};
   lastError_ = &unreported_;
   if (!flow_.isReachable) return {};
   ++failures_;
-  Step& step = add(ir::op("error.throw"), {text(rt::errorName(kind)), text(message)});
-  step.result = instance_.temporaries++;
-  add(Form::Unreachable);
-  if (!isLibrary_ || !flow_.isSpeculative)
-    lastError_ = &instance_.errors.emplace_back(lang::Diagnostic{span_, std::move(message), {}});
+  if (!isQuiet_ && (!isLibrary_ || !flow_.isSpeculative)) lastError_ = &instance_.errors.emplace_back(unreported_);
   return erroneous();
+}
+
+Operand Emitter::report(const lang::Diagnostic& fault) {
+  const Operand error = failWith(rt::ErrorKind::TypeError, fault.text);
+  lastError() = fault;
+  return error;
 }
 
 }  // namespace taper::frontend

@@ -74,9 +74,10 @@ class Emitter {
     return failWith(kind, fmt::format(format, std::forward<Arguments>(arguments)...));
   }
   Operand failWith(rt::ErrorKind kind, std::string message);
-  Operand unsupported(std::string_view what) {
-    return fail(rt::ErrorKind::NotImplementedError, "{} not supported yet", what);
-  }
+  Operand record(std::string message);
+  Operand report(const lang::Diagnostic& fault);
+  Operand raiseError(rt::ErrorKind kind, std::string_view message);  // Only as the program runs.
+  static rt::Value ifUnbound(rt::ErrorKind kind, std::string_view message);
   lang::Diagnostic& lastError() { return *lastError_; }
   std::string describe(Type type) { return types_.describe(type); }
 
@@ -89,6 +90,7 @@ class Emitter {
   Flow flow_;
   lang::Span span_;
   int failures_ = 0;
+  bool isQuiet_ = false;  // While an operation is applied to a doubtful value.
 
  private:
   int labels_ = 0;

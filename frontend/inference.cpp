@@ -35,6 +35,7 @@ const lang::Diagnostic* certainError(const Instance& instance, std::unordered_se
 }  // namespace
 
 bool isFullyAnnotated(const Definition& definition) {
+  if (definition.kind == Definition::Kind::Initialiser) return false;
   const auto rest =
       std::span(definition.parameters).subspan(definition.owner && !definition.parameters.empty() ? 1 : 0);
   return (definition.returns || (definition.name == "__init__" && !rest.empty())) &&
@@ -115,14 +116,15 @@ void Inference::anticipate(Definition& definition, std::optional<Type> receiver)
   resolveNames(definition, modules);
   std::vector arguments(definition.parameters.size() + (definition.isClosure() ? 1 : 0), types.any());
   if (receiver && !arguments.empty()) arguments.front() = *receiver;
-  instantiate(definition, std::move(arguments), nullptr);
+  Instance& instance = instantiate(definition, std::move(arguments), nullptr);
+  if (!receiver) definition.isGenerator ? types.escape(instance.generator) : types.write(instance.result, types.any());
   for (const auto& [parameter, variable] : definition.globalDefaults) types.write(variable->cell, types.any());
 }
 
 void Inference::anticipateAll(Symbols& symbols) {
   for (auto& [name, symbol] : symbols) {
+    if (const auto settle = std::exchange(symbol.settle, nullptr)) settle(symbol);
     if (symbol.constant.isBound()) types.escape(typeOf(symbol.constant));
-    if (symbol.setter) anticipate(*symbol.setter);
     if (!symbol.variable) continue;
     types.write(symbol.variable->cell, types.any());
     if (!std::exchange(symbol.variable->isWrittenElsewhere, true))
@@ -135,6 +137,7 @@ void Inference::noteEscape(const Atom& atom) {
     if (!type->isEnum) anticipateAll(type->members);
     for (auto& [name, symbol] : type->members) {
       if (Definition* method = modules.asDefinition(&symbol)) anticipate(*method);
+      if (symbol.variable && symbol.role != Symbol::Role::Plain) types.write(symbol.variable->cell, types.any());
     }
   }
   if (!atom.function || atom.function->module->isLibrary()) return;
@@ -150,6 +153,15 @@ void Inference::settle() {
   types.freeze();
 }
 
+// Modules are kept, because their top levels have run. Their objects have escaped, so only variables can widen.
+void Inference::forgetInstances(const Definition& interactive) {
+  std::erase_if(bySignature_, [&](const auto& entry) {
+    return entry.first.first->kind != Definition::Kind::Module || entry.first.first == &interactive;
+  });
+  modules.forEachVariable([](Variable& variable) { variable.cell.generation = -1; });
+  hasScalarSubclass.generation = hasFinaliser.generation = -1;
+}
+
 Type Inference::typeOf(const rt::Value& constant) {
   if (!constant.is(Tag::Tuple)) return typeOf(rt::dispatchKey(constant));
   std::vector<Type> items;
@@ -159,9 +171,8 @@ Type Inference::typeOf(const rt::Value& constant) {
 
 Type Inference::typeOf(rt::DispatchKey key) {
   if (key.tag == Tag::Function) return types.of({.tag = key.tag, .function = &modules.definitionWithId(key.id)});
-  if (key.tag == Tag::Class || key.tag == Tag::Instance)
-    return types.of({.tag = key.tag, .type = &modules.classWithId(key.id)});
-  return types.of(key.tag);
+  if (key.tag == Tag::Class) return types.of({.tag = key.tag, .type = &modules.classWithId(key.id)});
+  return key.tag == Tag::Instance || key.id != 0 ? types.instanceOf(modules.classWithId(key.id)) : types.of(key.tag);
 }
 
 std::vector<Instance*> Inference::reachable(std::span<Instance* const> roots) {

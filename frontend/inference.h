@@ -7,6 +7,14 @@
 
 namespace taper::frontend {
 
+// The piece of an interactive module that is being checked.
+struct Input {
+  enum class Use : std::uint8_t { Run, Echo, Inspect };
+
+  Use use{};
+  std::vector<std::pair<const Variable*, Type>> variables;  // With the types of the values that they have now.
+};
+
 class Inference {
  public:
   Inference(const Options& options, ir::Module& target);
@@ -20,6 +28,9 @@ class Inference {
 
   // Runs to the fixed point and starts a new generation.
   void settle();
+
+  // Makes later code check everything afresh, and so see the names that an interactive module has redefined.
+  void forgetInstances(const Definition& interactive);
 
   void requeue(Instance& instance);
   Type typeOf(const rt::Value& constant);
@@ -35,6 +46,11 @@ class Inference {
   Types types;
   Modules modules;
   Annotations annotations;
+  std::optional<Input> input;  // Only in an interactive program.
+
+  // Facts about the whole program. Each is Never until it holds, so that what relied on that is checked again.
+  Cell hasScalarSubclass;  // So a value that is an instance of int, float, str or bytes need not have that tag.
+  Cell hasFinaliser;       // So a script can tell when an object is freed.
 
  private:
   bool suits(const Instance& instance, const Context* context, bool splitsByCaller);

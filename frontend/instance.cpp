@@ -8,10 +8,13 @@
 namespace taper::frontend {
 namespace {
 
-constexpr auto kVerbs = std::to_array<std::string_view>(
-    {"call", "method", "get", "set", "hasattr", "truth", "binary", "inplace", "compare"});
+constexpr auto kVerbs =
+    std::to_array<std::string_view>({"call", "method", "get", "set", "store", "delete", "discard", "hasattr",
+                                     "intrinsic", "truth", "binary", "inplace", "compare"});
 
 }  // namespace
+
+std::string_view Operation::nameOf(Verb verb) { return kVerbs[static_cast<std::size_t>(verb)]; }
 
 Operation Operation::decode(const rt::Value& attribute) {
   const std::span<rt::Value> parts = attribute.as<rt::Tuple>().items();
@@ -22,7 +25,7 @@ Operation Operation::decode(const rt::Value& attribute) {
 }
 
 rt::Value Operation::encode() const {
-  std::vector<rt::Value> parts{rt::Str::make(kVerbs[static_cast<std::size_t>(verb)]), rt::Str::make(name)};
+  std::vector<rt::Value> parts{rt::Str::make(nameOf(verb)), rt::Str::make(name)};
   for (const std::string& keyword : keywords) parts.emplace_back(rt::Str::make(keyword));
   return rt::Tuple::make(parts);
 }

@@ -23,8 +23,9 @@ struct Operand {
   Type type;
   int temporary = -1;
   rt::Value constant;
-  bool isLenient = false;  // Read from somewhere that tests cannot narrow, so what may fail is checked as it runs.
+  bool isLenient = false;  // Its type joins all that any code stores there, so what may fail is checked as it runs.
   lang::Span span;
+  const Declared* declared = nullptr;  // Of the variable or attribute that it was read from.
 };
 
 struct Step;
@@ -52,14 +53,30 @@ struct Step {
 
 // What a `dynamic` node does once the types of its operands are known.
 struct Operation {
-  enum class Verb : std::uint8_t { Call, Method, Get, Set, HasAttribute, Truth, Binary, InPlace, Compare };
+  // Store and Discard are Set and Delete as `object` does them: without a class's own hooks, and even if it is frozen.
+  enum class Verb : std::uint8_t {
+    Call,
+    Method,
+    Get,
+    Set,
+    Store,
+    Delete,
+    Discard,
+    HasAttribute,
+    Intrinsic,
+    Truth,
+    Binary,
+    InPlace,
+    Compare
+  };
 
+  static std::string_view nameOf(Verb verb);
   static Operation decode(const rt::Value& attribute);
   rt::Value encode() const;
 
   Verb verb{};
-  std::string name;                   // Of a method or attribute, or an operator's spelling.
-  std::vector<std::string> keywords;  // Those of the last operands. "*" marks a tuple of further positional ones.
+  std::string name;                   // Of a method, attribute or intrinsic, or an operator's spelling.
+  std::vector<std::string> keywords;  // Those of the last operands. "*" and "**" mark a tuple and a dictionary of more.
 };
 
 struct Instance {

@@ -31,11 +31,33 @@ std::optional<rt::Value> literalValue(const lang::Literal& literal) {
   }
 }
 
+// Whether `from module import *` brings the name.
+bool isExported(const Module& module, std::string_view name) {
+  const auto all = module.symbols.find("__all__");
+  const auto* assignment =
+      all != module.symbols.end() && all->second.binding ? all->second.binding->as<lang::Assign>() : nullptr;
+  const auto listed = stringsIn(assignment ? assignment->value : nullptr);
+  return listed ? std::ranges::count(*listed, name) != 0 : !name.starts_with('_');
+}
+
 }  // namespace
 
-std::optional<std::size_t> Class::slotOf(std::string_view attribute) const {
-  const auto found = std::ranges::find(runtime->slots, attribute);
-  return found == runtime->slots.end() ? std::nullopt : std::optional(found - runtime->slots.begin());
+std::optional<std::vector<std::string>> stringsIn(const lang::Expr* expression) {
+  const auto* display = expression ? expression->as<lang::Display>() : nullptr;
+  if (!display || display->collection > lang::Collection::List) return std::nullopt;
+  std::vector<std::string> strings;
+  for (const lang::Expr* item : display->items) {
+    const auto* literal = item->as<lang::Literal>();
+    if (!literal || literal->type != lang::LiteralKind::Str) return std::nullopt;
+    strings.push_back(literal->text);
+  }
+  return strings;
+}
+
+rt::Value documentationOf(const lang::Body& body) {
+  const auto* first = body.empty() ? nullptr : body.front()->as<lang::Evaluate>();
+  const auto* literal = first ? first->value->as<lang::Literal>() : nullptr;
+  return literal && literal->type == lang::LiteralKind::Str ? rt::Str::make(literal->text) : rt::Value::none();
 }
 
 std::string operatorName(const Module& module, const lang::Expr& callee) {
@@ -50,25 +72,25 @@ Module& Modules::addMain(const std::string& path, std::string_view bytes) {
   return add("__main__", {path, std::string(bytes), lang::Origin::User});
 }
 
-// As in Python, the user's modules come before the library's. The library itself sees only its own.
+// As in Python, the user's .py files come before the library's modules, and .ts files do not hide those. The library
+// itself sees only its own.
 std::optional<Modules::Source> Modules::findSource(const std::string& name, bool libraryOnly) const {
   std::string stem = name;
   std::ranges::replace(stem, '.', '/');
+  std::optional<Source> standard;
+  for (const char* suffix : {"/__init__.ts", ".ts"}) {
+    if (const auto text = options_.findStandardSource(stem + suffix))
+      standard = Source{stem + suffix, std::string(*text), lang::Origin::Standard};
+  }
   for (const std::string& folder : libraryOnly ? std::span<const std::string>() : std::span(folders_)) {
     for (const char* suffix : {"/__init__.ts", "/__init__.py", ".ts", ".py"}) {
       const std::string path = std::filesystem::path(folder) / (stem + suffix);
       std::string problem;
-      // A main file named math.ts can import `math`, as it can when Python runs it.
-      if (std::error_code ignored;
-          path.ends_with(".ts") && std::filesystem::equivalent(path, modules_.front().file->path(), ignored))
-        continue;
+      if (standard && path.ends_with(".ts")) continue;
       if (auto bytes = lang::readFile(path, problem)) return Source{path, std::move(*bytes), lang::Origin::User};
     }
   }
-  for (const char* suffix : {"/__init__.ts", ".ts"}) {
-    if (const auto text = options_.findStandardSource(stem + suffix))
-      return Source{stem + suffix, std::string(*text), lang::Origin::Standard};
-  }
+  if (standard) return standard;
   // A folder with no __init__ file is a package with nothing of its own.
   for (const std::string& folder : libraryOnly ? std::span<const std::string>() : std::span(folders_)) {
     const std::filesystem::path path = std::filesystem::path(folder) / stem;
@@ -90,13 +112,24 @@ Module& Modules::add(const std::string& name, const Source& source) {
   module.name = name;
   module.isPackage = std::filesystem::path(source.path).stem() == "__init__";
   module.file = std::make_unique<lang::SourceFile>(source.path, source.bytes, source.origin);
+  byFile_[module.file.get()] = &module;
   module.tree = lang::parse(*module.file, module.syntaxErrors);
   if (module.isLibrary() && !module.syntaxErrors.empty()) throw std::logic_error(module.syntaxErrors.render());
   module.topLevel =
       &addDefinition({.kind = Definition::Kind::Module, .name = name, .module = &module, .isStatic = true});
+  module.self.constant = module.topLevel->value;
   module.startedSlot = target_.addGlobal();
   declare(module);
   return module;
+}
+
+void Modules::readInput(Module& module, const std::string& path, std::string_view bytes,
+                        lang::Diagnostics& diagnostics) {
+  auto& [file, tree] = inputs_.emplace_back(std::make_unique<lang::SourceFile>(path, bytes), lang::Tree());
+  byFile_[file.get()] = &module;
+  tree = lang::parse(*file, diagnostics);
+  module.tree.body = tree.body;
+  module.topLevel->isResolved = false;
 }
 
 Module* Modules::find(const Module& importer, std::string_view name) {
@@ -129,9 +162,10 @@ Symbol* Modules::settled(Symbols& symbols, std::string_view name) {
 Symbol* Modules::attribute(Module& module, std::string_view name) {
   if (Symbol* own = settled(module.symbols, name)) return own;
   Symbol* found = nullptr;
-  if (!name.starts_with('_') && searches_.emplace(&module, name).second) {
+  if (!module.starImports.empty() && searches_.emplace(&module, name).second) {
     for (auto import = module.starImports.rbegin(); import != module.starImports.rend() && !found; ++import) {
-      if (Module* source = find(module, (*import)->module->id)) found = attribute(*source, name);
+      Module* source = find(module, (*import)->module->id);
+      if (source && isExported(*source, name)) found = attribute(*source, name);
     }
     searches_.erase({&module, name});
   }
@@ -142,22 +176,32 @@ Symbol* Modules::attribute(Module& module, std::string_view name) {
 
 Symbol* Modules::global(Module& module, std::string_view name) {
   if (Symbol* own = attribute(module, name)) return own;
-  return name.starts_with('_') && !module.isLibrary() ? nullptr : attribute(library("builtins"), name);
+  return builtin(module, name);
 }
 
-Symbol* Modules::member(const Class& type, std::string_view name) {
-  if (Symbol* own = settled(type.members, name)) return own;
-  for (Module* module : name.starts_with('_') ? std::span<Module* const>() : std::span(type.methodModules)) {
-    const Definition* function = asDefinition(settled(module->symbols, name));
-    if (!function || function->module != module) continue;
-    return &(type.members[std::string(name)] = {.constant = function->value, .role = Symbol::Role::Method});
-  }
-  return type.base ? member(*type.base, name) : nullptr;
+Symbol* Modules::builtin(const Module& user, std::string_view name) {
+  Module& builtins = library("builtins");
+  if (user.isLibrary()) return attribute(builtins, name);
+  const auto isNamed = [&](const rt::Value& internal) { return rt::textOf(internal) == name; };
+  const bool isHidden =
+      name.starts_with('_') ||
+      std::ranges::any_of(attribute(builtins, "_INTERNAL_NAMES")->constant.as<rt::Tuple>().items(), isNamed);
+  return isHidden ? nullptr : attribute(builtins, name);
+}
+
+bool Modules::refersTo(Module& module, const lang::Expr& expression, std::string_view package, std::string_view name) {
+  const Symbol* symbol = symbolOf(module, expression);
+  if (const Class* type = asClass(symbol)) return type->is(package, name);
+  const Definition* function = asDefinition(symbol);
+  return function && function->name == name && function->module->isLibrary() &&
+         function->module->name.starts_with(package);
 }
 
 Symbol* Modules::symbolOf(Module& module, const lang::Expr& dottedName) {
-  if (const auto* name = dottedName.as<lang::Name>())
-    return module.locals.contains(name) ? nullptr : global(module, name->id);
+  if (const auto* name = dottedName.as<lang::Name>()) {
+    const auto local = module.locals.find(name);
+    return local == module.locals.end() ? global(module, name->id) : local->second->imported;
+  }
   const auto* access = dottedName.as<lang::Attribute>();
   const Symbol* outer = access ? symbolOf(module, *access->object) : nullptr;
   if (const Class* type = asClass(outer)) return member(*type, access->name);
@@ -174,6 +218,23 @@ std::vector<std::string> Modules::namesIn(const Module& module) {
   for (const Module* source : sources) {
     for (const auto& [name, symbol] : source->symbols) {
       if (!source->isLibrary() || !name.starts_with('_')) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+std::vector<std::string> Modules::builtinNames(const Module& user) {
+  std::vector<std::string> names = namesIn(library("builtins"));
+  std::erase_if(names, [&](const std::string& name) { return !builtin(user, name); });
+  return names;
+}
+
+std::vector<std::string> Modules::moduleNames() const {
+  std::vector<std::string> names = options_.standardModules;
+  for (const std::string& folder : folders_) {
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+      if (entry.path().extension() == ".ts" || entry.path().extension() == ".py") names.push_back(entry.path().stem());
     }
   }
   return names;
@@ -206,6 +267,7 @@ const Class& Modules::classWithId(std::uint32_t id) {
 
 Definition& Modules::addDefinition(Definition definition) {
   definition.id = definitions_.size();
+  definition.qualifiedName = definition.name;
   definition.value = rt::Function::make(definition.id, rt::Str::make(definition.name), {});
   return definitions_.emplace_back(std::move(definition));
 }

@@ -2,6 +2,8 @@
 // program pays only for the parts of the standard library that it names.
 #pragma once
 
+#include <algorithm>
+
 #include "frontend/program.h"
 #include "frontend/symbols.h"
 #include "ir/graph.h"
@@ -14,6 +16,13 @@ class Modules {
 
   Module& addMain(const std::string& path, std::string_view bytes);
 
+  // Makes a new piece of text the body of an interactive module. Its names are not declared yet.
+  void readInput(Module& module, const std::string& path, std::string_view bytes, lang::Diagnostics& diagnostics);
+  void declare(Module& module);
+
+  Module& owning(const lang::Node& node) { return *byFile_.at(node.span.file); }
+  void forEachVariable(const std::function<void(Variable&)>& visit) { std::ranges::for_each(variables_, visit); }
+
   // Null if there is none. Leading dots are relative to `importer`.
   Module* find(const Module& importer, std::string_view name);
   Module& library(std::string_view name);
@@ -21,15 +30,36 @@ class Modules {
   // Each is null if there is none.
   Symbol* attribute(Module& module, std::string_view name);
   Symbol* global(Module& module, std::string_view name);  // Or else a built-in.
-  Symbol* member(const Class& type, std::string_view name);
+  Symbol* builtin(const Module& user, std::string_view name);
   Symbol* symbolOf(Module& module, const lang::Expr& dottedName);
 
   // Candidates for a misspelt name.
   std::vector<std::string> namesIn(const Module& module);
+  std::vector<std::string> builtinNames(const Module& user);
+  std::vector<std::string> moduleNames() const;
+
+  // members.cpp
+  Symbol* member(const Class& type, std::string_view name);
+  Symbol* inheritedMember(const Class& type, std::string_view name);
+  bool hasAttribute(const Atom& atom, std::string_view name);
+  bool mayHaveAttribute(const Atom& atom, std::string_view name);  // Also through `__getattr__`.
+  bool isInstance(const Atom& atom, const Class& type);
+  std::vector<std::string> attributeNames(const Atom& atom);
+  std::vector<std::string> abstractMembers(const Class& type);
+
+  // Whether an expression names this function or class of the library.
+  bool refersTo(Module& module, const lang::Expr& expression, std::string_view package, std::string_view name);
+
+  // declare_class.cpp. A marker is a decorator that the declaration carries out, so that it is never called.
+  Class& declareClass(Module& module, const lang::ClassDef& node, std::vector<const Class*> bases);
+  bool isMarker(Module& module, const lang::Expr& decorator);
+  std::span<const lang::Expr* const> calledDecorators(const Class& type, const lang::FunctionDef& method);
 
   const Class& classNamed(std::string_view module, std::string_view name);
   const Class& classOf(rt::Tag tag);
-  const Class& classOf(const Atom& atom) { return atom.tag == rt::Tag::Instance ? *atom.type : classOf(atom.tag); }
+  const Class& classOf(const Atom& atom) {
+    return atom.type && atom.tag != rt::Tag::Class ? *atom.type : classOf(atom.tag);
+  }
   const Class& classWithId(std::uint32_t id);
   Definition& definitionWithId(std::uint32_t id) { return definitions_[id]; }
 
@@ -59,22 +89,35 @@ class Modules {
   Definition& addDefinition(Definition definition);
   static Symbol* settled(Symbols& symbols, std::string_view name);
 
+  Symbol* ownMember(const Class& type, std::string_view name);
+
   // declare.cpp
-  void declare(Module& module);
   void declareOnce(Module& module, const std::string& name, const lang::Node& statement, const lang::Node& binding);
+  void settleClass(Module& module, Symbol& symbol, const lang::ClassDef& node);
   void settleImport(Module& module, Symbol& symbol, const lang::Import& import, const lang::Alias& alias);
   Definition& defineStatic(Module& module, const lang::FunctionDef& function, const Class* owner);
 
   // declare_class.cpp
-  Class& declareClass(Module& module, const lang::ClassDef& node);
-  void declareBase(Class& type);
+  void declareBases(Class& type);
+  void declareMembers(Class& type);
   void declareMethod(Class& type, const lang::FunctionDef& function);
-  void declareAssignment(Class& type, const lang::Assign& assignment);
+  void declareAssignment(Class& type, const std::string& name, const lang::Assign& assignment);
+  void completeClass(Class& type);
+  Symbol& addClassVariable(Class& type, const std::string& name);
+  void addLibraryMethod(Class& type, const std::string& name, std::string_view module, std::string_view function);
+
+  // declare_fields.cpp
+  void declareDataclass(Class& type, const lang::Expr& decorator);
+  void declareNamedTuple(Class& type);
+  void declareFields(Class& type, bool isKeywordOnly);
+  void declareInitialiser(Class& type, const std::string& name);
 
   const Options& options_;
   ir::Module& target_;
   std::vector<std::string> folders_;
   std::deque<Module> modules_;
+  std::deque<std::pair<std::unique_ptr<lang::SourceFile>, lang::Tree>> inputs_;
+  std::unordered_map<const lang::SourceFile*, Module*> byFile_;
   std::map<std::pair<std::string, bool>, Module*> byName_;         // The flag is whether only the library was searched.
   std::set<std::pair<const Module*, std::string_view>> searches_;  // Under way, in star imports that may form a cycle.
   std::deque<Definition> definitions_;
@@ -83,6 +126,17 @@ class Modules {
   std::unordered_map<std::uint32_t, const Class*> classesById_;
   std::unordered_map<const Definition*, Definition*> boundMethods_;
 };
+
+// Records why a class cannot be defined. Only the first reason is kept.
+void refuse(Class& type, lang::Span span, std::string message);
+
+// The strings of a tuple or list of literals, or nothing if the expression is anything else.
+std::optional<std::vector<std::string>> stringsIn(const lang::Expr* expression);
+
+// The docstring, or None.
+rt::Value documentationOf(const lang::Body& body);
+
+Module* asModule(const Atom& atom);
 
 // The operator that the library calls as `_ops.group.name`, as "group.name"; empty for any other expression.
 std::string operatorName(const Module& module, const lang::Expr& callee);

@@ -68,10 +68,13 @@ struct Program::State final : ir::Linker {
 
   Type declaredType(const Definition& function, const lang::Parameter& parameter) {
     if (!parameter.annotation) {
-      // The receiver may be of a subclass, which only its callers know.
-      return inference.types.any();
+      // Only its callers know the receiver of a class that has subclasses.
+      const auto derives = [&](const auto& entry) { return entry.second->base == function.owner; };
+      const bool isSelf = function.owner && &parameter == function.parameters.front() && parameter.name == "self" &&
+                          !function.owner->isAbstractBase && std::ranges::none_of(mainModule->classes, derives);
+      return isSelf ? inference.types.instanceOf(*function.owner) : inference.types.any();
     }
-    const Type type = inference.annotations.exemplify(inference.annotations.resolve(*function.module, parameter));
+    const Type type = inference.annotations.exemplify(inference.annotations.resolve(parameter));
     if (parameter.passing == lang::Passing::Keywords) return inference.types.of(Tag::Dict);
     return parameter.passing == lang::Passing::Rest ? inference.types.variadicTuple(type) : type;
   }

@@ -25,6 +25,7 @@ namespace taper::frontend {
 struct Options {
   // The text of a standard module's file, such as "torch/__init__.ts".
   std::function<std::optional<std::string_view>(std::string_view path)> findStandardSource;
+  std::vector<std::string> standardModules;
   std::vector<std::string> importPaths;  // Searched after the main file's folder.
   bool strict = false;                   // Report what may fail everywhere in the user's code.
 };

@@ -9,11 +9,14 @@ namespace {
 
 using lang::Kind;
 
-// A function's, or that of a comprehension, whose variables belong to the function around it.
+// A function's, or that of a comprehension, whose variables belong to the function around it. A class body's only
+// hides outer variables, and only from itself.
 struct Scope {
   Definition& function;
   const Scope* outer;
-  std::map<std::string, Variable*, std::less<>> names;  // Null for a name declared `global`.
+  std::map<std::string, Variable*, std::less<>> names;  // Null for a name that is not a local.
+  std::string prefix;                                   // Of the qualified names of what is defined in it.
+  bool isClass = false;
 };
 
 class Resolver {
@@ -23,18 +26,21 @@ class Resolver {
   void resolveTopLevel() {
     module_.topLevel->isResolved = true;
     const Scope scope{*module_.topLevel, nullptr, {}};
-    for (const lang::Stmt* statement : module_.tree.body) visit(*statement, scope);
+    for (const lang::Stmt* statement : module_.tree.body) {
+      if (runsAtStart(module_, *statement)) visit(*statement, scope);
+    }
   }
 
   void resolveFunction(Definition& function, const Scope* outer) {
     function.isResolved = true;
-    Scope scope{function, outer, {}};
+    Scope scope{function, outer, {}, function.qualifiedName + ".<locals>."};
     for (const lang::Parameter* parameter : function.parameters) {
       addLocal(scope, parameter->name);
       if (parameter->fallback && !function.isStatic && !modules_.constantOf(module_, *parameter->fallback)) {
         function.capturedDefaults.push_back(parameter);
       }
     }
+    if (function.kind == Definition::Kind::Initialiser) return;
     if (const auto* comprehension = function.node->as<lang::Comprehension>()) {
       function.isGenerator = true;
       return visitClauses(*comprehension, scope);
@@ -49,7 +55,9 @@ class Resolver {
     for (const lang::Node* part : body) addDeclarations(*part, scope);
     for (const lang::Node* part : body) {
       forEachBinding(*part, [&](const Binding& binding) {
-        if (!scope.names.contains(binding.name)) addLocal(scope, binding.name);
+        const bool isNew = !scope.names.contains(binding.name);
+        if (isNew) addLocal(scope, binding.name);
+        if (Variable* variable = scope.names[binding.name]) variable->imported = isNew ? importedBy(binding) : nullptr;
         const auto* assignment = binding.statement->as<lang::Assign>();
         if (Variable* variable = scope.names[binding.name]; variable && assignment && assignment->annotation) {
           variable->annotation = assignment->annotation;
@@ -64,11 +72,22 @@ class Resolver {
     scope.names[name] = &modules_.addVariable(scope.function, name);
   }
 
+  Symbol* importedBy(const Binding& binding) {
+    const auto* import = binding.statement->as<lang::Import>();
+    if (!import) return nullptr;
+    const auto& alias = binding.node->cast<lang::Alias>();
+    Module* source = modules_.find(module_, import->module          ? import->module->id
+                                            : alias.renamed.empty() ? binding.name
+                                                                    : alias.name);
+    if (!source || !source->isLibrary()) return nullptr;
+    return import->module ? modules_.attribute(*source, alias.name) : &source->self;
+  }
+
   void addDeclarations(const lang::Node& node, Scope& scope) {
     if (node.kind <= Kind::ClassDef) return;
     if (const auto* declaration = node.as<lang::Declare>()) {
       for (const lang::Name* name : declaration->names) {
-        Variable* shared = declaration->isGlobal ? nullptr : lookUp(scope.outer, name->id);
+        Variable* shared = declaration->isGlobal ? nullptr : lookUp(scope.outer, name->id, false);
         scope.names[name->id] = shared;
         if (shared) shared->isWrittenElsewhere = true;
       }
@@ -76,8 +95,9 @@ class Resolver {
     lang::forEachChild(node, [&](const lang::Node& child) { addDeclarations(child, scope); });
   }
 
-  static Variable* lookUp(const Scope* scope, std::string_view name) {
-    for (; scope; scope = scope->outer) {
+  static Variable* lookUp(const Scope* scope, std::string_view name, bool seesClass = true) {
+    for (; scope; scope = scope->outer, seesClass = false) {
+      if (scope->isClass && !seesClass) continue;
       if (const auto found = scope->names.find(name); found != scope->names.end()) return found->second;
     }
     return nullptr;
@@ -99,7 +119,22 @@ class Resolver {
     for (const lang::Parameter* parameter : function.parameters) {
       if (parameter->fallback) visit(*parameter->fallback, scope);
     }
-    if (!function.isStatic) resolveFunction(function, &scope);
+    if (function.isStatic) return;
+    function.qualifiedName = scope.prefix + function.name;
+    resolveFunction(function, &scope);
+  }
+
+  void visitClass(const lang::ClassDef& type, const Scope& scope) {
+    // Looking the name up is what finds out whether the class is a constant.
+    if (!use(*type.name, type.name->id, scope)) modules_.attribute(module_, type.name->id);
+    if (!module_.classes.contains(&type))
+      module_.lateClasses[&type] = {scope.prefix + type.name->id, &scope.function != module_.topLevel || loops_ > 0};
+    for (const lang::Expr* decorator : type.decorators) visit(*decorator, scope);
+    for (const lang::Argument* base : type.bases) visit(*base, scope);
+    Scope inner{scope.function, &scope, {}, scope.prefix + type.name->id + ".", true};
+    for (const lang::Stmt* statement : type.body)
+      forEachBinding(*statement, [&](const Binding& binding) { inner.names[binding.name] = nullptr; });
+    for (const lang::Stmt* statement : type.body) visit(*statement, inner);
   }
 
   // All but the first iterable, which is evaluated outside.
@@ -120,7 +155,7 @@ class Resolver {
   void visitComprehension(const lang::Comprehension& comprehension, const Scope& scope) {
     visit(*comprehension.clauses.front()->iterable, scope);
     if (comprehension.collection == lang::Collection::Generator) return visitFunction(comprehension, scope);
-    Scope inner{scope.function, &scope, {}};
+    Scope inner{scope.function, &scope, {}, scope.prefix};
     visitClauses(comprehension, inner);
   }
 
@@ -143,27 +178,41 @@ class Resolver {
       case Kind::Comprehension: return visitComprehension(node.cast<lang::Comprehension>(), scope);
       case Kind::FunctionDef: {
         const auto& function = node.cast<lang::FunctionDef>();
+        if (isOverload(function)) return;
         // Looking the name up is what finds out whether the function is static.
         if (!use(*function.name, function.name->id, scope)) modules_.attribute(module_, function.name->id);
         std::ranges::for_each(function.decorators, visitChild);
         return visitFunction(node, scope);
       }
-      case Kind::ClassDef:
-        modules_.attribute(module_, node.cast<lang::ClassDef>().name->id);
-        if (!module_.classes.contains(&node)) return visitChild(node.cast<lang::ClassDef>().name);
-        break;
+      case Kind::ClassDef: return visitClass(node.cast<lang::ClassDef>(), scope);
       case Kind::Walrus: visitWalrus(node.cast<lang::Walrus>(), scope); break;
       case Kind::Yield: scope.function.isGenerator = scope.function.kind != Definition::Kind::Module; break;
       default: break;
     }
+    const int repeats = node.kind == Kind::For || node.kind == Kind::While ? 1 : 0;
+    loops_ += repeats;
     lang::forEachChild(node, [&](const lang::Node& child) { visit(child, scope); });
+    loops_ -= repeats;
   }
 
+  int loops_ = 0;
   Modules& modules_;
   Module& module_;
 };
 
 }  // namespace
+
+bool runsAtStart(const Module& module, const lang::Stmt& statement) {
+  if (!module.isLibrary() || statement.as<lang::Assign>()) return true;
+  const auto* type = statement.as<lang::ClassDef>();
+  const auto computes = [](const lang::Stmt* member) {
+    const lang::Expr* value = member->as<lang::Assign>() ? member->cast<lang::Assign>().value : nullptr;
+    return value && !value->as<lang::Name>() && !value->as<lang::Literal>() && !stringsIn(value) &&
+           member->cast<lang::Assign>().targets.front()->span.text() != "_method_modules_";
+  };
+  const auto isEnum = [](const lang::Argument* base) { return base->span.text().ends_with("Enum"); };
+  return type && (std::ranges::any_of(type->body, computes) || std::ranges::any_of(type->bases, isEnum));
+}
 
 void resolveNames(Definition& definition, Modules& modules) {
   if (definition.isResolved) return;

@@ -14,6 +14,7 @@ using rt::Tag;
 constexpr int kDeepestTuple = 6;
 constexpr std::size_t kLongestFixedTuple = 32;
 constexpr std::size_t kWidestUnion = 256;
+constexpr std::size_t kMostConstantKeys = 64;
 constexpr int kDeepestDescription = 4;
 
 auto variantKey(const Atom& atom) {
@@ -32,6 +33,18 @@ bool Type::is(Tag tag) const {
 bool Type::mayBe(Tag tag) const {
   return (isAny() && tag != Tag::Unbound) || std::ranges::count(atoms(), tag, &Atom::tag) != 0;
 }
+
+bool Type::mayReallyBe(Tag tag) const {
+  return std::ranges::any_of(atoms(), [tag](const Atom& atom) { return atom.tag == tag && !atom.isDoubtful; });
+}
+
+bool Type::isDoubtful() const {
+  return !isAny() && !atoms().empty() && std::ranges::all_of(atoms(), &Atom::isDoubtful);
+}
+
+const Atom* Type::fixedTuple() const { return is(Tag::Tuple) && single() && !single()->variadic ? single() : nullptr; }
+
+bool isSameVariant(const Atom& left, const Atom& right) { return variantKey(left) == variantKey(right); }
 
 ir::Type toIr(Type type) {
   ir::Type result = type.isAny() ? ir::Type::any() : ir::Type();
@@ -53,13 +66,18 @@ Type Types::of(Tag tag) {
   return type;
 }
 
+Type Types::instanceOf(const Class& type) {
+  if (type.tag != Tag::Tuple) return of({.tag = type.tag, .type = &type});
+  return of({.tag = type.tag, .type = &type, .items = {any()}, .variadic = true});
+}
+
 Type Types::limitDepth(Type type, int depth) {
-  const auto atoms = type.atoms();
-  const auto tuple = std::ranges::find(atoms, Tag::Tuple, &Atom::tag);
-  if (tuple == atoms.end()) return type;
+  if (type.isAny() || !type.mayBe(Tag::Tuple)) return type;
   if (depth == kDeepestTuple) return join(type, any());
   Type::Data data = *type.data_;
-  for (Type& item : data.atoms[tuple - atoms.begin()].items) item = limitDepth(item, depth + 1);
+  for (Atom& atom : data.atoms) {
+    for (Type& item : atom.items) item = limitDepth(item, depth + 1);
+  }
   return intern(std::move(data));
 }
 
@@ -76,7 +94,7 @@ Type Types::variadicTuple(Type item) {
 
 Atom Types::mergeTuples(const Atom& left, const Atom& right) {
   Atom merged = left;
-  if (left.variadic == right.variadic && left.items.size() == right.items.size()) {
+  if (!left.isMixed && !right.isMixed && left.variadic == right.variadic && left.items.size() == right.items.size()) {
     for (std::size_t index = 0; index < left.items.size(); ++index)
       merged.items[index] = join(left.items[index], right.items[index]);
     return merged;
@@ -85,7 +103,9 @@ Atom Types::mergeTuples(const Atom& left, const Atom& right) {
   for (const Atom* side : {&left, &right}) {
     for (const Type each : side->items) item = join(item, each);
   }
-  return {.tag = Tag::Tuple, .items = {item}, .variadic = true};
+  // Which item has which type is lost here, and the program is not to blame for that.
+  if (variants(item).size() > 1) item = doubt(item);
+  return {.tag = Tag::Tuple, .type = left.type, .items = {item}, .variadic = true, .isMixed = true};
 }
 
 Type Types::merge(Type left, Type right) {
@@ -94,8 +114,10 @@ Type Types::merge(Type left, Type right) {
     const auto place = std::ranges::lower_bound(data.atoms, sortKey(atom), {}, sortKey);
     if (place == data.atoms.end() || sortKey(*place) != sortKey(atom)) {
       data.atoms.insert(place, atom);
-    } else if (atom.tag == Tag::Tuple) {
-      *place = mergeTuples(*place, atom);
+    } else {
+      const bool isDoubtful = place->isDoubtful && atom.isDoubtful;
+      if (atom.tag == Tag::Tuple) *place = mergeTuples(*place, atom);
+      place->isDoubtful = isDoubtful;
     }
   }
   data.any = data.any || data.atoms.size() > kWidestUnion;
@@ -125,6 +147,21 @@ Type Types::filter(Type type, const std::function<bool(const Atom&)>& keep) {
 
 Type Types::without(Type type, Tag tag) {
   return filter(type, [tag](const Atom& atom) { return atom.tag != tag; });
+}
+
+Type Types::doubt(Type type, const std::function<bool(const Atom&)>& which) {
+  if (std::ranges::none_of(type.atoms(), which)) return type;
+  Type::Data data = *type.data_;
+  for (Atom& atom : data.atoms) atom.isDoubtful = atom.isDoubtful || which(atom);
+  return intern(std::move(data));
+}
+
+Type Types::doubt(Type type) {
+  return doubt(type, [](const Atom&) { return true; });
+}
+
+Type Types::doubtNone(Type type) {
+  return doubt(type, [](const Atom& atom) { return atom.tag == Tag::None; });
 }
 
 std::vector<Type> Types::variants(Type type) {
@@ -179,13 +216,55 @@ void Types::write(Cell& cell, Type type) {
   // Joining can make objects escape, and so write to this very cell.
   for (Type joined = join(cell.type, type); joined != cell.type; joined = join(cell.type, type)) {
     cell.type = join(cell.type, joined);
-    for (Instance* reader : std::exchange(cell.readers, {})) requeue(*reader);
+    wake(cell);
   }
+}
+
+void Types::wake(Cell& cell) {
+  for (Instance* reader : std::exchange(cell.readers, {})) requeue(*reader);
 }
 
 void Types::store(Type container, std::size_t index, Type type) {
   if (container.isAny()) escape(type);
-  for (const Atom& atom : container.atoms()) atom.site ? write(cellOf(*atom.site, index), type) : escape(type);
+  for (const Atom& atom : container.atoms()) {
+    atom.site ? write(cellOf(*atom.site, index), type) : escape(type);
+    if (atom.site && atom.tag == Tag::Dict && index == kValues) write(cellOf(*atom.site, kUnkeyedValues), type);
+  }
+}
+
+Type Types::readKeyed(Type dictionary, std::string_view key, Instance* reader) {
+  Type type = contents(dictionary, kUnkeyedValues, reader);
+  for (const Atom& atom : dictionary.atoms()) {
+    if (!atom.site) continue;
+    const auto found = atom.site->keyed.find(key);
+    type = join(type, read(found == atom.site->keyed.end() ? atom.site->keys : found->second, reader));
+  }
+  return type;
+}
+
+void Types::storeKeyed(Type dictionary, std::string_view key, Type value) {
+  store(dictionary, kKeys, of(Tag::Str));
+  for (const Atom& atom : dictionary.atoms()) {
+    Site* const site = atom.site;
+    if (!site || (site->keyed.size() == kMostConstantKeys && !site->keyed.contains(key))) {
+      store(of(atom), kValues, value);
+      continue;
+    }
+    const auto [entry, isNew] = site->keyed.try_emplace(std::string(key), Cell{.generation = site->generation});
+    if (isNew) wake(site->keys);
+    write(entry->second, value);
+    write(cellOf(*site, kValues), value);
+  }
+}
+
+void Types::storeEntries(Type dictionary, Type source, Instance* reader) {
+  store(dictionary, kKeys, contents(source, kKeys, reader));
+  store(dictionary, kValues, contents(source, kUnkeyedValues, reader));
+  for (const Atom& atom : source.atoms()) {
+    if (!atom.site) continue;
+    read(atom.site->keys, reader);
+    for (auto& [key, cell] : atom.site->keyed) storeKeyed(dictionary, key, read(cell, reader));
+  }
 }
 
 void Types::escape(Type type) {
@@ -227,6 +306,7 @@ std::string Types::describe(std::span<const Atom> variant, int depth) {
     case Tag::Generator: return fmt::format("{}[{}]", name, held(0));
     case Tag::Dict: return fmt::format("dict[{}, {}]", held(0), held(1));
     case Tag::Tuple: {
+      if (atom.type) return atom.type->name;
       std::vector<std::string> items;
       items.reserve(atom.items.size());
       for (const Type item : atom.items) items.push_back(describe(item, depth + 1));

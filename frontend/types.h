@@ -7,6 +7,9 @@
 // An object "escapes" when its type is lost in `Any`. Unchecked code may then store anything in it, so its cells
 // become `Any`. Code that is compiled while the program runs belongs to a later generation and never changes the
 // cells of an earlier one: whatever it can do was already allowed for when the objects escaped.
+//
+// A "doubtful" atom is one that the program has ruled out and inference has not: the None in an attribute, or what a
+// test on an attribute excludes until a call changes it. Code is compiled for it, but its failures are not reported.
 #pragma once
 
 #include <deque>
@@ -39,6 +42,9 @@ class Type {
   const Atom* single() const;
   bool is(rt::Tag tag) const;
   bool mayBe(rt::Tag tag) const;
+  bool mayReallyBe(rt::Tag tag) const;  // As an atom that is not doubtful.
+  bool isDoubtful() const;              // It has atoms, and all are.
+  const Atom* fixedTuple() const;
 
   auto operator<=>(const Type&) const = default;
 
@@ -54,12 +60,17 @@ struct Atom {
   auto operator<=>(const Atom&) const = default;
 
   rt::Tag tag{};
-  const Class* type = nullptr;     // Of an instance, or the class that this value is.
+  const Class* type = nullptr;     // Of an instance or a tuple's subclass, or the class that this value is.
   Definition* function = nullptr;  // Of a function or module.
   Site* site = nullptr;            // Null for an object that has escaped: its contents are Any.
   std::vector<Type> items;         // Of a tuple.
   bool variadic = false;           // A tuple of any length, with one item type.
+  bool isMixed = false;            // A join of tuples of different lengths.
+  bool isDoubtful = false;
 };
+
+// True if a running program cannot tell the two apart without looking inside.
+bool isSameVariant(const Atom& left, const Atom& right);
 
 struct Type::Data {
   auto operator<=>(const Data&) const = default;
@@ -94,7 +105,14 @@ struct Site {
   int generation;
   bool escaped = false;
   std::deque<Cell> cells;
+
+  // A dictionary also keeps its values apart by constant key. `keys` has no type: its readers learn of a new key.
+  std::map<std::string, Cell, std::less<>> keyed;
+  Cell keys;
 };
+
+enum DictCell : std::uint8_t { kKeys, kValues, kUnkeyedValues };
+enum GeneratorCell : std::uint8_t { kYielded, kReturned };
 
 class Types {
  public:
@@ -102,15 +120,21 @@ class Types {
   std::function<void(const Atom&)> onEscape;  // For functions, classes and instances, whose code may now be called.
 
   Type any() { return intern({.any = true}); }
+  Type anySlot() { return join(any(), of(rt::Tag::Unbound)); }
   Type error() { return intern({.error = true}); }
   Type of(const Atom& atom) { return intern({.atoms = {atom}}); }
-  Type of(rt::Tag tag);  // Of a container: one whose contents are Any.
+  Type of(rt::Tag tag);                // Of a container: one whose contents are Any.
+  Type instanceOf(const Class& type);  // One whose contents are Any.
   Type tuple(std::vector<Type> items);
   Type variadicTuple(Type item);
 
   Type join(Type left, Type right);
   Type filter(Type type, const std::function<bool(const Atom&)>& keep);
   Type without(Type type, rt::Tag tag);
+
+  Type doubt(Type type, const std::function<bool(const Atom&)>& which);
+  Type doubt(Type type);
+  Type doubtNone(Type type);
 
   // The parts of a union that a running program can tell apart.
   std::vector<Type> variants(Type type);
@@ -129,6 +153,11 @@ class Types {
   void store(Type container, std::size_t index, Type type);
   void escape(Type type);
 
+  // What a dictionary may hold under a constant key, and the stores that keep that exact.
+  Type readKeyed(Type dictionary, std::string_view key, Instance* reader);
+  void storeKeyed(Type dictionary, std::string_view key, Type value);
+  void storeEntries(Type dictionary, Type source, Instance* reader);
+
   // True if the type, or what it holds, comes from a site for which `test` holds.
   bool reaches(Type type, const std::function<bool(const Site&)>& test);
 
@@ -139,6 +168,7 @@ class Types {
 
  private:
   Type intern(Type::Data data);
+  void wake(Cell& cell);
   Type merge(Type left, Type right);
   Atom mergeTuples(const Atom& left, const Atom& right);
   Type limitDepth(Type type, int depth);

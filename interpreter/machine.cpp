@@ -83,18 +83,27 @@ bool Machine::call(Code& code, std::span<const Value> arguments, Value* results)
   return succeeded;
 }
 
-Value Machine::callSpecial(rt::SpecialMethod method, std::span<const Value> arguments) {
+Code& Machine::resolve(std::string_view verb, std::string_view name, std::span<const Value> operands) {
   std::vector<rt::DispatchKey> keys;
-  std::ranges::transform(arguments, std::back_inserter(keys), rt::dispatchKey);
-  const auto signature = std::tuple(method, keys.front().id, keys.back().tag, keys.back().id);
-  auto found = specialMethods_.find(signature);
-  if (found == specialMethods_.end()) {
-    const Value operation = rt::Tuple::of({rt::Str::make("method"), rt::Str::make(rt::methodName(method))});
-    found = specialMethods_.emplace(signature, &codeOf(linker_.resolve(operation, keys))).first;
-  }
+  std::ranges::transform(operands, std::back_inserter(keys), rt::dispatchKey);
+  return codeOf(linker_.resolve(rt::Tuple::of({rt::Str::make(verb), rt::Str::make(name)}), keys));
+}
+
+Value Machine::callOrThrow(Code& code, std::span<const Value> arguments) {
   Value result;
-  if (!call(*found->second, arguments, &result)) throw rt::takePending();
+  if (!call(code, arguments, &result)) throw rt::takePending();
   return result;
+}
+
+Value Machine::perform(std::string_view verb, std::string_view name, std::span<const Value> operands) {
+  return callOrThrow(resolve(verb, name, operands), operands);
+}
+
+Value Machine::callSpecial(rt::SpecialMethod method, std::span<const Value> arguments) {
+  const rt::DispatchKey last = rt::dispatchKey(arguments.back());
+  Code*& code = specialMethods_[{method, rt::dispatchKey(arguments.front()).id, last.tag, last.id}];
+  if (!code) code = &resolve("method", rt::methodName(method), arguments);
+  return callOrThrow(*code, arguments);
 }
 
 Value Machine::takeException() {

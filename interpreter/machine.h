@@ -42,6 +42,9 @@ class Machine final : public rt::Host {
   bool call(Code& code, std::span<const rt::Value> arguments, rt::Value* results) noexcept;
   rt::Value callSpecial(rt::SpecialMethod method, std::span<const rt::Value> arguments) override;
 
+  // Does what a `dynamic` node with this verb and name does. Throws rt::Error if that raises.
+  rt::Value perform(std::string_view verb, std::string_view name, std::span<const rt::Value> operands);
+
   // The pending exception, as an object.
   rt::Value takeException();
   rt::Value makeException(std::string_view name, std::span<const rt::Value> arguments = {});
@@ -73,6 +76,8 @@ class Machine final : public rt::Host {
   friend class Generator;
 
   rt::Value& addGlobals(std::int64_t slot);
+  Code& resolve(std::string_view verb, std::string_view name, std::span<const rt::Value> operands);
+  rt::Value callOrThrow(Code& code, std::span<const rt::Value> arguments);
   void addHeat(Code& code, std::int64_t work);
 
   ir::Linker& linker_;

@@ -29,6 +29,11 @@ void addOps(ir::Registry& ops) {
   define(ops, "generator.close(of: generator) -> None", kRunsScript, [](Generator& generator) { generator.close(); });
   define(ops, "generator.result(of: generator) -> Any", ir::kWorld,
          [](Generator& generator) { return generator.result(); });
+  // For an attribute whose name is known only as the program runs.
+  define(ops, "value.perform(verb: str, name: str, *operands: Any) -> Any", kRunsScript,
+         [](std::string_view verb, std::string_view name, ir::Rest operands) {
+           return machine().perform(verb, name, operands);
+         });
   define(ops, "error.current() -> Any", ir::kWorld, [] { return machine().handledException(); });
   define(ops, "error.describe(exception: object) -> str", kRunsScript, [](const Value& exception) {
     if (!machine().isException(exception, "BaseException"))

@@ -12,19 +12,30 @@ namespace {
 constexpr std::size_t kMostRepeatsShown = 3;
 constexpr std::size_t kLongestChain = 100;
 
+// It never changes, so a script can put an earlier one back.
 struct Traceback : rt::Extension {
-  std::vector<Place> entries;  // Innermost first.
+  Traceback(Place at, rt::Value rest) : place(at), inner(std::move(rest)) {}
+
+  static const Traceback* in(const rt::Value& value) {
+    return value.is(rt::Tag::Native) ? dynamic_cast<const Traceback*>(&value.as<rt::Extension>()) : nullptr;
+  }
+
+  Place place;
+  rt::Value inner;
 };
 
 rt::Value& slot(const rt::Value& exception, rt::ExceptionSlot index) {
   return exception.as<rt::Instance>().slots()[index];
 }
 
-std::string describeFrames(const std::vector<Place>& entries) {
+std::string describeFrames(const Traceback* frame) {
+  std::vector<Place> entries;
+  for (; frame; frame = Traceback::in(frame->inner)) entries.push_back(frame->place);
+  if (entries.empty()) return {};
   std::string out = "Traceback (most recent call last):\n";
-  for (auto entry = entries.rbegin(); entry != entries.rend();) {
+  for (auto entry = entries.begin(); entry != entries.end();) {
     const auto next =
-        std::find_if(entry, entries.rend(), [&](const auto& other) { return !(other.span == entry->span); });
+        std::find_if(entry, entries.end(), [&](const auto& other) { return !(other.span == entry->span); });
     const auto repeats = static_cast<std::size_t>(next - entry);
     const lang::SourceFile& file = *entry->span.file;
     const std::uint32_t number = file.position(entry->span.begin).line;
@@ -42,13 +53,12 @@ std::string describeFrames(const std::vector<Place>& entries) {
 }
 
 std::string describeOne(const rt::Value& exception) {
-  const rt::Value& traceback = slot(exception, rt::kTracebackSlot);
-  std::string out = traceback.is(rt::Tag::Native) ? describeFrames(traceback.as<Traceback>().entries) : "";
+  std::string out = describeFrames(Traceback::in(slot(exception, rt::kTracebackSlot)));
   const rt::Class& type = rt::classOf(exception);
   if (type.module != "builtins" && type.module != "__main__") out += type.module + ".";
   std::string message = "<exception str() failed>";
   if (!rt::guarded([&] { message = rt::str(exception); })) rt::takePending();
-  out += type.name + (message.empty() ? "" : ": ") + message + "\n";
+  out += type.qualifiedName + (message.empty() ? "" : ": ") + message + "\n";
   const rt::Value& notes = slot(exception, rt::kNotesSlot);
   for (const rt::Value& note : notes.is(rt::Tag::List) ? rt::itemsOf(notes) : std::vector<rt::Value>()) {
     if (note.is(rt::Tag::Str)) out += rt::str(note) + "\n";
@@ -67,8 +77,7 @@ bool isException(const rt::Value& value) {
 void addToTraceback(const rt::Value& exception, const ir::Function& function, lang::Span span) {
   if (function.isLibrary || !span.file) return;
   rt::Value& traceback = slot(exception, rt::kTracebackSlot);
-  if (!traceback.is(rt::Tag::Native)) traceback = rt::Ref<Traceback>::adopt(new Traceback);
-  traceback.as<Traceback>().entries.push_back({&function, span});
+  traceback = rt::Ref<Traceback>::adopt(new Traceback({&function, span}, traceback));
 }
 
 bool hasTraceback(const rt::Value& exception) { return slot(exception, rt::kTracebackSlot).is(rt::Tag::Native); }

@@ -15,7 +15,7 @@ rt::Class& Module::addClass(std::string module, std::string name, rt::Class& bas
   static_cast<rt::ClassLayout&>(type) = base;
   type.id = rt::kTagCount + classes_.size() - 1;
   type.module = std::move(module);
-  type.name = std::move(name);
+  type.qualifiedName = type.name = std::move(name);
   type.base = &base;
   return type;
 }

@@ -168,12 +168,10 @@ class Parser {
       in_.list(")", [&] { data += static_cast<char>(in_.integer()); });
       return rt::Bytes::make(std::move(data));
     }
-    if (const bool isShape = in_.accept("shape"); in_.accept("(")) {
+    if (in_.accept("(")) {
       std::vector<rt::Value> items;
       in_.list(")", [&] { items.push_back(parseConstant()); });
-      rt::Ref<rt::Tuple> tuple = rt::Tuple::make(items);
-      tuple->isShape = isShape;
-      return tuple;
+      return rt::Tuple::make(items);
     }
     return parseScalar(in_.word());
   }

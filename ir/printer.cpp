@@ -82,7 +82,7 @@ std::string printConstant(const rt::Value& value) {
     case rt::Tag::Tuple: {
       std::vector<std::string> items;
       for (const rt::Value& item : value.as<rt::Tuple>().items()) items.push_back(printConstant(item));
-      return fmt::format("{}({})", value.as<rt::Tuple>().isShape ? "shape " : "", fmt::join(items, ", "));
+      return fmt::format("({})", fmt::join(items, ", "));
     }
     default: return rt::repr(value);
   }

@@ -20,7 +20,8 @@ constexpr std::int64_t kLongestUnfolded = 64;
 bool isFixedClass(const Value& value) { return value.is(Tag::Class) && !value.as<rt::Class>().isLocal(); }
 
 bool isConstant(const Value& value) {
-  if (value.is(Tag::Tuple)) return std::ranges::all_of(value.as<rt::Tuple>().items(), isConstant);
+  if (value.is(Tag::Tuple))
+    return !value.as<rt::Tuple>().type && std::ranges::all_of(value.as<rt::Tuple>().items(), isConstant);
   return !value.isObject() || value.is(Tag::Str) || value.is(Tag::Bytes) || isFixedClass(value) ||
          (value.is(Tag::Function) && value.as<rt::Function>().captureCount == 0);
 }
@@ -65,8 +66,8 @@ Value Residual::observe(const std::string& path, const Value& example, const std
   const bool isSingleton = !example.isObject() && !canVary && !example.is(Tag::DType);
   if (example.is(Tag::Tensor)) {
     abstract = abstractTensor(value, true);
-  } else if (example.is(Tag::Tuple) && std::ssize(example.as<rt::Tuple>().items()) <= kLongestUnfolded &&
-             std::ranges::count(path, '(') < 8) {
+  } else if (example.is(Tag::Tuple) && !rt::classOf(example).isLocal() &&
+             std::ssize(example.as<rt::Tuple>().items()) <= kLongestUnfolded && std::ranges::count(path, '(') < 8) {
     abstract = unfoldTuple(value, example, path);
   } else if (canVary ? varies || hasVaried(path, example) : example.isObject() && !isFixedClass(example)) {
     abstract = rt::Ref<Unknown>::adopt(new Unknown(value, example, path));
@@ -80,15 +81,12 @@ Value Residual::observe(const std::string& path, const Value& example, const std
 Value Residual::unfoldTuple(ir::Value* value, const Value& example, const std::string& path) {
   auto& tuple = example.as<rt::Tuple>();
   pin(builder.primitive("tuple.length", {value}), Value::ofInt(std::ssize(tuple.items())));
-  if (std::ranges::all_of(tuple.items(), &Value::isIntegral))
-    pin(builder.primitive("tuple.is_shape", {value}), Value::ofBool(tuple.isShape));
+  pin(builder.primitive("value.type_of", {value}), Value::ofObject(rt::classOf(example)));
   const Value whole = rt::Ref<Unknown>::adopt(new Unknown(value, example, path));
   std::vector<Value> items;
   while (items.size() < tuple.size)
     items.push_back(project(ir::op("tuple.get"), std::array{whole, Value::ofInt(std::ssize(items))}));
-  rt::Ref<rt::Tuple> unfolded = rt::Tuple::make(items);
-  unfolded->isShape = tuple.isShape;
-  return unfolded;
+  return rt::Tuple::make(items, tuple.type);
 }
 
 Value Residual::unfoldList(const Value& unknown) {
@@ -189,8 +187,9 @@ ir::Value* Residual::materialiseObject(const Value& value) {
   switch (value.tag()) {
     case Tag::Tensor: return materialiseTensor(value.as<rt::Tensor>());
     case Tag::Tuple:
-      if (value.as<rt::Tuple>().isShape) throw Stop{};
-      return builder.primitive("tuple.new", materialiseAll(value.as<rt::Tuple>().items()));
+      object = builder.primitive("tuple.new", materialiseAll(value.as<rt::Tuple>().items()));
+      if (!value.as<rt::Tuple>().type) return object;
+      return builder.primitive("tuple.derive", {object, builder.constant(Value::ofObject(rt::classOf(value)))});
     case Tag::Function: {
       auto& function = value.as<rt::Function>();
       std::vector<ir::Value*> operands = materialiseAll(function.captures());

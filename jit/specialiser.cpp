@@ -232,7 +232,9 @@ class Specialiser {
     }
     // A number that varies may be an element's value, but not a size or an index.
     std::vector<Value> examples;
-    for (const Value& operand : operands) {
+    for (Value& operand : operands) {
+      // Sizes are constants of the kernel, whatever their tuple's class.
+      if (operand.is(Tag::Tuple)) operand = rt::Tuple::make(operand.as<rt::Tuple>().items());
       const bool isElement = ir::signatureOf(op).operand(examples.size()).bound(true).mayBe(Tag::Tensor) &&
                              exampleOf(operand).isNumber() && (rule || op.has(ir::kWrites));
       if (Unknown::in(operand) && !isElement) throw Stop{};

@@ -16,6 +16,7 @@ struct BuiltinClasses {
       type.id = id;
       type.name = id == 0 ? "object" : tagName(tag);
       if (tag == Tag::None || tag == Tag::NotImplemented) type.name += "Type";
+      type.qualifiedName = type.name;
       type.module = tag == Tag::Tensor || tag == Tag::DType ? "torch" : "builtins";
       if (id != 0) type.base = &byTag[tag == Tag::Bool ? static_cast<unsigned>(Tag::Int) : 0];
     }

@@ -34,6 +34,7 @@ struct ClassLayout {
 
   std::uint32_t id = 0;  // A built-in class's is its tag and `object`'s is 0; the others start at kTagCount.
   std::string name;
+  std::string qualifiedName;
   std::string module;
   std::vector<std::string> slots;  // Attribute names by index. The base's come first.
   bool isEnum = false;

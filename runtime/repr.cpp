@@ -27,7 +27,7 @@ std::string escape(std::uint32_t codePoint) {
 }
 
 std::string qualifiedName(const Class& type) {
-  return type.module == "builtins" ? type.name : type.module + "." + type.name;
+  return type.module == "builtins" ? type.name : type.module + "." + type.qualifiedName;
 }
 
 std::optional<std::string> askInstance(SpecialMethod method, const Value& value) {
@@ -124,9 +124,7 @@ std::string reprAsBuiltin(const Value& value) {
     case Tag::Str: return quote(textOf(value));
     case Tag::Bytes: return literalOf(value.as<Bytes>().data, true);
     case Tag::ByteArray: return "bytearray(" + literalOf(value.as<Bytes>().data, true) + ")";
-    case Tag::Tuple:
-      if (value.as<Tuple>().isShape) return "torch.Size([" + reprItems(value) + "])";
-      return "(" + reprItems(value) + (value.as<Tuple>().size == 1 ? ",)" : ")");
+    case Tag::Tuple: return "(" + reprItems(value) + (value.as<Tuple>().size == 1 ? ",)" : ")");
     case Tag::List: return "[" + reprItems(value) + "]";
     case Tag::Set:
       if (value.as<Dict>().size() == 0) return "set()";

@@ -22,7 +22,6 @@ struct Tuple : Object {
 
   std::span<Value> items() { return {reinterpret_cast<Value*>(this + 1), size}; }
 
-  bool isShape = false;  // A torch.Size, which differs only in how it prints.
   std::size_t size;
   Class* type = nullptr;  // Of an instance of a subclass, such as a named tuple.
 

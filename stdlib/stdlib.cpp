@@ -1,5 +1,6 @@
 #include "stdlib/stdlib.h"
 
+#include <algorithm>
 #include <mutex>
 
 #include "ir/op.h"
@@ -24,6 +25,16 @@ std::optional<std::string_view> findSource(std::string_view path) {
     if (source.path == path) return source.text;
   }
   return std::nullopt;
+}
+
+std::vector<std::string> moduleNames() {
+  std::vector<std::string> names;
+  for (const Source& source : kSources) {
+    std::string name(source.path.substr(0, std::min(source.path.find("/__init__"), source.path.rfind('.'))));
+    std::ranges::replace(name, '/', '.');
+    if (!name.starts_with('_') && name.find("._") == std::string::npos) names.push_back(std::move(name));
+  }
+  return names;
 }
 
 void addNativeBindings() {

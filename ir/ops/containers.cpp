@@ -4,6 +4,7 @@
 #include "ir/ops/groups.h"
 #include "runtime/compare.h"
 #include "runtime/dict.h"
+#include "runtime/objects.h"
 #include "runtime/sequences.h"
 
 namespace taper::ir {
@@ -81,20 +82,17 @@ void addTupleOps(Registry& ops) {
   define(ops, "tuple.slice(items: tuple[T, ...], start: object, stop: object, step: object) -> tuple[T, ...]", kRaises,
          [](Tuple& tuple, const Value& start, const Value& stop, const Value& step) {
            const auto range = rt::Slice::resolve(start, stop, step, std::ssize(tuple.items()));
-           rt::Ref<Tuple> part = Tuple::make(pick(range, [&](Int index) { return tuple.items()[index]; }));
-           part->isShape = tuple.isShape;
-           return part;
+           return Tuple::make(pick(range, [&](Int index) { return tuple.items()[index]; }));
          });
   define(ops, "tuple.concat(a: tuple[T, ...], b: tuple[T, ...]) -> tuple[T, ...]", kPure, [](const Value& a, Tuple& b) {
     std::vector<Value> items = rt::itemsOf(a);
     items.insert(items.end(), b.items().begin(), b.items().end());
-    rt::Ref<Tuple> whole = Tuple::make(items);
-    whole->isShape = (a.as<Tuple>().isShape || b.isShape) && std::ranges::all_of(items, &Value::isIntegral);
-    return whole;
+    return Tuple::make(items);
   });
-  define(ops, "tuple.is_shape(items: tuple[T, ...]) -> bool", kPure, [](Tuple& tuple) { return tuple.isShape; });
+  define(ops, "tuple.derive(items: tuple[T, ...], of: type) -> tuple[T, ...]", kAllocates,
+         [](Tuple& tuple, rt::Class& type) { return Tuple::make(tuple.items(), &type); });
   define(ops, "tuple.plain(items: tuple[T, ...]) -> tuple[T, ...]", kPure,
-         [](Tuple& tuple) { return tuple.isShape ? Tuple::make(tuple.items()) : rt::Ref<Tuple>(tuple); });
+         [](Tuple& tuple) { return tuple.type ? Tuple::make(tuple.items()) : rt::Ref<Tuple>(tuple); });
   define(ops, "tuple.resolve_slice(start: object, stop: object, step: object, length: int) -> tuple[int, int, int]",
          kRaises, [](const Value& start, const Value& stop, const Value& step, Int length) {
            const auto range = rt::Slice::resolve(start, stop, step, length);

@@ -34,10 +34,6 @@ void addValueOps(Registry& ops) {
          [](const Value& a, const Value& b) { return rt::equal(a, b); });
   define(ops, "value.matches(a: object, b: object) -> bool", kInspects,
          [](const Value& a, const Value& b) { return rt::sameOrEqual(a, b); });
-  define(ops, "value.ordered(a: object, ordering: int, b: object) -> bool", kInspects,
-         [](const Value& a, Int ordering, const Value& b) {
-           return rt::ordered(a, static_cast<rt::Ordering>(ordering & 3), b);
-         });
   define(ops, "value.hash(a: object) -> int", kInspects, [](const Value& a) { return rt::hashOf(a); });
   define(ops, "value.repr(a: object) -> str", kInspects, [](const Value& a) { return rt::repr(a); });
   define(ops, "value.ascii(a: object) -> str", kInspects, [](const Value& a) { return rt::ascii(a); });
@@ -64,8 +60,10 @@ void addBuiltinOps(Registry& ops) {
          [](const Value& a, Int ordering, const Value& b) {
            return rt::orderedAsBuiltins(a, static_cast<rt::Ordering>(ordering & 3), b);
          });
-  define(ops, "builtin.hash(a: object) -> int", kInspects, [](const Value& a) { return rt::hashAsBuiltin(a); });
-  define(ops, "builtin.repr(a: object) -> str", kInspects, [](const Value& a) { return rt::reprAsBuiltin(a); });
+  define(ops, "builtin.hash(a: object) -> int", kInspects,
+         [](const Value& a) { return rt::hashAsBuiltin(rt::underlying(a)); });
+  define(ops, "builtin.repr(a: object) -> str", kInspects,
+         [](const Value& a) { return rt::reprAsBuiltin(rt::underlying(a)); });
 }
 
 // The class, among a local class and its bases, that the `class` statement with this id made.
@@ -78,6 +76,7 @@ rt::Class& madeBy(rt::Class& type, Int id) {
 
 void addTypeOps(Registry& ops) {
   define(ops, "type.id(of: type) -> int", kPure, [](rt::Class& type) { return type.id; });
+  define(ops, "type.qualified_name(of: type) -> str", kPure, [](rt::Class& type) { return type.qualifiedName; });
   define(ops, "type.module(of: type) -> str", kPure, [](rt::Class& type) { return type.module; });
   define(ops, "type.new(like: type, base: type, variables: int) -> type", kWorld,
          [](rt::Class& like, rt::Class& base, Int variables) { return rt::Class::makeLocal(like, base, variables); });

@@ -115,11 +115,8 @@ void addShapeOps(Registry& ops) {
          [](Tensor& tensor) { return tensor.layout.isContiguous(); });
   define(ops, "tensor.strides(of: Tensor) -> tuple[int, ...]", kPure,
          [](Tensor& tensor) { return rt::Tuple::ofInts(tensor.layout.strides); });
-  define(ops, "tensor.sizes(of: Tensor) -> tuple[int, ...]", kPure, [](Tensor& tensor) {
-    rt::Ref<rt::Tuple> sizes = rt::Tuple::ofInts(tensor.layout.sizes);
-    sizes->isShape = true;
-    return sizes;
-  });
+  define(ops, "tensor.sizes(of: Tensor) -> tuple[int, ...]", kPure,
+         [](Tensor& tensor) { return rt::Tuple::ofInts(tensor.layout.sizes); });
   define(ops, "tensor.size(of: Tensor, dim: int) -> int", kRaises, [](Tensor& tensor, Int dimension) {
     if (tensor.rank() == 0)
       rt::raise(ErrorKind::IndexError, "Dimension specified as {} but tensor has no dimensions", dimension);

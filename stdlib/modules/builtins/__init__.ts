@@ -1,11 +1,25 @@
 """Python's built-in names, and the helpers that the checker calls. docs/stdlib.md explains how modules are written."""
+from ._descriptors import *
+from ._descriptors import _BoundMethod
 from ._exceptions import *
 from ._functions import *
-from ._functions import _as_exception, _as_index, _is_instance, _set_cause
+from ._functions import _is_instance
 from ._iteration import *
-from ._iteration import _contains, _generator_of
+from ._iteration import _by_index, _contains, _end_of, _generator_of
 from ._numbers import *
 from ._objects import *
+from ._objects import _class_holding, _unhashable
 from ._sequences import *
+from ._sets import *
+from ._statements import (
+    _as_exception, _as_index, _as_keywords, _as_tuple, _exit_with, _handled_exception, _join_keywords, _middle,
+    _refuse_keywords, _set_cause, _without_keys,
+)
 from ._tables import *
+from ._tables import _get_or_missing
 from ._text import *
+
+# The library has these as built-in names, and Python does not.
+_INTERNAL_NAMES = (
+    "NoneType", "NotImplementedType", "dict_items", "dict_keys", "dict_values", "ellipsis", "function", "generator",
+)

@@ -21,10 +21,23 @@ class BaseException:
     def __repr__(self):
         return type(self).__name__ + "(" + ", ".join([repr(each) for each in self.args]) + ")"
 
+    def with_traceback(self, traceback, /):
+        self.__traceback__ = traceback
+        return self
+
+    def add_note(self, note: str, /):
+        self.__notes__ = getattr(self, "__notes__", []) + [note]
+
 
 class SystemExit(BaseException):
     @property
     def code(self):
+        return self.args if len(self.args) > 1 else self.args[0] if self.args else None
+
+
+class StopIteration(Exception):
+    @property
+    def value(self):
         return self.args[0] if self.args else None
 
 
@@ -38,11 +51,14 @@ class GeneratorExit(BaseException): pass
 class Exception(BaseException): pass
 class ArithmeticError(Exception): pass
 class OverflowError(ArithmeticError): pass
+class FloatingPointError(ArithmeticError): pass
 class ZeroDivisionError(ArithmeticError): pass
 class AssertionError(Exception): pass
 class AttributeError(Exception): pass
+class BufferError(Exception): pass
 class EOFError(Exception): pass
 class ImportError(Exception): pass
+class ModuleNotFoundError(ImportError): pass
 class LookupError(Exception): pass
 class IndexError(LookupError): pass
 class MemoryError(Exception): pass
@@ -53,7 +69,7 @@ class FileNotFoundError(OSError): pass
 class RuntimeError(Exception): pass
 class NotImplementedError(RuntimeError): pass
 class RecursionError(RuntimeError): pass
-class StopIteration(Exception): pass
+class SyntaxError(Exception): pass
 class SystemError(Exception): pass
 class TypeError(Exception): pass
 class ValueError(Exception): pass

@@ -21,8 +21,18 @@ def getattr(value, name, /, *default): ...
 def setattr(value, name, new, /): ...
 
 
+@_ops.intrinsic
+def delattr(value, name, /): ...
+
+
+@_ops.intrinsic
+def callable(value, /): ...
+
+
 def issubclass(derived: type, classes: type | tuple, /):
     if not isinstance(classes, tuple):
+        if _ops.static.is_structural(classes):
+            return _ops.static.has_instances_of(derived, classes)
         return _ops.type.derives(derived, classes)
     for each in classes:
         if issubclass(derived, each):
@@ -32,22 +42,6 @@ def issubclass(derived: type, classes: type | tuple, /):
 
 def _is_instance(value, classes):
     return issubclass(type(value), classes)
-
-
-def _as_index(value):
-    return value.__index__()
-
-
-def _set_cause(exception, cause):
-    exception.__cause__ = None if cause is None else _as_exception(cause)
-    exception.__suppress_context__ = True
-
-
-def _as_exception(value):
-    exception = value() if isinstance(value, type) else value
-    if isinstance(exception, BaseException):
-        return exception
-    return _ops.static.reject("exceptions must derive from BaseException, and {} does not", exception)
 
 
 def print(*values, sep: str | None = " ", end: str | None = "\n", file=None, flush: int = False):
@@ -72,10 +66,12 @@ def chr(code: int, /): return _ops.str.of_code_point(code)
 def bin(number: int, /): return format(+number, "#b")
 def oct(number: int, /): return format(+number, "#o")
 def hex(number: int, /): return format(+number, "#x")
-def callable(value, /): return isinstance(value, (function, type)) or hasattr(value, "__call__")
+def vars(value, /): return value.__dict__
 def round(number, ndigits=None): return number.__round__() if ndigits is None else number.__round__(ndigits)
 def pow(base, exp, mod=None): return base ** exp if mod is None else _ops.int.power_modulo(base, exp, mod)
 
 
 def divmod(left, right, /):
-    return left.__divmod__(right) if hasattr(left, "__divmod__") else (left // right, left % right)
+    if hasattr(left, "__divmod__"):
+        return left.__divmod__(right)
+    return right.__rdivmod__(left) if hasattr(right, "__rdivmod__") else (left // right, left % right)

@@ -4,7 +4,23 @@ from ._sequences import _backwards
 
 class generator:
     def __iter__(self): return self
-    def __next__(self): return _ops.static.resume(self)
+    def close(self): _ops.generator.close(self)
+    def throw(self, exception, /): return _ops.static.raise_inside(self, _as_exception(exception))
+
+    def __next__(self):
+        for item in self:
+            return item
+        raise _end_of(self)
+
+
+def _end_of(finished):
+    result = _ops.static.result(finished)
+    return StopIteration() if result is None else StopIteration(result)
+
+
+def _until(function, sentinel):
+    while not _ops.value.matches(item := function(), sentinel):
+        yield item
 
 
 def _drain(iterator):
@@ -39,7 +55,9 @@ def _contains(iterable, value):
     return False
 
 
-def iter(iterable, /):
+def iter(iterable, /, *sentinel):
+    if sentinel:
+        return _until(iterable, sentinel[0])
     if not hasattr(iterable, "__iter__") and hasattr(iterable, "__getitem__"):
         return _by_index(iterable)
     return iterable.__iter__()
@@ -84,8 +102,26 @@ def _zip(first, rest, strict):
             raise ValueError("zip() arguments have different lengths")
 
 
+def _zip_any_number(iterables, strict):
+    sources = [_generator_of(each) for each in iterables]
+    while sources:
+        items = []
+        for source in sources:
+            for item in source:
+                # Which position has which type is lost, as in `names, ages = zip(*people)`.
+                items.append(_ops.static.unsure(item))
+                break
+            else:
+                if strict and (items or any([True for other in sources for _ in other])):
+                    raise ValueError("zip() arguments have different lengths")
+                return
+        yield tuple(items)
+
+
 def zip(*iterables, strict: bool = False):
-    if iterables:
+    if _ops.static.is_variadic(iterables):
+        yield from _zip_any_number(iterables, strict)
+    elif iterables:
         yield from _zip(iterables[0], iterables[1:], strict)
 
 
@@ -156,12 +192,16 @@ def _extreme(items, key, default, greatest):
 
 
 def max(first, /, *others, key=None, default=...):
+    if not others:
+        return _extreme(first, key, default, True)
     if len(others) == 1 and key is None:
         return others[0] if others[0] > first else first
-    return _extreme((first,) + others if others else first, key, default, True)
+    return _extreme((first,) + others, key, default, True)
 
 
 def min(first, /, *others, key=None, default=...):
+    if not others:
+        return _extreme(first, key, default, False)
     if len(others) == 1 and key is None:
         return others[0] if others[0] < first else first
-    return _extreme((first,) + others if others else first, key, default, False)
+    return _extreme((first,) + others, key, default, False)

@@ -3,7 +3,7 @@
 
 class int:
     @staticmethod
-    def __new__(value=0, /, base: int | None = None):
+    def _create_(value=0, /, base: int | None = None):
         if isinstance(value, str):
             return _ops.int.parse(value, 10 if base is None else base)
         if base is not None:
@@ -49,7 +49,7 @@ class int:
 
 class bool(int):
     @staticmethod
-    def __new__(value=False, /):
+    def _create_(value=False, /):
         return True if value else False
 
     def __and__(self, other: int): return (self and other) if isinstance(other, bool) else +self & other
@@ -74,7 +74,7 @@ def _less_equal(a, b):
 
 class float:
     @staticmethod
-    def __new__(value=0.0, /):
+    def _create_(value=0.0, /):
         if isinstance(value, str):
             return _ops.float.parse(value)
         if hasattr(value, "__float__"):

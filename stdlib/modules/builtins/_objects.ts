@@ -4,32 +4,115 @@ NotImplemented = _ops.value.not_implemented()
 Ellipsis = ...
 
 
+def _unhashable(self):
+    raise TypeError(f"unhashable type: '{type(self).__name__}'")
+
+
+def _class_holding(value):
+    return value if isinstance(value, type) else type(value)
+
+
 class object:
-    def __init__(self):
-        pass
+    @_ops.intrinsic
+    def __new__(cls): ...
+
+    @_ops.intrinsic
+    def __init_subclass__(cls): ...
+
+    @_ops.intrinsic
+    def __setattr__(self, name: str, value, /): ...
+
+    @_ops.intrinsic
+    def __delattr__(self, name: str, /): ...
+
+    def __init__(self): pass
+    def __hash__(self): return _ops.builtin.hash(self)
+    def __repr__(self): return _ops.builtin.repr(self)
+    def __str__(self): return _ops.static.underlying(self) if isinstance(self, str) else repr(self)
+
+    def __format__(self, specification: str, /):
+        value = _ops.static.underlying(self)
+        if specification and not isinstance(value, (int, float, str)):
+            raise TypeError(f"unsupported format string passed to {type(self).__name__}.__format__")
+        return format(value, specification) if specification else str(self)
 
     @property
-    def __class__(self):
-        return type(self)
+    def __class__(self): return type(self)
+
+    @property
+    def __doc__(self): return _ops.static.documentation(self)
+
+    @property
+    def __dict__(self): return _Attributes(self)
+
+    @property
+    def __module__(self): return _ops.type.module(_class_holding(self))
+
+
+class _Attributes(dict):
+    """An object's attributes as they were when this was made. A store goes to the object too."""
+
+    def __init__(self, owner):
+        super().__init__(_ops.static.attributes(owner))
+        self._owner = owner
+
+    def __setitem__(self, name, value):
+        _ops.static.store_named(self._owner, name, value)
+        super().__setitem__(name, value)
+
+    def update(self, source=(), /, **named):
+        for name, value in dict(source, **named).items():
+            self[name] = value
+
+    def setdefault(self, name, default=None, /):
+        if name not in self:
+            self[name] = default
+        return self[name]
+
+    def __delitem__(self, *arguments):
+        return _ops.static.reject("an attribute cannot be removed through __dict__; use 'del'")
+
+    pop = popitem = clear = __delitem__
 
 
 class type:
     @staticmethod
-    def __new__(value, /):
-        return _ops.static.type_of(value)
+    def _create_(value, /): return _ops.static.type_of(value)
 
     @property
-    def __name__(self):
-        return _ops.type.name(self)
+    def __name__(self): return _ops.type.name(self)
+
+    @property
+    def __qualname__(self): return _ops.type.qualified_name(self)
+
+    @property
+    def __base__(self): return _ops.static.base(self)
+
+    @property
+    def __bases__(self): return () if self.__base__ is None else (self.__base__,)
+
+    @property
+    def __mro__(self):
+        base = self.__base__
+        return (self,) if base is None else (self,) + base.__mro__
 
 
 class function:
-    def __eq__(self, other: function):
-        return _ops.value.equal(self, other)
+    def __eq__(self, other: function): return _ops.value.equal(self, other)
 
     @property
-    def __name__(self):
-        return _ops.function.name(self)
+    def __name__(self): return _ops.function.name(self)
+
+    @property
+    def __qualname__(self):
+        defined = _ops.static.qualified_name(self)
+        return defined if defined.rpartition(".")[2] == self.__name__ else self.__name__
+
+    @property
+    def __module__(self): return _ops.static.module_name(self)
+
+    @property
+    def __doc__(self): return _ops.static.doubt(_ops.function.documentation(self, _ops.static.documentation(self)))
 
 
 class NoneType:

@@ -1,15 +1,16 @@
 """tuple, list, range and slice. `for` walks a sequence with an int cursor, through _has, _item and _after."""
 
 
-def _find(items, value, start: int = 0):
-    for index in range(start, len(items)):
-        if _ops.value.matches(items[index], value):
+def _find(items, value, start, stop):
+    for index in range(start, stop):
+        if index < len(items) and _ops.value.matches(items[index], value):
             return index
     return -1
 
 
-def _index(items, value, start: int = 0, /):
-    index = _find(items, value, max(0, start + len(items)) if start < 0 else start)
+def _index(items, value, start: int = 0, stop: int = 9223372036854775807, /):
+    first, last, _ = _ops.tuple.resolve_slice(start, stop, 1, len(items))
+    index = _find(items, value, first, last)
     if index < 0:
         raise ValueError(f"{value!r} is not in {type(items).__name__}")
     return index
@@ -19,9 +20,8 @@ def _count(items, value, /):
     return len([None for item in items if _ops.value.matches(item, value)])
 
 
-def _holds(items, value): return _find(items, value) >= 0
+def _holds(items, value): return _contains(items, value)
 def _successor(items, cursor): return cursor + 1
-def _equal(self, other): return _ops.value.equal(self, other)
 
 
 def _forwards(items):
@@ -58,8 +58,9 @@ class slice:
             self.start = start
             self.stop, self.step = rest
 
-    def __eq__(self, other: slice):
-        return (self.start, self.stop, self.step) == (other.start, other.stop, other.step)
+    def __eq__(self, other: slice): return (self.start, self.stop, self.step) == (other.start, other.stop, other.step)
+    def __hash__(self): return hash((self.start, self.stop, self.step))
+    def indices(self, length: int, /): return _ops.tuple.resolve_slice(self.start, self.stop, self.step, length)
 
     def __repr__(self):
         return f"slice({self.start!r}, {self.stop!r}, {self.step!r})"
@@ -67,18 +68,19 @@ class slice:
 
 class tuple:
     @staticmethod
-    def __new__(items=(), /):
+    def _create_(items=(), /):
         if isinstance(items, tuple):
-            return _ops.tuple.plain(items) if _ops.static.is_variadic(items) else items
+            return _ops.static.derive(tuple, items)
         return _ops.tuple.from_list(items if isinstance(items, list) else list(items))
 
     def __len__(self): return _ops.tuple.length(self)
     def __add__(self, other: tuple): return _ops.tuple.concat(self, other)
     def __mul__(self, times: int): return tuple(list(self) * times)
-    def __lt__(self, other: tuple): return _ops.value.ordered(self, 0, other)
-    def __le__(self, other: tuple): return _ops.value.ordered(self, 1, other)
-    def __gt__(self, other: tuple): return _ops.value.ordered(self, 2, other)
-    def __ge__(self, other: tuple): return _ops.value.ordered(self, 3, other)
+    def __eq__(self, other: tuple): return _ops.builtin.equal(self, other)
+    def __lt__(self, other: tuple): return _ops.builtin.ordered(self, 0, other)
+    def __le__(self, other: tuple): return _ops.builtin.ordered(self, 1, other)
+    def __gt__(self, other: tuple): return _ops.builtin.ordered(self, 2, other)
+    def __ge__(self, other: tuple): return _ops.builtin.ordered(self, 3, other)
     def _has(self, cursor): return cursor < _ops.tuple.length(self)
     def _item(self, cursor): return _ops.tuple.get(self, cursor)
 
@@ -88,7 +90,6 @@ class tuple:
         return _ops.tuple.get(self, _position(self, index))
 
     __rmul__ = __mul__
-    __eq__ = _equal
     __contains__ = _holds
     __iter__ = _forwards
     __reversed__ = _backwards
@@ -99,16 +100,18 @@ class tuple:
 
 class list:
     @staticmethod
-    def __new__(items=(), /):
+    def _create_(items=(), /):
         result = []
         result.extend(items)
         return result
 
+    def __init__(self, items=(), /): self[:] = items
     def __len__(self): return _ops.list.length(self)
-    def __lt__(self, other: list): return _ops.value.ordered(self, 0, other)
-    def __le__(self, other: list): return _ops.value.ordered(self, 1, other)
-    def __gt__(self, other: list): return _ops.value.ordered(self, 2, other)
-    def __ge__(self, other: list): return _ops.value.ordered(self, 3, other)
+    def __eq__(self, other: list): return _ops.builtin.equal(self, other)
+    def __lt__(self, other: list): return _ops.builtin.ordered(self, 0, other)
+    def __le__(self, other: list): return _ops.builtin.ordered(self, 1, other)
+    def __gt__(self, other: list): return _ops.builtin.ordered(self, 2, other)
+    def __ge__(self, other: list): return _ops.builtin.ordered(self, 3, other)
     def __add__(self, other: list): return self.copy().__iadd__(other)
     def __mul__(self, times: int): return self.copy().__imul__(times)
     def _has(self, cursor): return cursor < _ops.list.length(self)
@@ -160,7 +163,7 @@ class list:
         _ops.list.sort(self, self if key is None else [key(item) for item in self.copy()], bool(reverse))
 
     __rmul__ = __mul__
-    __eq__ = _equal
+    __hash__ = _unhashable
     __contains__ = _holds
     __iter__ = _forwards
     __reversed__ = _backwards

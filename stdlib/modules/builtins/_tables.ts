@@ -1,4 +1,4 @@
-"""dict and set, which both keep the order of insertion."""
+"""dict and its views, and what it shares with set."""
 
 
 def _cursors(table):
@@ -22,6 +22,10 @@ def _remove(table, key, /): _ops.table.remove(table, key)
 def _clear(table): _ops.table.clear(table)
 
 
+def _get_or_missing(table, key):
+    return _ops.dict.get(table, key) if _ops.table.contains(table, key) else table.__missing__(key)
+
+
 class _View:
     def __init__(self, table): self._table = table
     def __len__(self): return len(self._table)
@@ -29,10 +33,26 @@ class _View:
     def __repr__(self): return f"{type(self).__name__}({list(self)})"
 
 
-class dict_keys(_View):
+class _SetView(_View):
+    def __eq__(self, other: _SetView | set | frozenset): return len(self) == len(other) and self <= other
+    def __le__(self, other: _SetView | set | frozenset): return all(item in other for item in self)
+    def __ge__(self, other: _SetView | set | frozenset): return all(item in self for item in other)
+    def __lt__(self, other: _SetView | set | frozenset): return len(self) < len(other) and self <= other
+    def __gt__(self, other: _SetView | set | frozenset): return len(self) > len(other) and self >= other
+    def __and__(self, other): return set(self).intersection(other)
+    def __or__(self, other): return set(self).union(other)
+    def __sub__(self, other): return set(self).difference(other)
+    def __xor__(self, other): return set(self).symmetric_difference(other)
+    def __rand__(self, other): return set(other).intersection(self)
+    def __ror__(self, other): return set(other).union(self)
+    def __rsub__(self, other): return set(other).difference(self)
+    def __rxor__(self, other): return set(other).symmetric_difference(self)
+    def isdisjoint(self, other, /): return not any(item in self for item in other)
+
+
+class dict_keys(_SetView):
     def __iter__(self): return _keys(self._table)
     def __contains__(self, key): return key in self._table
-    def __eq__(self, other: dict_keys | set): return set(self) == set(other)
 
 
 class dict_values(_View):
@@ -41,8 +61,11 @@ class dict_values(_View):
             yield _ops.dict.value_at(self._table, cursor)
 
 
-class dict_items(_View):
-    def __eq__(self, other: dict_items): return self._table == other._table
+class dict_items(_SetView):
+    def __contains__(self, entry):
+        if not isinstance(entry, tuple) or len(entry) != 2:
+            return False
+        return entry[0] in self._table and _ops.value.matches(self._table[entry[0]], entry[1])
 
     def __iter__(self):
         for cursor in _cursors(self._table):
@@ -51,19 +74,23 @@ class dict_items(_View):
 
 class dict:
     @staticmethod
-    def __new__(source=(), /, **named):
+    def _create_(source=(), /, **named):
         result = {}
         result.update(source)
-        result.update(named)
+        _ops.dict.merge(result, named)
         return result
 
-    @staticmethod
-    def fromkeys(keys, value=None, /):
-        return {key: value for key in keys}
+    @classmethod
+    def fromkeys(cls, keys, value=None, /):
+        result = cls()
+        for key in keys:
+            result[key] = value
+        return result
 
+    def __init__(self, source=(), /, **named): self.update(source, **named)
     def __getitem__(self, key): return _ops.dict.get(self, key)
     def __setitem__(self, key, value): _ops.dict.set(self, key, value)
-    def __eq__(self, other: dict): return _ops.value.equal(self, other)
+    def __eq__(self, other: dict): return _ops.builtin.equal(self, other)
     def __or__(self, other: dict): return {**self, **other}
     def __reversed__(self): return reversed(list(self))
     def get(self, key, default=None, /): return self[key] if key in self else default
@@ -77,10 +104,15 @@ class dict:
         return self
 
     def update(self, source=(), /, **named):
-        for key, value in source.items() if isinstance(source, dict) else source:
-            self[key] = value
-        for name, value in named.items():
-            self[name] = value
+        if isinstance(source, dict):
+            _ops.dict.merge(self, source)
+        elif hasattr(source, "keys"):
+            for key in source.keys():
+                self[key] = source[key]
+        else:
+            for key, value in source:
+                self[key] = value
+        _ops.dict.merge(self, named)
 
     def popitem(self):
         cursor = _ops.table.last(self)
@@ -105,51 +137,5 @@ class dict:
     __contains__ = _has_key
     __delitem__ = _remove
     __iter__ = _keys
-    clear = _clear
-
-
-class set:
-    @staticmethod
-    def __new__(items=(), /):
-        return {item for item in items}
-
-    def __eq__(self, other: set): return _ops.value.equal(self, other)
-    def __lt__(self, other: set): return _ops.value.ordered(self, 0, other)
-    def __le__(self, other: set): return _ops.value.ordered(self, 1, other)
-    def __gt__(self, other: set): return _ops.value.ordered(self, 2, other)
-    def __ge__(self, other: set): return _ops.value.ordered(self, 3, other)
-    def __or__(self, other: set): return {*self, *other}
-    def __and__(self, other: set): return {item for item in self if item in other}
-    def __sub__(self, other: set): return {item for item in self if item not in other}
-    def __xor__(self, other: set): return (self - other) | (other - self)
-    def __ior__(self, other: set): return self._become(self | other)
-    def __iand__(self, other: set): return self._become(self & other)
-    def __isub__(self, other: set): return self._become(self - other)
-    def __ixor__(self, other: set): return self._become(self ^ other)
-    def add(self, item, /): _ops.set.add(self, item)
-    def copy(self): return set(self)
-    def union(self, other, /): return {*self, *other}
-    def intersection(self, other, /): return self & set(other)
-    def difference(self, other, /): return self - set(other)
-    def issubset(self, other, /): return self <= set(other)
-    def issuperset(self, other, /): return self >= set(other)
-    def isdisjoint(self, other, /): return not self & set(other)
-
-    def _become(self, other):
-        self.clear()
-        self.update(other)
-        return self
-
-    def update(self, items, /):
-        for item in items:
-            self.add(item)
-
-    def discard(self, item, /):
-        if item in self:
-            self.remove(item)
-
-    __len__ = _length
-    __contains__ = _has_key
-    __iter__ = _keys
-    remove = _remove
+    __hash__ = _unhashable
     clear = _clear

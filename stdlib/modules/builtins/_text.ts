@@ -35,7 +35,7 @@ def _required(position):
 
 class str:
     @staticmethod
-    def __new__(value="", /):
+    def _create_(value="", /):
         return value if isinstance(value, str) else _ops.value.str(value)
 
     def __len__(self): return _ops.str.length(self)

@@ -5,5 +5,6 @@ from ._linear import *
 from ._pointwise import *
 from ._reductions import *
 from ._settings import *
+from ._size import Size
 from ._tensor import Tensor
 from ._views import *

@@ -2,6 +2,7 @@
 from . import _dtypes, _linear, _pointwise, _reductions, _views
 from ._dtypes import dtype
 from ._indexing import _locate
+from ._size import Size
 from ._support import _sizes
 
 
@@ -18,7 +19,7 @@ class Tensor:
     _method_modules_ = (_pointwise, _reductions, _views, _linear)
 
     @property
-    def shape(self): return _ops.tensor.sizes(self)
+    def shape(self): return _ops.static.derive(Size, _ops.tensor.sizes(self))
 
     @property
     def dtype(self): return _ops.tensor.dtype(self)

@@ -6,8 +6,7 @@ from enum import Enum
 class Lenient(Enum):
     A = 1
 
-    @classmethod
-    def _missing_(cls, value):  # CHECK: [[#@LINE]]:9: {{e}}rror: defining '_missing_' in this class is not supported
+    def __getattribute__(self, name):  # CHECK: [[#@LINE]]:9: {{e}}rror: defining '__getattribute__' is not supported
         return Lenient.A
 
 
