@@ -8,6 +8,8 @@
 #include <nlohmann/json.hpp>
 
 #include "runtime/error.h"
+#include "runtime/system_error.h"
+#include "runtime/text/codecs.h"
 
 namespace taper::archive {
 namespace {
@@ -32,10 +34,7 @@ struct Entry {
   std::uint64_t end;
 };
 
-[[noreturn]] void raiseSystemError(const std::string& path) {
-  rt::raise(errno == ENOENT ? ErrorKind::FileNotFoundError : ErrorKind::OSError, "{}: '{}'", std::strerror(errno),
-            path);
-}
+[[noreturn]] void raiseSystemError(const std::string& path) { rt::raiseSystemError(rt::decodeSystemText(path)); }
 
 [[noreturn]] void raiseMalformed(const std::string& path, std::string_view problem) {
   rt::raise(ErrorKind::ValueError, "'{}' is not a valid safetensors file: {}", path, problem);

@@ -109,7 +109,8 @@ Value Machine::callSpecial(rt::SpecialMethod method, std::span<const Value> argu
 Value Machine::takeException() {
   rt::Error error = rt::takePending();
   if (error.instance.isBound()) return error.instance;
-  return makeException(rt::errorName(error.kind), {&error.argument, error.argument.isBound() ? 1U : 0U});
+  const std::span<const Value> arguments(&error.argument, error.argument.isBound() ? 1U : 0U);
+  return rt::withFields(makeException(rt::errorName(error.kind), arguments), error);
 }
 
 Value Machine::makeException(std::string_view name, std::span<const Value> arguments) {

@@ -57,7 +57,7 @@ Registry& registry() {
   static Registry instance = [] {
     Registry ops;
     for (const OpDef& each : kForms) ops.add(each);
-    for (const auto addGroup : {addNumberOps, addStringOps, addContainerOps, addObjectOps, addTensorOps,
+    for (const auto addGroup : {addNumberOps, addStringOps, addBytesOps, addContainerOps, addObjectOps, addTensorOps,
                                 addArithmeticOps, addElementaryOps, addReductionOps}) {
       addGroup(ops);
     }

@@ -4,6 +4,9 @@
 #include <new>
 #include <stdexcept>
 
+#include "runtime/dict.h"
+#include "runtime/objects.h"
+#include "runtime/sequences.h"
 #include "runtime/str.h"
 
 namespace taper::rt {
@@ -11,9 +14,11 @@ namespace {
 
 // clang-format off
 constexpr auto kNames = std::to_array<std::string_view>({
-    "AssertionError", "AttributeError", "FileNotFoundError", "IndexError", "KeyError", "KeyboardInterrupt",
-    "MemoryError", "NameError", "NotImplementedError", "OSError", "OverflowError", "RecursionError", "RuntimeError",
-    "StopIteration", "SystemError", "TypeError", "UnboundLocalError", "ValueError", "ZeroDivisionError"});
+    "AssertionError", "AttributeError", "BlockingIOError", "BrokenPipeError", "FileExistsError", "FileNotFoundError",
+    "IndexError", "IsADirectoryError", "KeyError", "KeyboardInterrupt", "LookupError", "MemoryError", "NameError",
+    "NotADirectoryError", "NotImplementedError", "OSError", "OverflowError", "PermissionError", "RecursionError",
+    "RuntimeError", "StopIteration", "SystemError", "TypeError", "UnboundLocalError", "UnicodeDecodeError",
+    "UnicodeEncodeError", "ValueError", "ZeroDivisionError"});
 // clang-format on
 static_assert(kNames.size() == static_cast<std::size_t>(ErrorKind::ZeroDivisionError) + 1);
 
@@ -34,6 +39,24 @@ Error makeError(ErrorKind kind, std::string_view message) { return {kind, Str::m
 
 void raiseFormatted(ErrorKind kind, fmt::string_view format, fmt::format_args arguments) {
   throw makeError(kind, fmt::vformat(format, arguments));
+}
+
+void raiseWith(ErrorKind kind, std::initializer_list<Value> arguments,
+               std::initializer_list<std::pair<std::string_view, Value>> fields) {
+  Ref<Dict> byName = Dict::make();
+  byName->set(Str::make("args"), Tuple::of(arguments));
+  for (const auto& [name, value] : fields) byName->set(Str::make(name), value);
+  throw Error{kind, {}, {}, std::move(byName)};
+}
+
+Value withFields(Value exception, const Error& error) {
+  if (!error.fields.isBound()) return exception;
+  const std::vector<std::string>& names = classOf(exception).slots;
+  for (std::size_t slot = 0; slot < names.size(); ++slot) {
+    const Value field = error.fields.as<Dict>().find(Str::make(names[slot]));
+    if (field.isBound()) exception.as<Instance>().set(slot, field);
+  }
+  return exception;
 }
 
 bool setPending(Error error) noexcept {

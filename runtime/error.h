@@ -17,21 +17,30 @@ namespace taper::rt {
 enum class ErrorKind : std::uint8_t {
   AssertionError,
   AttributeError,
+  BlockingIOError,
+  BrokenPipeError,
+  FileExistsError,
   FileNotFoundError,
   IndexError,
+  IsADirectoryError,
   KeyError,
   KeyboardInterrupt,
+  LookupError,
   MemoryError,
   NameError,
+  NotADirectoryError,
   NotImplementedError,
   OSError,
   OverflowError,
+  PermissionError,
   RecursionError,
   RuntimeError,
   StopIteration,
   SystemError,  // A fault in Taper itself.
   TypeError,
   UnboundLocalError,
+  UnicodeDecodeError,
+  UnicodeEncodeError,
   ValueError,
   ZeroDivisionError,
 };
@@ -43,6 +52,7 @@ struct Error {
   ErrorKind kind = ErrorKind::SystemError;
   Value argument;  // Usually the message; a KeyError's key; Unbound for none.
   Value instance;  // Once bound, this is the exception and the other fields mean nothing.
+  Value fields;    // Unbound, or a dictionary of attributes to set on the instance.
 };
 
 Error makeError(ErrorKind kind, std::string_view message);
@@ -52,6 +62,13 @@ template <typename... Arguments>
 [[noreturn]] void raise(ErrorKind kind, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
   raiseFormatted(kind, format, fmt::make_format_args(arguments...));
 }
+
+// For an exception that has several arguments, or attributes of its own.
+[[noreturn]] void raiseWith(ErrorKind kind, std::initializer_list<Value> arguments,
+                            std::initializer_list<std::pair<std::string_view, Value>> fields = {});
+
+// Gives a new exception the error's fields, and returns it.
+Value withFields(Value exception, const Error& error);
 
 // Returns false, so that a failing function can end with `return setPending(error)`.
 bool setPending(Error error) noexcept;

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "runtime/arithmetic.h"
+#include "runtime/bytes.h"
 #include "runtime/dict.h"
 #include "runtime/error.h"
 #include "runtime/host.h"
@@ -14,11 +15,15 @@
 #include "runtime/sequences.h"
 #include "runtime/str.h"
 #include "runtime/tensor/tensor.h"
+#include "runtime/text/codecs.h"
 
 namespace taper::rt {
 namespace {
 
 constexpr int kLargestField = 1 << 28;
+
+// Bytes are formatted as the text that has their values for code points.
+constexpr Codec kLatin1{"latin-1", Codec::Form::Latin1};
 
 struct Specification {
   std::string_view fill = " ";
@@ -72,6 +77,8 @@ Specification parseSpecification(std::string_view text, const Value& value) {
   if (text.size() > 1)
     raise(ErrorKind::ValueError, "Invalid format specifier '{}' for object of type '{}'", whole, typeName(value));
   if (!text.empty()) spec.type = text.front();
+  if (spec.grouping != 0 && isOneOf(spec.type, spec.grouping == ',' ? "bcnoxX" : "cn"))
+    raise(ErrorKind::ValueError, "Cannot specify '{}' with '{}'.", spec.grouping, spec.type);
   return spec;
 }
 
@@ -129,6 +136,8 @@ std::string formatFloat(double value, const Specification& spec) {
   std::string digits;
   if (!std::isfinite(magnitude) || (spec.type == 0 && spec.precision < 0)) {
     digits = reprFloat(magnitude);
+    if (spec.alternate && std::isfinite(magnitude) && digits.find('.') == std::string::npos)
+      digits.insert(digits.find('e'), ".");
   } else if (isOneOf(spec.type, "fF%eE")) {
     digits = isOneOf(spec.type, "eE") ? fmt::format("{:.{}e}", magnitude, precision)
                                       : fmt::format("{:.{}f}", magnitude, precision);
@@ -168,6 +177,7 @@ double toFloat(const Value& number) {
 
 std::string formatConversion(Value value, Specification spec) {
   if (isOneOf(spec.type, "sra") || (spec.type == 'c' && value.is(Tag::Str))) {
+    if (spec.type == 'c' && value.as<Str>().length() != 1) raise(ErrorKind::TypeError, "%c requires an int or a char");
     spec.fill = " ";
     if (spec.align != '<') spec.align = '>';
     return formatText(spec.type == 'r' ? repr(value) : spec.type == 'a' ? ascii(value) : str(value), spec);
@@ -178,6 +188,7 @@ std::string formatConversion(Value value, Specification spec) {
     raise(ErrorKind::TypeError, "%{} format: a number is required, not {}", spec.type, typeName(value));
   }
   if (isOneOf(spec.type, "eEfFgG")) return formatFloat(toFloat(value), spec);
+  if (spec.type == 'c') spec.fill = " ";
   return formatInt(value.isIntegral() ? value.asInt() : truncate(value.asFloat()), spec);
 }
 
@@ -209,34 +220,34 @@ Specification takeConversion(std::string_view& text, const std::function<Value()
   return spec;
 }
 
-}  // namespace
-
-std::string format(const Value& value, std::string_view specification) {
-  if (value.is(Tag::Instance)) {
-    if (const auto text = callSpecial(SpecialMethod::Format, {value, Str::make(specification)})) return str(*text);
+std::string formatBinaryConversion(Value value, Specification spec) {
+  if (isOneOf(spec.type, "sb") || (spec.type == 'c' && !value.isIntegral())) {
+    if (!isBinary(value)) raise(ErrorKind::TypeError, "%{} requires bytes, not '{}'", spec.type, typeName(value));
+    value = Str::make(kLatin1.decode(value.as<Bytes>().data, "strict"));
+  } else if (spec.type == 'c' && (value.asInt() < 0 || value.asInt() > 0xFF)) {
+    raise(ErrorKind::OverflowError, "%c arg not in range(256)");
   }
-  if (value.is(Tag::Tensor) && value.as<Tensor>().rank() == 0) return format(item(value.as<Tensor>()), specification);
-  if (specification.empty()) return str(value);
-  if (!value.isNumber() && !value.is(Tag::Str)) {
-    raise(ErrorKind::TypeError, "unsupported format string passed to {}.__format__", typeName(value));
-  }
-  const Specification spec = parseSpecification(specification, value);
-  if (value.is(Tag::Str) && (spec.type == 0 || spec.type == 's')) {
-    if (spec.sign != 0 || spec.grouping != 0 || spec.alternate || spec.align == '=') {
-      raise(ErrorKind::ValueError, "'{}' is not allowed in a string format specifier", specification);
-    }
-    return formatText(textOf(value), spec);
-  }
-  if (value.isIntegral() && (spec.type == 0 || isOneOf(spec.type, "bcdnoxX"))) {
-    if (spec.precision >= 0) raise(ErrorKind::ValueError, "Precision not allowed in integer format specifier");
-    return formatInt(value.asInt(), spec);
-  }
-  if (value.isNumber() && (spec.type == 0 || isOneOf(spec.type, "eEfFgGn%"))) return formatFloat(toFloat(value), spec);
-  raise(ErrorKind::ValueError, "Unknown format code '{}' for object of type '{}'", spec.type, typeName(value));
+  spec.type = spec.type == 'b' ? 's' : spec.type == 'r' ? 'a' : spec.type;
+  return formatConversion(std::move(value), spec);
 }
 
-std::string formatPercent(std::string_view pattern, const Value& arguments) {
-  const std::vector<Value> values = arguments.is(Tag::Tuple) ? itemsOf(arguments) : std::vector{arguments};
+Value takeKeyed(std::string_view& pattern, const Value& mapping, bool isForBytes) {
+  if (!mapping.is(Tag::Dict)) raise(ErrorKind::TypeError, "format requires a mapping");
+  std::size_t size = 0;
+  for (int depth = 0; size < pattern.size() && (pattern[size] != ')' || depth > 0); ++size)
+    depth += pattern[size] == '(' ? 1 : pattern[size] == ')' ? -1 : 0;
+  if (size == pattern.size()) raise(ErrorKind::ValueError, "incomplete format key");
+  const std::string_view name = std::exchange(pattern, pattern.substr(size + 1)).substr(0, size);
+  const Value key = isForBytes ? Value(Bytes::make(kLatin1.encode(name, "strict"))) : Value(Str::make(name));
+  Value found = mapping.as<Dict>().find(key);
+  if (!found.isBound()) throw Error{ErrorKind::KeyError, key, {}};
+  return found;
+}
+
+std::string interpolate(std::string_view pattern, const Value& arguments, bool isForBytes) {
+  const std::span<const Value> values =
+      arguments.is(Tag::Tuple) ? arguments.as<Tuple>().items() : std::span(&arguments, 1);
+  const Value& mapping = underlying(arguments);
   std::size_t used = 0;
   const auto nextArgument = [&] {
     if (used == values.size()) raise(ErrorKind::TypeError, "not enough arguments for format string");
@@ -250,23 +261,51 @@ std::string formatPercent(std::string_view pattern, const Value& arguments) {
       out += '%';
       continue;
     }
-    Value keyed;
-    if (takeOneOf(pattern, "(") != 0) {
-      if (!arguments.is(Tag::Dict)) raise(ErrorKind::TypeError, "format requires a mapping");
-      const std::size_t close = pattern.find(')');
-      if (close == std::string_view::npos) raise(ErrorKind::ValueError, "incomplete format key");
-      const Value key = Str::make(pattern.substr(0, close));
-      pattern.remove_prefix(close + 1);
-      keyed = arguments.as<Dict>().find(key);
-      if (!keyed.isBound()) throw Error{ErrorKind::KeyError, key, {}};
-    }
+    const Value keyed = takeOneOf(pattern, "(") != 0 ? takeKeyed(pattern, mapping, isForBytes) : Value();
     const Specification spec = takeConversion(pattern, nextArgument);
-    out += formatConversion(keyed.isBound() ? keyed : nextArgument(), spec);
+    out += (isForBytes ? formatBinaryConversion : formatConversion)(keyed.isBound() ? keyed : nextArgument(), spec);
   }
-  if (used < values.size() && !arguments.is(Tag::Dict)) {
+  if (used < values.size() && !mapping.is(Tag::Dict) && !mapping.is(Tag::List)) {
     raise(ErrorKind::TypeError, "not all arguments converted during string formatting");
   }
   return out.append(pattern);
+}
+
+}  // namespace
+
+std::string format(const Value& value, std::string_view specification) {
+  if (value.is(Tag::Instance) || value.is(Tag::Tuple)) {
+    if (const auto text = callSpecial(SpecialMethod::Format, {value, Str::make(specification)})) return str(*text);
+  }
+  if (value.is(Tag::Tensor) && value.as<Tensor>().rank() == 0) return format(item(value.as<Tensor>()), specification);
+  if (specification.empty()) return str(value);
+  if (const Value& plain = underlying(value); &plain != &value) return format(plain, specification);
+  if (!value.isNumber() && !value.is(Tag::Str)) {
+    raise(ErrorKind::TypeError, "unsupported format string passed to {}.__format__", typeName(value));
+  }
+  const Specification spec = parseSpecification(specification, value);
+  if (value.is(Tag::Str) && (spec.type == 0 || spec.type == 's')) {
+    if (spec.sign != 0 || spec.grouping != 0 || spec.alternate || spec.dropsNegativeZero || spec.align == '=') {
+      raise(ErrorKind::ValueError, "'{}' is not allowed in a string format specifier", specification);
+    }
+    return formatText(textOf(value), spec);
+  }
+  if (value.isIntegral() && (spec.type == 0 || isOneOf(spec.type, "bcdnoxX"))) {
+    if (spec.precision >= 0) raise(ErrorKind::ValueError, "Precision not allowed in integer format specifier");
+    if (spec.dropsNegativeZero || (spec.type == 'c' && (spec.sign != 0 || spec.alternate)))
+      raise(ErrorKind::ValueError, "'{}' is not allowed in an integer format specifier", specification);
+    return formatInt(value.asInt(), spec);
+  }
+  if (value.isNumber() && (spec.type == 0 || isOneOf(spec.type, "eEfFgGn%"))) return formatFloat(toFloat(value), spec);
+  raise(ErrorKind::ValueError, "Unknown format code '{}' for object of type '{}'", spec.type, typeName(value));
+}
+
+std::string formatPercent(std::string_view pattern, const Value& arguments) {
+  return interpolate(pattern, arguments, false);
+}
+
+std::string formatPercentBytes(std::string_view pattern, const Value& arguments) {
+  return kLatin1.encode(interpolate(kLatin1.decode(pattern, "strict"), arguments, true), "strict");
 }
 
 }  // namespace taper::rt

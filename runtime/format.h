@@ -10,5 +10,6 @@ namespace taper::rt {
 
 std::string format(const Value& value, std::string_view specification);
 std::string formatPercent(std::string_view pattern, const Value& arguments);
+std::string formatPercentBytes(std::string_view pattern, const Value& arguments);
 
 }  // namespace taper::rt

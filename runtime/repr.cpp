@@ -1,7 +1,5 @@
 #include "runtime/repr.h"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -12,19 +10,10 @@
 #include "runtime/sequences.h"
 #include "runtime/str.h"
 #include "runtime/tensor/print.h"
+#include "runtime/text/unicode.h"
 
 namespace taper::rt {
 namespace {
-
-bool isPrintable(char32_t codePoint) {
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(codePoint));
-  return codePoint == ' ' || (category != UTF8PROC_CATEGORY_CN && category < UTF8PROC_CATEGORY_ZS);
-}
-
-std::string escape(std::uint32_t codePoint) {
-  if (codePoint < 0x100) return fmt::format("\\x{:02x}", codePoint);
-  return codePoint < 0x10000 ? fmt::format("\\u{:04x}", codePoint) : fmt::format("\\U{:08x}", codePoint);
-}
 
 std::string qualifiedName(const Class& type) {
   return type.module == "builtins" ? type.name : type.module + "." + type.qualifiedName;
@@ -90,7 +79,7 @@ std::string literalOf(std::string_view text, bool isBinary) {
       if (codePoint == '\\' || codePoint == static_cast<char32_t>(mark)) out += '\\';
       appendCodePoint(out, codePoint);
     } else {
-      out += escape(codePoint);
+      out += escapeCodePoint(codePoint);
     }
   }
   return out + mark;
@@ -152,7 +141,7 @@ std::string ascii(const Value& value) {
   std::string out;
   for (std::string_view rest = text; !rest.empty();) {
     const char32_t codePoint = takeCodePoint(rest);
-    out += codePoint < 0x80 ? std::string(1, static_cast<char>(codePoint)) : escape(codePoint);
+    out += codePoint < 0x80 ? std::string(1, static_cast<char>(codePoint)) : escapeCodePoint(codePoint);
   }
   return out;
 }

@@ -40,7 +40,9 @@ std::vector<std::string> moduleNames() {
 void addNativeBindings() {
   static std::once_flag once;
   std::call_once(once, [] {
-    for (const auto add : {addMathBindings, addProcessBindings, addSafetensorsBindings}) add(ir::registry());
+    for (const auto add : {addJsonBindings, addMathBindings, addOsBindings, addProcessBindings, addRegexBindings,
+                           addSafetensorsBindings, addStreamBindings, addStructBindings, addUnicodeBindings})
+      add(ir::registry());
   });
 }
 

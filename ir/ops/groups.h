@@ -7,6 +7,7 @@ class Registry;
 
 void addNumberOps(Registry& ops);
 void addStringOps(Registry& ops);
+void addBytesOps(Registry& ops);
 void addContainerOps(Registry& ops);
 void addObjectOps(Registry& ops);
 void addTensorOps(Registry& ops);

@@ -1,152 +1,116 @@
-#include <utf8proc.h>
-
-#include <functional>
-
 #include "ir/bind.h"
 #include "ir/ops/groups.h"
 #include "runtime/objects.h"
 #include "runtime/sequences.h"
+#include "runtime/text/casing.h"
+#include "runtime/text/fields.h"
+#include "runtime/text/pieces.h"
+#include "runtime/text/unicode.h"
 
 namespace taper::ir {
 namespace {
 
+using rt::Casing;
 using rt::ErrorKind;
 using rt::Str;
+using rt::Tag;
 using rt::Value;
+using Pieces = rt::Pieces<rt::TextAlphabet>;
 using Text = std::string_view;
 
 Text characterAt(Text text, std::size_t offset) { return text.substr(offset, rt::widthOfCodePoint(text[offset])); }
 
-std::string slice(const Str& text, const rt::Slice& range) {
-  if (range.count == 0) return {};
-  const std::size_t start = text.offsetOf(range.start);
-  if (range.step == 1) return std::string(text.view().substr(start, text.offsetOf(range.start + range.count) - start));
+Value makeStr(Text text) { return Str::make(text); }
+
+std::optional<Text> textOrNone(const Value& value) {
+  return value.is(Tag::None) ? std::nullopt : std::optional(rt::textOf(value));
+}
+
+Text between(const Str& text, Int start, Int end) {
+  const std::size_t first = text.offsetOf(start);
+  return text.view().substr(first, end == text.length() ? Text::npos : text.offsetOf(end) - first);
+}
+
+Value slice(const Str& text, const rt::Slice& range) {
+  if (range.count == 0) return Str::make("");
+  if (range.step == 1) return Str::make(between(text, range.start, range.start + range.count));
   std::vector<Text> characters;
-  for (std::size_t offset = 0; offset < text.view().size(); offset += characters.back().size()) {
+  for (std::size_t offset = 0; !text.isAscii() && offset < text.view().size(); offset += characters.back().size()) {
     characters.push_back(characterAt(text.view(), offset));
   }
   std::string out;
-  for (Int index = 0; index < range.count; ++index) out += characters[range.start + index * range.step];
-  return out;
+  for (Int count = 0; count < range.count; ++count) {
+    const Int index = range.start + count * range.step;
+    out += text.isAscii() ? text.view().substr(index, 1) : characters[index];
+  }
+  return Str::make(out);
 }
 
-// The length in bytes of the longest prefix whose code points all pass the test.
-template <typename Test>
-std::size_t prefixWhere(Text text, Test test) {
-  Text rest = text;
-  for (Text next = rest; !next.empty() && test(rt::takeCodePoint(next));) rest = next;
-  return text.size() - rest.size();
+std::optional<Text> windowOf(const Str& text, const Value& start, const Value& end) {
+  const rt::Window window(start, end, text.length());
+  return window.exists() ? std::optional(between(text, window.start, window.end)) : std::nullopt;
 }
 
-Text strip(Text text, const Value& characters, bool left, bool right) {
-  const auto strips = [&](Text character) {
-    return characters.is(rt::Tag::None) ? rt::isSpace(rt::takeCodePoint(character))
-                                        : rt::textOf(characters).find(character) != Text::npos;
-  };
-  while (left && !text.empty() && strips(characterAt(text, 0))) text.remove_prefix(characterAt(text, 0).size());
-  while (right && !text.empty()) {
-    std::size_t last = text.size() - 1;
-    while ((text[last] & 0xC0) == 0x80) --last;
-    if (!strips(text.substr(last))) break;
-    text = text.substr(0, last);
-  }
-  return text;
-}
-
-rt::Ref<rt::List> split(Text text, const Value& separator, Int limit) {
-  rt::Ref<rt::List> parts = rt::List::make();
-  if (separator.is(rt::Tag::None)) {
-    while (!(text = text.substr(prefixWhere(text, rt::isSpace))).empty()) {
-      const std::size_t length = parts->size() == limit ? text.size() : prefixWhere(text, std::not_fn(rt::isSpace));
-      parts->append(Str::make(text.substr(0, length)));
-      text.remove_prefix(length);
-    }
-    return parts;
-  }
-  const Text mark = rt::textOf(separator);
-  if (mark.empty()) rt::raise(ErrorKind::ValueError, "empty separator");
-  for (std::size_t at = text.find(mark); at != Text::npos && parts->size() != limit; at = text.find(mark)) {
-    parts->append(Str::make(text.substr(0, at)));
-    text.remove_prefix(at + mark.size());
-  }
-  parts->append(Str::make(text));
-  return parts;
+Int find(const Str& text, Text part, const rt::Window& window, bool last) {
+  if (!window.exists()) return -1;
+  const Text searched = between(text, window.start, window.end);
+  const std::size_t at = last ? searched.rfind(part) : rt::findPart(searched, part);
+  if (at == Text::npos) return -1;
+  return window.start + (text.isAscii() ? static_cast<Int>(at) : rt::countCodePoints(searched.substr(0, at)));
 }
 
 std::string join(Text separator, const rt::List& parts) {
   std::string out;
   for (Int index = 0; index < parts.size(); ++index) {
-    const Value part = parts.at(index);
-    if (!part.is(rt::Tag::Str)) {
-      rt::raise(ErrorKind::TypeError, "sequence item {}: expected str instance, {} found", index, rt::typeName(part));
+    const Value item = parts.at(index);
+    const Value& part = rt::underlying(item);
+    if (!part.is(Tag::Str)) {
+      rt::raise(ErrorKind::TypeError, "sequence item {}: expected str instance, {} found", index, rt::typeName(item));
     }
     out.append(index == 0 ? "" : separator).append(rt::textOf(part));
   }
   return out;
 }
 
-bool isCased(utf8proc_int32_t codePoint) {
-  return utf8proc_category(codePoint) >= UTF8PROC_CATEGORY_LU && utf8proc_category(codePoint) <= UTF8PROC_CATEGORY_LT;
+void appendOrdinal(std::string& out, Int code) {
+  if (code < 0 || code > rt::kLastCodePoint) rt::raise(ErrorKind::ValueError, "{} is not in range(0x110000)", code);
+  rt::appendCodePoint(out, static_cast<char32_t>(code));
 }
 
-std::string toUpper(Text text) {
+std::string translate(Text text, const rt::Dict& table) {
   std::string out;
   while (!text.empty()) {
-    const auto codePoint = static_cast<utf8proc_int32_t>(rt::takeCodePoint(text));
-    // A letter such as U+00DF, whose capital is several letters, folds to those letters.
-    std::array<utf8proc_int32_t, 4> folded{};
-    const bool lower = utf8proc_category(codePoint) == UTF8PROC_CATEGORY_LL;
-    auto count =
-        lower ? utf8proc_decompose_char(codePoint, folded.data(), folded.size(), UTF8PROC_CASEFOLD, nullptr) : 1;
-    if (count <= 1) folded[0] = codePoint, count = 1;
-    for (const utf8proc_int32_t part : std::span(folded).first(count)) rt::appendCodePoint(out, utf8proc_toupper(part));
+    const Value code = Value::ofInt(rt::TextAlphabet::take(text));
+    const Value found = table.find(code);
+    const Value& mapped = found.isBound() ? rt::underlying(found) : code;
+    if (mapped.isIntegral()) {
+      appendOrdinal(out, mapped.asInt());
+    } else if (mapped.is(Tag::Str)) {
+      out += rt::textOf(mapped);
+    } else if (!mapped.is(Tag::None)) {
+      rt::raise(ErrorKind::TypeError, "character mapping must return integer, None or str");
+    }
   }
   return out;
 }
 
-std::string toLower(Text text) {
-  constexpr utf8proc_int32_t kSigma = 0x3A3;
-  constexpr utf8proc_int32_t kDottedI = 0x130;
-  std::string out;
-  for (utf8proc_int32_t previous = 0; !text.empty();) {
-    const auto codePoint = static_cast<utf8proc_int32_t>(rt::takeCodePoint(text));
-    Text rest = text;
-    const bool finalSigma = codePoint == kSigma && isCased(previous) &&
-                            (rest.empty() || !isCased(static_cast<utf8proc_int32_t>(rt::takeCodePoint(rest))));
-    rt::appendCodePoint(out, finalSigma ? U'\u03C2' : utf8proc_tolower(codePoint));
-    if (codePoint == kDottedI) rt::appendCodePoint(out, U'\u0307');
-    previous = codePoint;
-  }
-  return out;
+template <bool (*Test)(char32_t)>
+void defineTest(Registry& ops, Text signature) {
+  define(ops, signature, kPure, [](Text text) { return Pieces::consistsOf(text, Test); });
 }
 
-}  // namespace
-
-void addStringOps(Registry& ops) {
+void addSequenceOps(Registry& ops) {
   define(ops, "str.length(text: str) -> int", kPure, [](Str& text) { return text.length(); });
   define(ops, "str.byte_length(text: str) -> int", kPure, [](Text text) { return text.size(); });
   define(ops, "str.equal(a: str, b: str) -> bool", kPure, [](Text a, Text b) { return a == b; });
   define(ops, "str.less(a: str, b: str) -> bool", kPure, [](Text a, Text b) { return a < b; });
-  define(ops, "str.starts_with(text: str, part: str) -> bool", kPure,
-         [](Text text, Text part) { return text.starts_with(part); });
-  define(ops, "str.ends_with(text: str, part: str) -> bool", kPure,
-         [](Text text, Text part) { return text.ends_with(part); });
-  define(ops, "str.upper(text: str) -> str", kPure, [](Text text) { return toUpper(text); });
-  define(ops, "str.lower(text: str) -> str", kPure, [](Text text) { return toLower(text); });
   define(ops, "str.concat(*parts: str) -> str", kPure, [](Rest parts) {
     std::string out;
     for (const Value& part : parts) out += rt::textOf(part);
     return out;
   });
-  define(ops, "str.repeat(text: str, times: int) -> str", kRaises, [](Text text, Int times) {
-    std::string out;
-    if (text.empty() || times <= 0) return out;
-    if (static_cast<std::size_t>(times) > out.max_size() / text.size())
-      rt::raise(ErrorKind::OverflowError, "repeated string is too long");
-    out.reserve(text.size() * times);
-    for (; times > 0; --times) out += text;
-    return out;
-  });
+  define(ops, "str.repeat(text: str, times: int) -> str", kRaises,
+         [](Text text, Int times) { return rt::repeatText(text, times); });
   define(ops, "str.get(text: str, index: int) -> str", kRaises, [](Str& text, Int index) {
     return characterAt(text.view(), text.offsetOf(rt::checkIndex(index, text.length(), "string")));
   });
@@ -159,30 +123,86 @@ void addStringOps(Registry& ops) {
          [](Str& text, const Value& start, const Value& stop, const Value& step) {
            return slice(text, rt::Slice::resolve(start, stop, step, text.length()));
          });
-  define(ops, "str.find(text: str, part: str, last: bool) -> int", kPure, [](Text text, Text part, bool last) {
-    const std::size_t at = last ? text.rfind(part) : text.find(part);
-    return at == Text::npos ? -1 : rt::countCodePoints(text.substr(0, at));
-  });
-  define(
-      ops, "str.strip(text: str, characters: str | None, left: bool, right: bool) -> str", kPure,
-      [](Text text, const Value& characters, bool left, bool right) { return strip(text, characters, left, right); });
-  define(ops, "str.split(text: str, separator: str | None, limit: int) -> list[str]", kRaises | kAllocates,
-         [](Text text, const Value& separator, Int limit) { return split(text, separator, limit); });
-  define(ops, "str.join(separator: str, parts: list[T]) -> str", kRaises | kReads,
-         [](Text separator, rt::List& parts) { return join(separator, parts); });
-  define(ops, "str.category(text: str) -> str", kPure, [](Text text) {
-    return text.empty() ? "" : utf8proc_category_string(static_cast<utf8proc_int32_t>(rt::takeCodePoint(text)));
-  });
-  define(ops, "str.code_point(character: str) -> int", kRaises, [](Text character) {
-    if (rt::countCodePoints(character) != 1) rt::raise(ErrorKind::TypeError, "ord() expected a character");
-    return rt::takeCodePoint(character);
+  define(ops, "str.code_point(character: str) -> int", kRaises, [](Str& character) {
+    if (character.length() != 1) rt::raise(ErrorKind::TypeError, "ord() expected a character");
+    Text text = character.view();
+    return rt::TextAlphabet::take(text);
   });
   define(ops, "str.of_code_point(code: int) -> str", kRaises, [](Int code) {
-    if (code < 0 || code > 0x10FFFF) rt::raise(ErrorKind::ValueError, "chr() arg not in range(0x110000)");
     std::string out;
-    rt::appendCodePoint(out, static_cast<char32_t>(code));
+    appendOrdinal(out, code);
     return out;
   });
+}
+
+void addSearchOps(Registry& ops) {
+  define(ops, "str.contains(text: str, part: str) -> bool", kPure,
+         [](Text text, Text part) { return rt::findPart(text, part) != Text::npos; });
+  define(ops, "str.find(text: str, part: str, start: int | None, end: int | None, last: bool) -> int", kPure,
+         [](Str& text, Text part, const Value& start, const Value& end, bool last) {
+           return find(text, part, {start, end, text.length()}, last);
+         });
+  define(ops, "str.count(text: str, part: str, start: int | None, end: int | None) -> int", kPure,
+         [](Str& text, Text part, const Value& start, const Value& end) {
+           const std::optional<Text> window = windowOf(text, start, end);
+           return window ? Pieces::count(*window, part) : 0;
+         });
+  define(ops, "str.has_affix(text: str, part: str, start: int | None, end: int | None, last: bool) -> bool", kPure,
+         [](Str& text, Text part, const Value& start, const Value& end, bool last) {
+           const std::optional<Text> window = windowOf(text, start, end);
+           return window && (last ? window->ends_with(part) : window->starts_with(part));
+         });
+  define(
+      ops, "str.replace(text: str, old: str, new: str, limit: int) -> str", kPure,
+      [](Text text, Text old, Text replacement, Int limit) { return Pieces::replace(text, old, replacement, limit); });
+  define(ops, "str.strip(text: str, characters: str | None, left: bool, right: bool) -> str", kPure,
+         [](const Value& text, const Value& characters, bool left, bool right) {
+           const Text kept = Pieces::strip(rt::textOf(text), textOrNone(characters), left, right);
+           return kept.size() == rt::textOf(text).size() ? text : makeStr(kept);
+         });
+  define(ops, "str.split(text: str, separator: str | None, limit: int, last: bool) -> list[str]", kRaises | kAllocates,
+         [](Text text, const Value& separator, Int limit, bool last) {
+           return last ? Pieces::splitFromEnd(text, textOrNone(separator), limit, makeStr)
+                       : Pieces::split(text, textOrNone(separator), limit, makeStr);
+         });
+  define(ops, "str.split_lines(text: str, keeps_ends: int) -> list[str]", kAllocates,
+         [](Text text, Int keepsEnds) { return Pieces::splitLines(text, keepsEnds != 0, makeStr); });
+  define(ops, "str.join(separator: str, parts: list[T]) -> str", kRaises | kReads,
+         [](Text separator, rt::List& parts) { return join(separator, parts); });
+}
+
+void addCharacterOps(Registry& ops) {
+  defineTest<rt::isAlpha>(ops, "str.is_alpha(text: str) -> bool");
+  defineTest<rt::isAlphanumeric>(ops, "str.is_alphanumeric(text: str) -> bool");
+  defineTest<rt::isDecimal>(ops, "str.is_decimal(text: str) -> bool");
+  defineTest<rt::isDigit>(ops, "str.is_digit(text: str) -> bool");
+  defineTest<rt::isNumeric>(ops, "str.is_numeric(text: str) -> bool");
+  defineTest<rt::isPrintable>(ops, "str.is_printable(text: str) -> bool");
+  defineTest<rt::isSpace>(ops, "str.is_space(text: str) -> bool");
+  define(ops, "str.is_identifier(text: str) -> bool", kPure, [](Text text) { return rt::isIdentifier(text); });
+  define(ops, "str.has_casing(text: str, casing: int) -> bool", kPure,
+         [](Text text, Casing casing) { return rt::hasCasing(text, casing); });
+  define(ops, "str.recase(text: str, casing: int) -> str", kPure, [](Str& text, Casing casing) {
+    return text.isAscii() ? rt::recaseAscii(text.view(), casing) : rt::recase(text.view(), casing);
+  });
+  define(ops, "str.expand_tabs(text: str, size: int) -> str", kPure,
+         [](Text text, Int size) { return Pieces::expandTabs(text, size); });
+  define(ops, "str.translate(text: str, table: dict[K, V]) -> str", kRaises | kReads | kCallsScript,
+         [](Text text, rt::Dict& table) { return translate(text, table); });
+}
+
+}  // namespace
+
+void addStringOps(Registry& ops) {
+  addSequenceOps(ops);
+  addSearchOps(ops);
+  addCharacterOps(ops);
+  define(ops, "str.format(pattern: str, positional: tuple[T, ...], named: dict[K, V]) -> str",
+         kRaises | kReads | kCallsScript, [](Text pattern, rt::Tuple& positional, rt::Dict& named) {
+           return rt::formatFields(pattern, positional.items(), named);
+         });
+  define(ops, "str.field_names(pattern: str) -> list[str]", kRaises | kAllocates,
+         [](Text pattern) { return rt::fieldNames(pattern); });
 }
 
 }  // namespace taper::ir

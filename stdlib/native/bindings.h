@@ -7,8 +7,14 @@ class Registry;
 
 namespace taper::stdlib {
 
+void addJsonBindings(ir::Registry& ops);
 void addMathBindings(ir::Registry& ops);
+void addOsBindings(ir::Registry& ops);
 void addProcessBindings(ir::Registry& ops);
+void addRegexBindings(ir::Registry& ops);
 void addSafetensorsBindings(ir::Registry& ops);
+void addStreamBindings(ir::Registry& ops);
+void addStructBindings(ir::Registry& ops);
+void addUnicodeBindings(ir::Registry& ops);
 
 }  // namespace taper::stdlib

@@ -1,11 +1,10 @@
-// Streams, arguments, clocks and threads.
-#include <cstdio>
-#include <cstring>
+// Arguments, clocks and threads.
 #include <ctime>
 
 #include "ir/bind.h"
 #include "runtime/cpu/parallel.h"
 #include "runtime/sequences.h"
+#include "runtime/text/codecs.h"
 #include "stdlib/native/bindings.h"
 #include "stdlib/stdlib.h"
 
@@ -18,13 +17,6 @@ using rt::ErrorKind;
 constexpr Int kNanoseconds = 1'000'000'000;
 
 thread_local std::vector<std::string> programArguments;
-
-void write(Int descriptor, std::string_view text, bool flush) {
-  std::FILE* stream = descriptor == 1 ? stdout : stderr;
-  if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || (flush && std::fflush(stream) != 0)) {
-    rt::raise(ErrorKind::OSError, "[Errno {}] {}", errno, std::strerror(errno));
-  }
-}
 
 template <clockid_t Clock>
 Int now() {
@@ -48,11 +40,9 @@ void setArguments(std::vector<std::string> arguments) { programArguments = std::
 
 void addProcessBindings(ir::Registry& ops) {
   constexpr ir::Effects kMayFail = ir::kWorld | ir::kRaises;
-  define(ops, "io.write(descriptor: int, text: str, flush: bool) -> None", kMayFail,
-         [](Int descriptor, std::string_view text, bool flush) { write(descriptor, text, flush); });
   define(ops, "process.arguments() -> list[str]", ir::kWorld | ir::kAllocates, [] {
     rt::Ref<rt::List> list = rt::List::make();
-    for (const std::string& argument : programArguments) list->append(rt::decodeLeniently(argument));
+    for (const std::string& argument : programArguments) list->append(rt::decodeSystemText(argument));
     return list;
   });
   define(ops, "clock.wall() -> int", ir::kWorld, [] { return now<CLOCK_REALTIME>(); });

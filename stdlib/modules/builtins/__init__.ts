@@ -2,6 +2,7 @@
 from ._descriptors import *
 from ._descriptors import _BoundMethod
 from ._exceptions import *
+from ._files import *
 from ._functions import *
 from ._functions import _is_instance
 from ._iteration import *
@@ -18,6 +19,15 @@ from ._statements import (
 from ._tables import *
 from ._tables import _get_or_missing
 from ._text import *
+
+# Naming these spares the programs that do not use them from parsing their files.
+from ._bytes import bytearray, bytes
+from ._os_errors import (
+    BlockingIOError, BrokenPipeError, ChildProcessError, ConnectionAbortedError, ConnectionError,
+    ConnectionRefusedError, ConnectionResetError, EnvironmentError, FileExistsError, FileNotFoundError, IOError,
+    InterruptedError, IsADirectoryError, NotADirectoryError, OSError, PermissionError, ProcessLookupError, TimeoutError,
+    UnicodeDecodeError, UnicodeEncodeError, UnicodeError,
+)
 
 # The library has these as built-in names, and Python does not.
 _INTERNAL_NAMES = (

@@ -64,8 +64,6 @@ class IndexError(LookupError): pass
 class MemoryError(Exception): pass
 class NameError(Exception): pass
 class UnboundLocalError(NameError): pass
-class OSError(Exception): pass
-class FileNotFoundError(OSError): pass
 class RuntimeError(Exception): pass
 class NotImplementedError(RuntimeError): pass
 class RecursionError(RuntimeError): pass

@@ -44,24 +44,12 @@ def _is_instance(value, classes):
     return issubclass(type(value), classes)
 
 
-def print(*values, sep: str | None = " ", end: str | None = "\n", file=None, flush: int = False):
-    separator = " " if sep is None else sep
-    text = separator.join([str(value) for value in values]) + ("\n" if end is None else end)
-    if file is None:
-        _ops.io.write(1, text, bool(flush))
-    else:
-        file.write(text)
-        if flush and hasattr(file, "flush"):
-            file.flush()
-
-
 def abs(value, /): return value.__abs__()
 def repr(value, /): return _ops.value.repr(value)
 def ascii(value, /): return _ops.value.ascii(value)
 def format(value, specification: str = "", /): return _ops.value.format(value, specification)
 def hash(value, /): return _ops.value.hash(value)
 def id(value, /): return _ops.value.identity(value)
-def ord(character: str, /): return _ops.str.code_point(character)
 def chr(code: int, /): return _ops.str.of_code_point(code)
 def bin(number: int, /): return format(+number, "#b")
 def oct(number: int, /): return format(+number, "#o")
@@ -69,6 +57,10 @@ def hex(number: int, /): return format(+number, "#x")
 def vars(value, /): return value.__dict__
 def round(number, ndigits=None): return number.__round__() if ndigits is None else number.__round__(ndigits)
 def pow(base, exp, mod=None): return base ** exp if mod is None else _ops.int.power_modulo(base, exp, mod)
+
+
+def ord(character: str | bytes | bytearray, /):
+    return _ops.str.code_point(character if isinstance(character, str) else character.decode("latin-1"))
 
 
 def divmod(left, right, /):

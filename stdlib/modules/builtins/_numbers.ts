@@ -1,4 +1,5 @@
 """int, bool and float. An int passed for a float becomes one, so `1 + 2.0` is `float.__radd__` on two floats."""
+from ._bytes import _int_from_bytes, _int_to_bytes
 
 
 class int:
@@ -45,6 +46,12 @@ class int:
 
     def bit_count(self):
         return format(self, "b").count("1")
+
+    to_bytes = _int_to_bytes
+
+    @staticmethod
+    def from_bytes(bytes, byteorder: str = "big", *, signed: int = False):
+        return _int_from_bytes(bytes, byteorder, signed)
 
 
 class bool(int):

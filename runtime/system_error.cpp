@@ -1,0 +1,37 @@
+#include "runtime/system_error.h"
+
+#include <cerrno>
+#include <cstring>
+
+#include "runtime/error.h"
+#include "runtime/str.h"
+
+namespace taper::rt {
+namespace {
+
+ErrorKind kindOf(int code) {
+  switch (code) {
+    case EAGAIN: return ErrorKind::BlockingIOError;
+    case EPIPE: return ErrorKind::BrokenPipeError;
+    case EEXIST: return ErrorKind::FileExistsError;
+    case ENOENT: return ErrorKind::FileNotFoundError;
+    case EISDIR: return ErrorKind::IsADirectoryError;
+    case ENOTDIR: return ErrorKind::NotADirectoryError;
+    case EACCES:
+    case EPERM: return ErrorKind::PermissionError;
+    default: return ErrorKind::OSError;
+  }
+}
+
+}  // namespace
+
+void raiseSystemError(const Value& filename, const Value& filename2) {
+  const int code = errno;
+  if (code == EINTR && takeInterrupt()) throw Error{ErrorKind::KeyboardInterrupt, {}, {}};
+  const Value number = Value::ofInt(code);
+  const Value text = decodeLeniently(std::strerror(code));
+  raiseWith(kindOf(code), {number, text},
+            {{"errno", number}, {"strerror", text}, {"filename", filename}, {"filename2", filename2}});
+}
+
+}  // namespace taper::rt
