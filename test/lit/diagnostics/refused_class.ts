@@ -11,7 +11,8 @@ class Lenient(Enum):
 
 
 class Short:
-    __repr__ = lambda self: "short"  # CHECK: [[#@LINE]]:5: {{e}}rror: a function stored in a class variable
+    def __del__(self):  # CHECK: [[#@LINE]]:9: {{e}}rror: defining '__del__' is not supported
+        pass
 
 
 print(Lenient.A, Lenient(5), Lenient["A"].name, Lenient.A.upper(), list(Lenient), Short())
