@@ -38,7 +38,7 @@ def _select(folders, pattern):
     return [os.path.join(folder, name) for folder in folders for name in _entries(folder) if matcher.fullmatch(name)]
 
 
-class PurePosixPath(os.PathLike):
+class PurePosixPath:
     _text: str
 
     def __init__(self, *segments):

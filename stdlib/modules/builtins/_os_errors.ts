@@ -1,12 +1,27 @@
 """The exceptions that have fields: those of the operating system and of the codecs."""
 
 
+def _class_for(code):
+    classes = {
+        1: PermissionError, 2: FileNotFoundError, 3: ProcessLookupError, 4: InterruptedError, 10: ChildProcessError,
+        11: BlockingIOError, 13: PermissionError, 17: FileExistsError, 20: NotADirectoryError, 21: IsADirectoryError,
+        32: BrokenPipeError, 103: ConnectionAbortedError, 104: ConnectionResetError, 110: TimeoutError,
+        111: ConnectionRefusedError,
+    }
+    return classes.get(code, OSError) if isinstance(code, int) else OSError
+
+
 class OSError(Exception):
     # Native code makes these without calling __init__, and fills the slots by name.
-    errno: object
-    strerror: object
-    filename: object
-    filename2: object
+    errno: object = None
+    strerror: object = None
+    filename: object = None
+    filename2: object = None
+
+    def __new__(cls, *args, **named):
+        if len(args) >= 2 and cls is OSError:
+            return object.__new__(_class_for(args[0]))
+        return object.__new__(cls)
 
     def __init__(self, *args):
         has_code = 2 <= len(args) <= 5

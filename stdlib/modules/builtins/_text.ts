@@ -25,7 +25,7 @@ class str:
     @staticmethod
     def _create_(object="", encoding: str | None = None, errors: str | None = None):
         if encoding is None and errors is None:
-            return _ops.value.str(object) if not isinstance(object, str) else object
+            return object if isinstance(object, str) and type(object) is str else _ops.value.str(object)
         return _ops.bytes.decode(object, encoding or "utf-8", errors or "strict")
 
     @staticmethod
@@ -41,7 +41,6 @@ class str:
     def __len__(self): return _ops.str.length(self)
     def __add__(self, other: str): return _ops.str.concat(self, other)
     def __mul__(self, times: int): return _ops.str.repeat(self, times)
-    def __mod__(self, arguments): return _ops.value.format_percent(self, arguments)
     def __eq__(self, other: str): return _ops.str.equal(self, other)
     def __lt__(self, other: str): return _ops.str.less(self, other)
     def __gt__(self, other: str): return _ops.str.less(other, self)
@@ -89,6 +88,14 @@ class str:
     def expandtabs(self, tabsize: int = 8): return _ops.str.expand_tabs(self, tabsize)
     def encode(self, encoding: str = "utf-8", errors: str = "strict"): return _ops.bytes.encode(self, encoding, errors)
     def format(self, /, *positional, **named): return _ops.str.format(self, positional, named)
+
+    def __mod__(self, arguments):
+        if hasattr(arguments, "__missing__"):
+            # Native code sees only the keys that a dictionary already has.
+            names = [part.partition(")")[0] for part in self.replace("%%", "").split("%(")[1:]]
+            if names:
+                return _ops.value.format_percent(self, {name: arguments[name] for name in names})
+        return _ops.value.format_percent(self, arguments)
 
     def format_map(self, mapping, /):
         return _ops.str.format(self, (), {name: mapping[name] for name in _ops.str.field_names(self)})

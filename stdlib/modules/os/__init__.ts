@@ -25,7 +25,7 @@ error = OSError
 
 
 class PathLike:
-    pass
+    _required_ = ("__fspath__",)
 
 
 def fspath(path):
@@ -142,7 +142,7 @@ def makedirs(name, mode: int = 0o777, exist_ok: bool = False):
             raise
 
 
-class DirEntry(PathLike):
+class DirEntry:
     name: str
     path: str
 
