@@ -1,4 +1,5 @@
 #include <cmath>
+#include <cstdlib>
 
 #include "ir/bind.h"
 #include "runtime/sequences.h"
@@ -44,6 +45,16 @@ double norm(const rt::List& coordinates) {
   return static_cast<double>(std::sqrt(squares));
 }
 
+// The digits have no sign and no prefix.
+double parseHexadecimal(std::string_view digits) {
+  const std::string text = fmt::format("0x{}", digits);
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (end != text.c_str() + text.size()) rt::raise(ErrorKind::ValueError, "invalid hexadecimal floating-point string");
+  if (std::isinf(value)) rt::raise(ErrorKind::OverflowError, "hexadecimal value too large to represent as a float");
+  return value;
+}
+
 }  // namespace
 
 void addMathBindings(ir::Registry& ops) {
@@ -69,10 +80,9 @@ void addMathBindings(ir::Registry& ops) {
   unary<std::atanh>(ops, "math.atanh(x: float) -> float");
   unary<std::erf>(ops, "math.erf(x: float) -> float");
   unary<std::erfc>(ops, "math.erfc(x: float) -> float");
-  unary<std::tgamma>(ops, "math.gamma(x: float) -> float");
-  unary<std::lgamma>(ops, "math.lgamma(x: float) -> float");
   unary<std::log>(ops, "math.log(x: float) -> float");
   binary<std::atan2>(ops, "math.atan2(x: float, y: float) -> float");
+  binary<std::hypot>(ops, "math.hypot(x: float, y: float) -> float");
   binary<std::pow>(ops, "math.pow(x: float, y: float) -> float");
   binary<std::fmod>(ops, "math.fmod(x: float, y: float) -> float");
   binary<std::remainder>(ops, "math.remainder(x: float, y: float) -> float");
@@ -84,6 +94,10 @@ void addMathBindings(ir::Registry& ops) {
     return checked(std::ldexp(x, static_cast<int>(std::clamp<ir::Int>(exponent, -10000, 10000))), x, x,
                    Infinity::Overflow);
   });
+  define(ops, "math.product_error(x: float, y: float) -> float", ir::kPure,
+         [](double x, double y) { return std::fma(x, y, -(x * y)); });
+  define(ops, "math.parse_hexadecimal(digits: str) -> float", ir::kRaises,
+         [](std::string_view digits) { return parseHexadecimal(digits); });
   define(ops, "math.exponent(x: float) -> int", ir::kPure,
          [](double x) { return x != 0 && std::isfinite(x) ? std::ilogb(x) + 1 : 0; });
 }

@@ -19,9 +19,11 @@ from ._statements import (
 from ._tables import *
 from ._tables import _get_or_missing
 from ._text import *
+from ._warnings import *
 
 # Naming these spares the programs that do not use them from parsing their files.
 from ._bytes import bytearray, bytes
+from ._complex import complex
 from ._os_errors import (
     BlockingIOError, BrokenPipeError, ChildProcessError, ConnectionAbortedError, ConnectionError,
     ConnectionRefusedError, ConnectionResetError, EnvironmentError, FileExistsError, FileNotFoundError, IOError,

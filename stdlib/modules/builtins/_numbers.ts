@@ -11,6 +11,8 @@ class int:
             return _ops.static.reject("int() can't convert {} with an explicit base", value)
         if hasattr(value, "__int__"):
             return value.__int__()
+        if hasattr(value, "__index__"):
+            return value.__index__()
         return _ops.static.reject("int() needs a string or a number, not {}", value)
 
     def __add__(self, other: int): return _ops.int.add(self, other)
@@ -40,6 +42,22 @@ class int:
     def __int__(self): return self
 
     __index__ = __pos__ = __floor__ = __ceil__ = __trunc__ = __int__
+
+    @property
+    def real(self): return +self
+
+    @property
+    def imag(self): return 0
+
+    @property
+    def numerator(self): return +self
+
+    @property
+    def denominator(self): return 1
+
+    def conjugate(self): return +self
+    def as_integer_ratio(self): return +self, 1
+    def is_integer(self): return True
 
     def bit_length(self):
         return len(format(self, "b").lstrip("-0"))
@@ -86,6 +104,8 @@ class float:
             return _ops.float.parse(value)
         if hasattr(value, "__float__"):
             return value.__float__()
+        if hasattr(value, "__index__"):
+            return value.__index__().__float__()
         return _ops.static.reject("float() needs a string or a number, not {}", value)
 
     def __add__(self, other: float): return _ops.float.add(self, other)
@@ -125,5 +145,36 @@ class float:
     def __round__(self, digits: int | None = None):
         return int(_ops.float.round_even(self)) if digits is None else _ops.float.round(self, digits)
 
-    def is_integer(self):
-        return self - _ops.float.floor(self) == 0.0
+    @property
+    def real(self): return self
+
+    @property
+    def imag(self): return 0.0
+
+    def conjugate(self): return self
+    def is_integer(self): return self - _ops.float.floor(self) == 0.0
+
+    def as_integer_ratio(self):
+        numerator, denominator = self, 1
+        while abs(numerator) < 1e999 and not numerator.is_integer():
+            numerator, denominator = numerator * 2.0, denominator * 2
+        return int(numerator), denominator
+
+    def hex(self):
+        if not abs(self) < 1e999:
+            return repr(self)
+        sign = "-" if _ops.math.copysign(1.0, self) < 0.0 else ""
+        if self == 0.0:
+            return sign + "0x0.0p+0"
+        exponent = max(_ops.math.exponent(self) - 1, -1022)
+        digits = format(int(_ops.math.ldexp(abs(self), 52 - exponent)), "014x")
+        return f"{sign}0x{digits[0]}.{digits[1:]}p{exponent:+}"
+
+    @staticmethod
+    def fromhex(text: str, /):
+        signed = text.strip().lower()
+        digits = signed[1:] if signed.startswith(("+", "-")) else signed
+        if digits in ("inf", "infinity", "nan"):
+            return float(signed)
+        size = _ops.math.parse_hexadecimal(digits.removeprefix("0x"))
+        return -size if signed.startswith("-") else size

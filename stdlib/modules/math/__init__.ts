@@ -1,4 +1,6 @@
 """Functions of real numbers. Each takes whatever has `__float__`, as a one-element tensor does."""
+from ._gamma import _gamma, _log_gamma
+from ._sums import _dot, _exact_sum
 
 pi = 3.141592653589793
 tau = 6.283185307179586
@@ -8,6 +10,8 @@ nan = _ops.float.parse("nan")
 
 
 def _real(x):
+    if not hasattr(x, "__float__") and hasattr(x, "__index__"):
+        return float(x.__index__())
     if isinstance(x, str) or not hasattr(x, "__float__"):
         return _ops.static.reject("must be a real number, not {}", x)
     return x.__float__()
@@ -35,8 +39,8 @@ def acosh(x, /): return _ops.math.acosh(_real(x))
 def atanh(x, /): return _ops.math.atanh(_real(x))
 def erf(x, /): return _ops.math.erf(_real(x))
 def erfc(x, /): return _ops.math.erfc(_real(x))
-def gamma(x, /): return _ops.math.gamma(_real(x))
-def lgamma(x, /): return _ops.math.lgamma(_real(x))
+def gamma(x, /): return _gamma(_real(x))
+def lgamma(x, /): return _log_gamma(_real(x))
 def atan2(y, x, /): return _ops.math.atan2(_real(y), _real(x))
 def pow(x, y, /): return _ops.math.pow(_real(x), _real(y))
 def fmod(x, y, /): return _ops.math.fmod(_real(x), _real(y))
@@ -55,6 +59,7 @@ def ceil(x, /): return x.__ceil__() if hasattr(x, "__ceil__") else _real(x).__ce
 def trunc(x, /): return x.__trunc__()
 def hypot(*coordinates): return _ops.math.norm([_real(each) for each in coordinates])
 def dist(p, q, /): return _ops.math.norm([_real(a) - _real(b) for a, b in zip(p, q, strict=True)])
+def fsum(values, /): return _exact_sum(map(_real, values))
 def factorial(n: int, /): return perm(n, n)
 
 
@@ -82,41 +87,19 @@ def isclose(a, b, *, rel_tol: float = 1e-09, abs_tol: float = 0.0):
     return isfinite(a) and isfinite(b) and fabs(_real(a) - _real(b)) <= max(rel_tol * max(fabs(a), fabs(b)), abs_tol)
 
 
-def fsum(values, /):
-    # Shewchuk's algorithm: the partial sums do not overlap, so together they hold the total exactly.
-    partials = []
-    special = 0.0
-    for value in values:
-        carry = _real(value)
-        if not isfinite(carry):
-            if isinf(special) and special == -carry:
-                raise ValueError("-inf + inf in fsum")
-            special += carry
-            continue
-        kept = []
-        for partial in partials:
-            large, small = (carry, partial) if abs(carry) >= abs(partial) else (partial, carry)
-            carry = large + small
-            if isinf(carry):
-                raise OverflowError("intermediate overflow in fsum")
-            if small != carry - large:
-                kept.append(small - (carry - large))
-        partials = kept + [carry]
-    return special if special != 0.0 else _round_partials(partials)
+def ulp(x, /):
+    size = fabs(x)
+    if not isfinite(size):
+        return size
+    return ldexp(1.0, max(_ops.math.exponent(size) - 53, -1074) if size else -1074)
 
 
-def _round_partials(partials):
-    total = 0.0
-    while partials:
-        previous, small = total, partials.pop()
-        total = previous + small
-        error = small - (total - previous)
-        if error != 0.0:
-            # A tie was rounded to even, but what remains says that it was no tie.
-            if partials and (partials[-1] < 0.0) == (error < 0.0) and (total + 2.0 * error) - total == 2.0 * error:
-                return total + 2.0 * error
-            break
-    return total
+def sumprod(p, q, /):
+    left, right = list(p), list(q)
+    pairs = zip(left, right, strict=True)
+    if _ops.static.holds_floats(left) or _ops.static.holds_floats(right):
+        return _dot((_real(a), _real(b)) for a, b in pairs)
+    return sum([a * b for a, b in pairs])
 
 
 def prod(values, /, *, start=1):
