@@ -39,12 +39,12 @@ std::string listFunctions(std::span<ir::Function* const> functions, const ListOp
 std::string listIrText(const Source& source, const ListOptions& options) {
   if (options.stage < Stage::Ir || !options.entry.empty())
     misused("a .tir file has no syntax tree, inferred types or entry to specialise");
-  const lang::SourceFile file(source.path, api::readSource(source.path));
+  const lang::SourceFile file(source.path, api::readSource(source));
   lang::Diagnostics diagnostics;
   ir::Module module;
   const std::vector<ir::Function*> functions = ir::parse(file, module, diagnostics);
   for (const ir::Function* function : functions) ir::verify(*function, diagnostics);
-  api::requireNoErrors(diagnostics);
+  api::requireNoErrors(diagnostics, options.colour);
   return listFunctions(functions, options);
 }
 
@@ -63,7 +63,7 @@ std::string listEntry(frontend::Program& program, const ListOptions& options) {
   for (const std::string& input : options.inputs) tags.push_back(arguments.emplace_back(parseInput(input)).tag());
   lang::Diagnostics diagnostics;
   ir::Function* entry = program.entry(options.entry, tags, diagnostics);
-  api::requireNoErrors(diagnostics);
+  api::requireNoErrors(diagnostics, options.colour);
 
   jit::Optimiser linker(program.linker(), true);
   interpreter::Machine machine(linker);
@@ -89,15 +89,15 @@ std::string listProgram(const Source& source, const ListOptions& options) {
     misused("an entry or a pass has no effect on the syntax tree or the types");
   if (source.path.ends_with(".tir")) return listIrText(source, options);
   if (options.stage == Stage::Ast) {
-    const lang::SourceFile file(source.path, api::readSource(source.path));
+    const lang::SourceFile file(source.path, api::readSource(source));
     lang::Diagnostics diagnostics;
     const lang::Tree tree = lang::parse(file, diagnostics);
-    api::requireNoErrors(diagnostics);
+    api::requireNoErrors(diagnostics, options.colour);
     return lang::dump(tree.body);
   }
   if (options.stage >= Stage::Loops && options.entry.empty())
     misused("kernels are compiled for given inputs, so name an entry and its inputs");
-  const std::unique_ptr<frontend::Program> program = api::load(source);
+  const std::unique_ptr<frontend::Program> program = api::load(source, options.colour);
   if (!options.entry.empty()) return listEntry(*program, options);
   if (options.stage == Stage::Types) return program->describeTypes();
 

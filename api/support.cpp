@@ -15,6 +15,8 @@ namespace {
 // Only the pages that are touched take memory.
 constexpr std::size_t kStackBytes = std::size_t{512} << 20U;
 
+}  // namespace
+
 Outcome callCatching(const std::function<Outcome()>& body) {
   try {
     stdlib::addNativeBindings();
@@ -32,8 +34,6 @@ Outcome callCatching(const std::function<Outcome()>& body) {
     return {1, "", fmt::format("internal error in Taper: {}\n", error.what())};
   }
 }
-
-}  // namespace
 
 Outcome protectedCall(const std::function<Outcome()>& body) {
   // The waiting thread blocks Ctrl-C, so that it is the working one that a signal wakes from a sleep.
@@ -61,23 +61,26 @@ Outcome protectedCall(const std::function<Outcome()>& body) {
   return outcome;
 }
 
-std::string readSource(const std::string& path) {
+frontend::Options optionsFor(const Source& source, bool strict) {
+  return {stdlib::findSource, stdlib::moduleNames(), source.importPaths, strict};
+}
+
+std::string readSource(const Source& source) {
   std::string problem;
-  std::optional<std::string> bytes = lang::readFile(path, problem);
-  if (!bytes) throw Failure{fmt::format("error: cannot read '{}': {}\n", path, problem)};
+  std::optional<std::string> bytes = source.text ? source.text : lang::readFile(source.path, problem);
+  if (!bytes) throw Failure{fmt::format("error: cannot read '{}': {}\n", source.path, problem)};
   return std::move(*bytes);
 }
 
-void requireNoErrors(const lang::Diagnostics& diagnostics) {
-  if (!diagnostics.empty()) throw Failure{diagnostics.render()};
+void requireNoErrors(const lang::Diagnostics& diagnostics, bool colour) {
+  if (!diagnostics.empty()) throw Failure{diagnostics.render(colour)};
 }
 
-std::unique_ptr<frontend::Program> load(const Source& source, bool strict) {
-  auto program = std::make_unique<frontend::Program>(
-      frontend::Options{stdlib::findSource, stdlib::moduleNames(), source.importPaths, strict});
+std::unique_ptr<frontend::Program> load(const Source& source, bool colour) {
+  auto program = std::make_unique<frontend::Program>(optionsFor(source));
   lang::Diagnostics diagnostics;
-  program->load(source.path, readSource(source.path), diagnostics);
-  requireNoErrors(diagnostics);
+  program->load(source.path, readSource(source), diagnostics);
+  requireNoErrors(diagnostics, colour);
   return program;
 }
 

@@ -19,9 +19,14 @@ struct Failure {
 // becomes an Outcome.
 Outcome protectedCall(const std::function<Outcome()>& body);
 
+// The same, on this thread.
+Outcome callCatching(const std::function<Outcome()>& body);
+
+frontend::Options optionsFor(const Source& source, bool strict = false);
+
 // Each throws Failure.
-std::string readSource(const std::string& path);
-void requireNoErrors(const lang::Diagnostics& diagnostics);
-std::unique_ptr<frontend::Program> load(const Source& source, bool strict = false);
+std::string readSource(const Source& source);
+void requireNoErrors(const lang::Diagnostics& diagnostics, bool colour);
+std::unique_ptr<frontend::Program> load(const Source& source, bool colour);
 
 }  // namespace taper::api

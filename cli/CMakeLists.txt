@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
-add_executable(taper main.cpp)
-target_link_libraries(taper PRIVATE taper_api CLI11::CLI11)
+add_executable(taper main.cpp input.cpp process.cpp repl.cpp)
+target_include_directories(taper PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(taper PRIVATE taper_api CLI11::CLI11 edit)
 
 # At a fixed address, LLVM's tables need no relocating at each start.
 if(NOT TAPER_SANITIZE)

@@ -1,20 +1,26 @@
 // The `taper` command.
 #include <CLI/CLI.hpp>
-#include <csignal>
 #include <cstdio>
 
-#include "taper/taper.h"
+#include "cli/process.h"
+#include "cli/repl.h"
 
 namespace {
 
+using taper::cli::report;
+
 constexpr int kUsageStatus = 2;
+
+void addImportPaths(CLI::App& command, taper::Source& source) {
+  command.add_option("-I", source.importPaths, "Also look for modules in this folder")
+      ->type_name("FOLDER")
+      ->allow_extra_args(false);
+}
 
 CLI::App& addCommand(CLI::App& app, const std::string& name, const std::string& description, taper::Source& source) {
   CLI::App& command = *app.add_subcommand(name, description);
   command.add_option("FILE", source.path, "The program")->required()->type_name("");
-  command.add_option("-I", source.importPaths, "Also look for modules in this folder")
-      ->type_name("FOLDER")
-      ->allow_extra_args(false);
+  addImportPaths(command, source);
   return command;
 }
 
@@ -31,16 +37,27 @@ void addChoice(CLI::App& command, const std::string& flag, Enum& target, const s
       ->take_last();
 }
 
-// What follows `run FILE` is the program's, except for Taper's own flags directly after it. `--` ends those.
+void addRunOptions(CLI::App& command, taper::RunOptions& options, bool& isInteractive) {
+  addChoice(command, "--jit", options.jit, {"off", "auto", "eager"},
+            "Compile nothing, what is hot (the default), or everything");
+  command.add_flag("--jit-stats", options.statistics, "At the end, print how much was compiled and run");
+  command.add_flag("--verify", options.verify, "Verify the IR after every pass");
+  command.add_flag("-i", isInteractive, "Go on at the prompt afterwards");
+}
+
+// What follows `run FILE` or `-c CODE` is the program's, except for Taper's own flags directly after it. `--` ends
+// those.
 std::vector<std::string> takeProgramArguments(std::vector<std::string>& words) {
-  if (words.empty() || words.front() != "run") return {};
-  auto word = words.begin() + 1;
+  auto word = words.begin();
   const auto skipFlags = [&](bool any) {
-    for (; word != words.end() && (any ? word->starts_with('-') : word->starts_with("--jit")); ++word) {
+    for (; word != words.end() && (any ? word->starts_with('-') && *word != "-c" : word->starts_with("--jit"));
+         ++word) {
       if ((*word == "-I" || *word == "--jit") && word + 1 != words.end()) ++word;
     }
   };
   skipFlags(true);
+  if (word == words.end() || (*word != "run" && *word != "-c")) return {};
+  if (*word++ == "run") skipFlags(true);
   if (word != words.end()) ++word;
   skipFlags(false);
   std::vector<std::string> arguments(word != words.end() && *word == "--" ? word + 1 : word, words.end());
@@ -48,45 +65,33 @@ std::vector<std::string> takeProgramArguments(std::vector<std::string>& words) {
   return arguments;
 }
 
-// The first Ctrl-C raises KeyboardInterrupt. One that comes while that is still pending ends the process.
-void handleSignals() {
-  struct sigaction action{};
-  action.sa_handler = [](int number) {
-    if (taper::interrupt()) return;
-    std::signal(number, SIG_DFL);
-    std::raise(number);
-  };
-  sigaction(SIGINT, &action, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
-}
-
-int report(const taper::Outcome& outcome) {
-  const bool written = std::fwrite(outcome.output.data(), 1, outcome.output.size(), stdout) == outcome.output.size() &&
-                       std::fflush(stdout) == 0;
-  std::fwrite(outcome.errors.data(), 1, outcome.errors.size(), stderr);
-  if (written || outcome.status != 0) return outcome.status;
-  std::perror("error: cannot write the output");
-  return 1;
-}
-
 int runCommand(std::vector<std::string> words) {
-  CLI::App app("Taper compiles and runs typed Python with tensors.", "taper");
+  CLI::App app("Taper compiles and runs typed Python with tensors. With no command it starts a prompt.", "taper");
   app.set_version_flag("--version", "taper " + std::string(taper::version()));
   app.require_subcommand(0, 1);
+  const bool colour = taper::cli::wantsColour();
   taper::Source source;
 
-  taper::RunOptions running{.arguments = takeProgramArguments(words)};
+  taper::RunOptions running{.arguments = takeProgramArguments(words), .colour = colour};
+  bool isInteractive = false;
+  const auto takeCode = [&](const std::string& code) { source.path = "<string>", source.text = code; };
+  app.add_option_function<std::string>("-c", takeCode, "Run this code. What follows it goes to sys.argv")
+      ->type_name("CODE");
+  addImportPaths(app, source);
+  addRunOptions(app, running, isInteractive);
   CLI::App& run = addCommand(app, "run", "Check a program, then run it. What follows FILE goes to sys.argv", source);
-  addChoice(run, "--jit", running.jit, {"off", "auto", "eager"},
-            "Compile nothing, what is hot (the default), or everything");
-  run.add_flag("--jit-stats", running.statistics, "At the end, print how much was compiled and run");
-  run.add_flag("--verify", running.verify, "Verify the IR after every pass");
+  addRunOptions(run, running, isInteractive);
 
-  bool strict = false;
-  CLI::App& check = addCommand(app, "check", "Report a program's errors without running it", source);
-  check.add_flag("--strict", strict, "Also report what may fail in code that is not fully annotated");
+  taper::CheckOptions checking{.colour = colour};
+  std::vector<std::string> paths;
+  CLI::App& check = *app.add_subcommand("check", "Report the errors in programs without running them");
+  check.add_option("FILE", paths, "The programs")->required()->type_name("");
+  addImportPaths(check, source);
+  check.add_flag("--strict", checking.strict, "Also report what may fail in code that is not fully annotated");
+  addChoice(check, "--format", checking.json, {"text", "json"},
+            "Print the errors for people (the default), or list them on standard output");
 
-  taper::ListOptions listing;
+  taper::ListOptions listing{.colour = colour};
   CLI::App& opt = addCommand(app, "opt", "Print a stage of compilation, from a program or from IR text (.tir)", source);
   addChoice(opt, "--emit", listing.stage, {"ast", "types", "ir", "bytecode", "loops", "llvm", "asm"},
             "The stage to print (the default is ir)");
@@ -104,14 +109,19 @@ int runCommand(std::vector<std::string> words) {
   try {
     std::ranges::reverse(words);
     app.parse(words);
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command (run, check or opt)");
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kUsageStatus;
   }
-  if (run) handleSignals();
-  return report(run     ? taper::run(source, running)
-                : check ? taper::check(source, strict)
-                        : taper::list(source, listing));
+  if (opt) return report(taper::list(source, listing));
+  if (check) {
+    std::vector<taper::Source> sources;
+    sources.reserve(paths.size());
+    for (const std::string& path : paths) sources.push_back({path, source.importPaths});
+    return report(taper::checkAll(sources, checking));
+  }
+  taper::cli::handleSignals();
+  return isInteractive || (!run && !source.text) ? taper::cli::runRepl(source, running)
+                                                 : report(taper::run(source, running));
 }
 
 }  // namespace

@@ -99,8 +99,9 @@ Operand Checker::callKnown(const Operand& callee, Arguments arguments) {
 }
 
 Operand Checker::callDefinition(Definition& function, const Arguments& arguments, const Operand* closure) {
-  if (const auto stop = blocked(arguments.positional)) return *stop;
   if (function.isIntrinsic && function.name == "__new__") return makeInstance(arguments);
+  if (const auto stop = blocked(arguments.positional); stop && (function.module->isLibrary() || !flow_.isReachable))
+    return *stop;
   resolveNames(function, modules_);
   std::optional<Operands> operands = bindArguments(function, arguments, closure);
   if (!operands) return erroneous();
@@ -110,12 +111,14 @@ Operand Checker::callDefinition(Definition& function, const Arguments& arguments
 }
 
 Operand Checker::callInstance(Definition& function, Operands operands) {
-  if (const auto stop = blocked(operands)) return *stop;
+  const auto stop = blocked(operands);
+  if (stop && (function.module->isLibrary() || !flow_.isReachable)) return *stop;
   std::vector<Type> signature;
   signature.reserve(operands.size());
   for (const Operand& operand : operands) signature.push_back(operand.type);
   Instance& callee = inference_.instantiate(function, std::move(signature), types_.context(instance_.context, node_));
   instance_.calls.push_back({&callee, span_, isQuiet_ || (isLibrary_ && flow_.isSpeculative)});
+  if (stop) return *stop;
   Type type = function.isGenerator ? callee.generator : types_.read(callee.result, &instance_);
   // A mistake in the callee does not hide those that its caller makes with the declared result.
   if (const Declared& declared = annotations_.resolve(function.returns); type.isError() && !declared.isOpen) {

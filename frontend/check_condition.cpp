@@ -41,7 +41,7 @@ Checker::Test Checker::testValue(const lang::Expr& expression) {
   Test outcome = narrow(expression, truthOf(value), types_.without(value.type, Tag::None), falseValues(value.type));
   // The library tests `*args` to choose between signatures, and only one of them need fit.
   if (value.type.is(Tag::Tuple) && !value.type.fixedTuple())
-    outcome.whenTrue.isSpeculative = outcome.whenFalse.isSpeculative = true;
+    outcome.speculate();
   outcome.value = value;
   return outcome;
 }
@@ -113,6 +113,7 @@ Checker::Test Checker::testComparison(const lang::Compare& comparison) {
   }
   Test outcome = narrow(subject, truthOf(answer), isNegated ? unequal : equal, isNegated ? equal : unequal);
   outcome.value = answer;
+  if (testsClass) outcome.speculate();
   const auto* listed = op >= CompareOp::In ? comparison.operands[1]->as<lang::Display>() : nullptr;
   if (!testsClass && (listed || op < CompareOp::In))
     excludeFrom(isNegated ? outcome.whenTrue : outcome.whenFalse, subject, value,
@@ -143,6 +144,7 @@ std::optional<Checker::Test> Checker::testCall(const lang::Call& call) {
     });
   }
   Test outcome = narrow(*call.arguments[0]->value, truth, split.yes, split.no);
+  outcome.speculate();
   outcome.whenFalse.isDoubtful = outcome.whenFalse.isDoubtful || (split.no.isDoubtful() && !value.type.isDoubtful());
   return outcome;
 }
@@ -175,7 +177,7 @@ bool Checker::isToldByTag(const Class& type) {
 Operand Checker::isInstance(const Operand& value, const Operand& classes, Split* split) {
   if (const auto stop = blocked(Operands{value, classes})) return *stop;
   std::vector<const Class*> wanted;
-  if (!knownClasses(classes.type, wanted)) return callLibrary("_is_instance", {value, classes});
+  if (!knownClasses(classes.type, wanted)) return truthOf(callLibrary("_is_instance", {value, classes}));
   for (const Class* type : wanted) {
     if (type->isTypedDict || (type->module->isLibrary() && type->module->name == "typing" && !type->isStructural()))
       return fail(rt::ErrorKind::TypeError, "isinstance() needs classes, and '{}' is only an annotation", type->name);

@@ -15,8 +15,8 @@ Checker::Checker(Inference& inference, Instance& instance)
       module_(definition_ ? definition_->module : &modules_.library("builtins")),
       annotations_(inference.annotations),
       writeCounts_(instance.namedVariables) {
-  isStrict_ = !isLibrary_ &&
-              (inference.options.strict || (isFullyAnnotated(*definition_) && !module_->file->path().ends_with(".py")));
+  isStrict_ = !isLibrary_ && (inference.options.strict || (isFullyAnnotated(*definition_) &&
+                                                           !definition_->node->span.file->path().ends_with(".py")));
 }
 
 void Checker::run() {

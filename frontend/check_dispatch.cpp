@@ -21,7 +21,17 @@ Operand Checker::quietly(const Action& action) {
 }
 
 Operand Checker::perform(const Operation& operation, Operands operands) {
-  if (const auto stop = blocked(operands)) return *stop;
+  if (const auto stop = blocked(operands)) {
+    // A mistake in an argument does not hide those in the user's function.
+    const Atom* callee =
+        operation.verb <= Verb::Method && stop->type.isError() ? operands.front().type.single() : nullptr;
+    const Module* home = !callee            ? nullptr
+                         : callee->function ? callee->function->module
+                         : callee->type     ? callee->type->module
+                                            : nullptr;
+    if (home && !home->isLibrary() && !isLibrary_) performOnKnown(operation, operands);
+    return *stop;
+  }
   if (!isQuiet_ && std::ranges::any_of(operands, &Type::isDoubtful, &Operand::type))
     return quietly([&] { return perform(operation, operands); });
   const std::span<Operand> dispatched = std::span(operands).first(operation.verb >= Verb::Binary ? 2 : 1);

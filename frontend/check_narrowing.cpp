@@ -73,12 +73,7 @@ Checker::Test Checker::narrow(const lang::Expr& subject, const Operand& truth, T
   if (!truth.type.hasValues()) return outcome;
   outcome.whenTrue.isReachable = outcome.whenTrue.isReachable && !whenTrue.isNever();
   outcome.whenFalse.isReachable = outcome.whenFalse.isReachable && !whenFalse.isNever();
-  if (toIr(whenTrue) != toIr(whenFalse) || whenTrue.atoms().size() != whenFalse.atoms().size() ||
-      whenTrue.is(Tag::Instance)) {
-    const bool splits = types_.doubt(whenTrue) != types_.doubt(whenFalse) && outcome.whenTrue.isReachable &&
-                        outcome.whenFalse.isReachable;
-    if (splits) outcome.whenTrue.isSpeculative = outcome.whenFalse.isSpeculative = true;
-  }
+  if (whenTrue != whenFalse) outcome.speculate();
   assume(outcome.whenTrue, subject, whenTrue);
   assume(outcome.whenFalse, subject, whenFalse);
   return outcome;

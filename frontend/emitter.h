@@ -21,6 +21,11 @@ class Emitter {
 
   // A condition, and what is known on each side of it.
   struct Test {
+    // For a test on types: if both sides can be reached, only some of the types take each.
+    void speculate() {
+      if (whenTrue.isReachable && whenFalse.isReachable) whenTrue.isSpeculative = whenFalse.isSpeculative = true;
+    }
+
     Operand truth;
     Flow whenTrue;
     Flow whenFalse;

@@ -138,6 +138,7 @@ void Inference::noteEscape(const Atom& atom) {
     for (auto& [name, symbol] : type->members) {
       if (Definition* method = modules.asDefinition(&symbol)) anticipate(*method);
       if (symbol.variable && symbol.role != Symbol::Role::Plain) types.write(symbol.variable->cell, types.any());
+      if (symbol.variable) types.escape(symbol.variable->cell.type);
     }
   }
   if (!atom.function || atom.function->module->isLibrary()) return;
@@ -197,8 +198,9 @@ void Inference::report(std::span<Instance* const> roots, lang::Diagnostics& diag
     if (instance->definition && !isUsers) continue;
 
     const auto add = [&](lang::Diagnostic error) {
-      const bool dependsOnCaller =
-          isUsers && called.file && !instance->arguments.empty() && !isFullyAnnotated(*instance->definition);
+      const bool dependsOnCaller = isUsers && called.file && !instance->arguments.empty() &&
+                                   std::ranges::none_of(instance->arguments, &Type::isError) &&
+                                   !isFullyAnnotated(*instance->definition);
       if (dependsOnCaller && instance->definition->kind != Definition::Kind::GeneratorExpression) {
         error.noteAt(called, "in this call of {}", describeSignature(*instance));
       }

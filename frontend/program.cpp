@@ -2,97 +2,95 @@
 
 #include <fmt/format.h>
 
-#include "frontend/inference.h"
 #include "frontend/lower.h"
+#include "frontend/program_state.h"
+#include "frontend/scopes.h"
 
 namespace taper::frontend {
+namespace {
 
 using rt::Tag;
 
-struct Program::State final : ir::Linker {
-  explicit State(Options given) : options(std::move(given)), inference(options, target) {}
-
-  ir::Function& declare(Instance& instance) {
-    if (instance.function) return *instance.function;
-    const Definition* definition = instance.definition;
-    const bool isModule = definition && definition->kind == Definition::Kind::Module;
-    ir::Function& function = target.addFunction(!definition         ? "dynamic"
-                                                : definition->owner ? definition->owner->name + "." + definition->name
-                                                                    : definition->name);
-    if (definition) function.displayName = isModule ? "<module>" : definition->name;
-    function.isLibrary = !definition || definition->module->isLibrary();
-    function.isGenerator = definition && definition->isGenerator;
-    function.result = function.isGenerator ? ir::Type::any() : toIr(instance.result.type);
-    instances[&function] = &instance;
-    return *(instance.function = &function);
+Type declaredType(Inference& inference, const Definition& function, const lang::Parameter& parameter) {
+  if (parameter.passing == lang::Passing::Keywords) return inference.types.of(Tag::Dict);
+  if (!parameter.annotation && function.owner && &parameter == function.parameters.front() &&
+      parameter.name == "self") {
+    // Only its callers know the receiver of a class that has subclasses, or is there to have them.
+    const auto derives = [&](const auto& entry) { return entry.second->base == function.owner; };
+    if (!function.owner->isAbstractBase && std::ranges::none_of(function.module->classes, derives))
+      return inference.types.instanceOf(*function.owner);
   }
+  const Type type = inference.annotations.exemplify(inference.annotations.resolve(parameter));
+  return parameter.passing == lang::Passing::Rest ? inference.types.variadicTuple(type) : type;
+}
 
-  void materialise(ir::Function& function) override {
-    if (!function.hasBody())
-      lower(*instances.at(&function), function, [this](Instance& callee) -> ir::Function& { return declare(callee); });
+// Each fully annotated function of a main .ts file is checked with its declared types, whether or not it is called.
+std::vector<Definition*> annotatedFunctions(const Module& module) {
+  std::vector<Definition*> functions;
+  for (const auto& [node, definition] : module.definitions) {
+    // Only its callers know the types of a closure's variables.
+    const bool hasContext = !definition->owner || !definition->owner->fault;
+    if (hasContext && !definition->isClosure() && isFullyAnnotated(*definition)) functions.push_back(definition);
   }
+  std::ranges::sort(functions, {}, [](const Definition* definition) { return definition->node->span.begin; });
+  return functions;
+}
 
-  ir::Function& resolve(const rt::Value& operation, std::span<const rt::DispatchKey> keys) override {
-    std::vector<Type> arguments;
-    for (const rt::DispatchKey key : keys) arguments.push_back(inference.typeOf(key));
-    Operation decoded = Operation::decode(operation);
-    Instance*& instance = operations[{decoded.verb, decoded.name, decoded.keywords, arguments}];
-    if (!instance) {
-      instance = &inference.instantiate(std::move(decoded), std::move(arguments));
-      inference.settle();
-    }
-    return declare(*instance);
-  }
+std::vector<Instance*> usersReachedFrom(Instance* root) {
+  std::vector<Instance*> found = Inference::reachable({&root, 1});
+  std::erase_if(found, [](const Instance* instance) { return instance->definition->module->isLibrary(); });
+  return found;
+}
 
-  rt::Class& exceptionClass(std::string_view name) override {
-    return *inference.modules.classNamed("builtins", name).runtime;
-  }
-  ir::Module& module() override { return target; }
+}  // namespace
 
-  // Each fully annotated function of a main .ts file is checked with its declared types, whether or not it is called.
-  void addAnnotatedRoots(std::vector<Instance*>& roots) {
-    std::vector<Definition*> functions;
-    for (const auto& [node, definition] : mainModule->definitions) {
-      if (definition->isStatic && isFullyAnnotated(*definition) && (!definition->owner || !definition->owner->fault))
-        functions.push_back(definition);
-    }
-    std::ranges::sort(functions, {}, [](const Definition* definition) { return definition->node->span.begin; });
-    for (Definition* function : functions) {
-      std::vector<Type> arguments;
-      for (const lang::Parameter* parameter : function->parameters)
-        arguments.push_back(declaredType(*function, *parameter));
-      roots.push_back(&inference.instantiate(*function, std::move(arguments), nullptr));
-    }
+ir::Function& Program::State::declare(Instance& instance) {
+  if (instance.function) return *instance.function;
+  const Definition* definition = instance.definition;
+  const bool isModule = definition && definition->kind == Definition::Kind::Module;
+  ir::Function& function = target.addFunction(!definition         ? "dynamic"
+                                              : definition->owner ? definition->owner->name + "." + definition->name
+                                                                  : definition->name);
+  if (definition) function.displayName = isModule ? "<module>" : definition->name;
+  function.isLibrary =
+      !definition || definition->module->isLibrary() || definition->kind == Definition::Kind::Initialiser;
+  function.isGenerator = definition && definition->isGenerator;
+  function.result = function.isGenerator ? ir::Type::any() : toIr(instance.result.type);
+  instances[&function] = &instance;
+  return *(instance.function = &function);
+}
+
+void Program::State::materialise(ir::Function& function) {
+  if (!function.hasBody())
+    lower(*instances.at(&function), function, [this](Instance& callee) -> ir::Function& { return declare(callee); });
+}
+
+ir::Function& Program::State::resolve(const rt::Value& operation, std::span<const rt::DispatchKey> keys) {
+  std::vector<Type> arguments;
+  for (const rt::DispatchKey key : keys) arguments.push_back(inference.typeOf(key));
+  Operation decoded = Operation::decode(operation);
+  Instance*& instance = operations[{decoded.verb, decoded.name, decoded.keywords, arguments}];
+  if (!instance) {
+    instance = &inference.instantiate(std::move(decoded), std::move(arguments));
     inference.settle();
   }
+  return declare(*instance);
+}
 
-  Type declaredType(const Definition& function, const lang::Parameter& parameter) {
-    if (!parameter.annotation) {
-      // Only its callers know the receiver of a class that has subclasses.
-      const auto derives = [&](const auto& entry) { return entry.second->base == function.owner; };
-      const bool isSelf = function.owner && &parameter == function.parameters.front() && parameter.name == "self" &&
-                          !function.owner->isAbstractBase && std::ranges::none_of(mainModule->classes, derives);
-      return isSelf ? inference.types.instanceOf(*function.owner) : inference.types.any();
-    }
-    const Type type = inference.annotations.exemplify(inference.annotations.resolve(parameter));
-    if (parameter.passing == lang::Passing::Keywords) return inference.types.of(Tag::Dict);
-    return parameter.passing == lang::Passing::Rest ? inference.types.variadicTuple(type) : type;
-  }
+Instance& Program::State::instantiateAsDeclared(Definition& function) {
+  resolveNames(function, inference.modules);
+  std::vector<Type> arguments;
+  if (function.isClosure()) arguments.push_back(inference.typeOf(function.value));
+  for (const lang::Parameter* parameter : function.parameters)
+    arguments.push_back(declaredType(inference, function, *parameter));
+  return inference.instantiate(function, std::move(arguments), nullptr);
+}
 
-  std::vector<Instance*> userInstances() const {
-    std::vector<Instance*> found = Inference::reachable({&topLevel, 1});
-    std::erase_if(found, [](const Instance* instance) { return instance->definition->module->isLibrary(); });
-    return found;
-  }
-
-  Options options;
-  ir::Module target;
-  Inference inference;
-  Module* mainModule = nullptr;
-  Instance* topLevel = nullptr;
-  std::unordered_map<const ir::Function*, Instance*> instances;
-  std::map<std::tuple<Operation::Verb, std::string, std::vector<std::string>, std::vector<Type>>, Instance*> operations;
-};
+std::vector<ir::Function*> Program::State::lowerUsers(Instance& root) {
+  std::vector<ir::Function*> functions;
+  for (Instance* instance : usersReachedFrom(&root)) materialise(*functions.emplace_back(&declare(*instance)));
+  return functions;
+}
 
 Program::Program(Options options) : state_(std::make_unique<State>(std::move(options))) {}
 
@@ -106,7 +104,9 @@ bool Program::load(const std::string& path, std::string_view bytes, lang::Diagno
   state_->topLevel = &inference.instantiate(*module.topLevel, {}, nullptr);
   inference.settle();
   std::vector<Instance*> roots{state_->topLevel};
-  if (!path.ends_with(".py")) state_->addAnnotatedRoots(roots);
+  for (Definition* function : path.ends_with(".py") ? std::vector<Definition*>() : annotatedFunctions(module))
+    roots.push_back(&state_->instantiateAsDeclared(*function));
+  inference.settle();
   inference.report(roots, diagnostics);
   return diagnostics.empty();
 }
@@ -127,17 +127,12 @@ rt::Value Program::mainModule() const { return state_->mainModule->topLevel->val
 
 ir::Linker& Program::linker() { return *state_; }
 
-std::vector<ir::Function*> Program::userFunctions() {
-  std::vector<ir::Function*> functions;
-  for (Instance* instance : state_->userInstances())
-    state_->materialise(*functions.emplace_back(&state_->declare(*instance)));
-  return functions;
-}
+std::vector<ir::Function*> Program::userFunctions() { return state_->lowerUsers(*state_->topLevel); }
 
 std::string Program::describeTypes() {
   Inference& inference = state_->inference;
   std::string out;
-  for (const Instance* instance : state_->userInstances()) {
+  for (const Instance* instance : usersReachedFrom(state_->topLevel)) {
     const Definition& definition = *instance->definition;
     const Type result = definition.isGenerator ? instance->generator : instance->result.type;
     out +=

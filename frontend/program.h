@@ -58,6 +58,7 @@ class Program {
   std::string describeTypes();
 
  private:
+  friend class Interactive;
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -36,13 +36,19 @@ std::size_t startOfCharacter(std::string_view text, std::size_t at) {
   return at;
 }
 
-void renderMessage(std::string& out, Span span, std::string_view severity, std::string_view text) {
+void renderMessage(std::string& out, Span span, bool isError, std::string_view text, bool colour) {
+  const auto paint = [colour](std::string_view style, std::string_view part) {
+    return colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, part) : std::string(part);
+  };
+  const std::string_view style = isError ? "1;31" : "1;36";
+  const std::string message =
+      fmt::format("{} {}\n", paint(style, isError ? "error:" : "note:"), isError ? paint("1", text) : text);
   if (!span.file) {
-    out += fmt::format("{}: {}\n", severity, text);
+    out += message;
     return;
   }
   const Position position = span.file->position(span.begin);
-  out += fmt::format("{}:{}:{}: {}: {}\n", span.file->path(), position.line, position.column, severity, text);
+  out += paint("1", fmt::format("{}:{}:{}:", span.file->path(), position.line, position.column)) + " " + message;
 
   std::string_view line = span.file->line(position.line);
   std::size_t start = span.begin - (line.data() - span.file->text().data());
@@ -56,7 +62,7 @@ void renderMessage(std::string& out, Span span, std::string_view severity, std::
     if ((byte & 0xC0) != 0x80) marker += byte == '\t' ? '\t' : ' ';
   }
   const std::size_t width = countCodePoints(line.substr(std::min(start, line.size()), span.end - span.begin));
-  marker += '^' + std::string(std::max<std::size_t>(width, 1) - 1, '~');
+  marker += paint(style, '^' + std::string(std::max<std::size_t>(width, 1) - 1, '~'));
   const std::string number = fmt::format("{:>5}", position.line);
   out += fmt::format("{} | {}\n{} | {}\n", number, line, std::string(number.size(), ' '), marker);
 }
@@ -76,7 +82,14 @@ Diagnostic& Diagnostic::suggest(std::string_view name, std::span<const std::stri
   return nearest ? note("did you mean '{}'?", *nearest) : *this;
 }
 
-std::string Diagnostics::render() const {
+std::string Diagnostic::render(bool colour) const {
+  std::string out;
+  renderMessage(out, span, true, text, colour);
+  for (const Note& note : notes) renderMessage(out, note.span, false, note.text, colour);
+  return out;
+}
+
+std::vector<const Diagnostic*> Diagnostics::sorted() const {
   const auto place = [](const Diagnostic* diagnostic) {
     const Span span = diagnostic->span;
     return std::tuple(span.file ? std::string_view(span.file->path()) : diagnostic->text, span.begin, span.end);
@@ -86,15 +99,16 @@ std::string Diagnostics::render() const {
   for (const Diagnostic& diagnostic : all_) sorted.push_back(&diagnostic);
   std::ranges::stable_sort(sorted, {}, place);
   sorted.erase(std::ranges::unique(sorted, {}, place).begin(), sorted.end());
+  return sorted;
+}
 
+std::string Diagnostics::render(bool colour) const {
+  const std::vector<const Diagnostic*> errors = sorted();
   std::string out;
-  for (std::size_t index = 0; index < std::min(sorted.size(), kMostErrorsShown); ++index) {
-    renderMessage(out, sorted[index]->span, "error", sorted[index]->text);
-    for (const Diagnostic::Note& note : sorted[index]->notes) renderMessage(out, note.span, "note", note.text);
-  }
-  if (sorted.size() > kMostErrorsShown) {
-    out += fmt::format("note: {} more errors are not shown\n", sorted.size() - kMostErrorsShown);
-  }
+  for (std::size_t index = 0; index < std::min(errors.size(), kMostErrorsShown); ++index)
+    out += errors[index]->render(colour);
+  if (errors.size() > kMostErrorsShown)
+    out += fmt::format("note: 'taper check' lists {} more errors\n", errors.size() - kMostErrorsShown);
   return out;
 }
 

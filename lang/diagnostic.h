@@ -32,6 +32,9 @@ struct Diagnostic {
   // Adds "did you mean ...?" if one of the candidates is a likely slip for `name`.
   Diagnostic& suggest(std::string_view name, std::span<const std::string> candidates);
 
+  // It and its notes, each with its line and a marker under the span.
+  std::string render(bool colour) const;
+
   Span span;
   std::string text;
   std::vector<Note> notes;
@@ -48,8 +51,8 @@ class Diagnostics {
   bool empty() const { return all_.empty(); }
   const std::deque<Diagnostic>& all() const { return all_; }
 
-  // In source order, one per place, each with its line and a marker under the span.
-  std::string render() const;
+  std::vector<const Diagnostic*> sorted() const;  // In source order, one per place.
+  std::string render(bool colour = false) const;  // The first hundred of those.
 
  private:
   std::deque<Diagnostic> all_;

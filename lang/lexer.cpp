@@ -11,11 +11,17 @@ namespace {
 constexpr std::size_t kDeepestBrackets = 200;
 constexpr std::size_t kDeepestIndent = 100;
 
-constexpr auto kKeywords =
-    std::to_array<Symbol>({"False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
-                           "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
-                           "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal", "not",
-                           "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield"});
+constexpr auto kKeywordTexts = std::to_array<std::string_view>(
+    {"False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
+     "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
+     "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal", "not",
+     "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield"});
+
+constexpr auto kKeywords = [] {
+  std::array<Symbol, kKeywordTexts.size()> symbols;
+  std::ranges::transform(kKeywordTexts, symbols.begin(), Symbol::of);
+  return symbols;
+}();
 
 // A line that starts with one of these cannot be inside brackets, so that is where an unclosed one is given up.
 constexpr auto kStatementStarts = std::to_array<Symbol>({"def", "class", "return", "import", "while", "try", "raise",
@@ -374,6 +380,8 @@ class Lexer {
 };
 
 }  // namespace
+
+std::span<const std::string_view> keywords() { return kKeywordTexts; }
 
 std::vector<Token> tokenize(Span text, Diagnostics& diagnostics) { return Lexer(text, diagnostics).run(); }
 

@@ -50,6 +50,8 @@ struct Token {
   TokenKind kind = TokenKind::End;
 };
 
+std::span<const std::string_view> keywords();
+
 // The last token is End, and every Indent has its Dedent.
 std::vector<Token> tokenize(Span text, Diagnostics& diagnostics);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,7 @@ std::string_view version();
 struct Source {
   std::string path;
   std::vector<std::string> importPaths;  // Searched after the file's own folder.
+  std::optional<std::string> text;       // If given, the file is not read.
 };
 
 // What a command line tool would exit with, and print.
@@ -34,12 +36,22 @@ struct RunOptions {
   Jit jit = Jit::Auto;
   bool verify = false;      // Verify the IR after every pass.
   bool statistics = false;  // Add a line about the compiled tier to `errors`.
+  bool colour = false;      // In compile errors, by ANSI codes.
 };
 
 Outcome run(const Source& source, const RunOptions& options = {});
 
 // If `strict`, what only may fail is reported everywhere in the user's code.
 Outcome check(const Source& source, bool strict = false);
+
+struct CheckOptions {
+  bool strict = false;
+  bool colour = false;
+  bool json = false;  // List the errors in `output`, as a JSON array.
+};
+
+// Checks each source as a main file, and lists every error once.
+Outcome checkAll(const std::vector<Source>& sources, const CheckOptions& options = {});
 
 enum class Stage : std::uint8_t { Ast, Types, Ir, Bytecode, Loops, Llvm, Assembly };
 
@@ -48,6 +60,7 @@ struct ListOptions {
   std::vector<std::string> passes;  // To run on the IR, in order.
   std::string entry;                // A function to specialise, without running it.
   std::vector<std::string> inputs;  // Its arguments: tensor types such as "float32[2,3]", or literals.
+  bool colour = false;
 };
 
 // The source may also be IR text, in a .tir file.

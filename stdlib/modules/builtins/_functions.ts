@@ -44,6 +44,13 @@ def _is_instance(value, classes):
     return issubclass(type(value), classes)
 
 
+def exit(code=None):
+    raise SystemExit(code)
+
+
+quit = exit
+
+
 def abs(value, /): return value.__abs__()
 def repr(value, /): return _ops.value.repr(value)
 def ascii(value, /): return _ops.value.ascii(value)

@@ -1,0 +1,184 @@
+#include "cli/input.h"
+
+#include <histedit.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <clocale>
+#include <cstdlib>
+#include <filesystem>
+
+namespace taper::cli {
+namespace {
+
+constexpr int kHistoryLines = 2000;
+
+// How long the rest of a paste, or of a pipe's writer's output, may take to arrive.
+constexpr int kPasteMilliseconds = 20;
+constexpr int kPipeMilliseconds = 250;
+
+// Reads byte by byte, so that what follows is still there for the program's own input().
+class PlainInput final : public Input {
+ public:
+  std::optional<std::string> readLine(const std::string& /*prompt*/) override {
+    std::string line;
+    for (char byte = 0; byte != '\n'; line += byte) {
+      const ssize_t count = read(STDIN_FILENO, &byte, 1);
+      if (count < 0 && errno == EINTR) throw Interrupted{};
+      if (count <= 0) return line.empty() ? std::nullopt : std::optional(line + "\n");
+    }
+    return line;
+  }
+
+  bool isTerminal() const override { return false; }
+};
+
+// Empty if there is nowhere to keep it.
+std::filesystem::path historyPath() {
+  if (const char* chosen = std::getenv("TAPER_HISTORY")) return chosen;
+  if (const char* state = std::getenv("XDG_STATE_HOME"); state && *state)
+    return std::filesystem::path(state) / "taper/history";
+  const char* home = std::getenv("HOME");
+  return home && *home ? std::filesystem::path(home) / ".local/state/taper/history" : "";
+}
+
+class Lines {
+ public:
+  explicit Lines(const std::filesystem::path& path) {
+    history(get(), &event_, H_SETSIZE, kHistoryLines);
+    history(get(), &event_, H_SETUNIQUE, 1);
+    if (!path.empty()) history(get(), &event_, H_LOAD, path.c_str());
+  }
+
+  History* get() const { return lines_.get(); }
+  void add(const std::string& line) { history(get(), &event_, H_ENTER, line.c_str()); }
+
+  // By a rename, so that a full disk cannot cut the file short.
+  void save(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored)) return;
+    std::filesystem::create_directories(path.parent_path(), ignored);
+    const std::string draft = path.string() + "." + std::to_string(getpid());
+    if (history(get(), &event_, H_SAVE, draft.c_str()) >= 0) std::filesystem::rename(draft, path, ignored);
+    std::filesystem::remove(draft, ignored);
+  }
+
+ private:
+  std::unique_ptr<History, void (*)(History*)> lines_{history_init(), history_end};
+  HistEvent event_{};
+};
+
+class Terminal final : public Input {
+ public:
+  explicit Terminal(Completer complete) : complete_(std::move(complete)) {
+    el_set(editor(), EL_CLIENTDATA, this);
+    el_set(editor(), EL_EDITOR, "emacs");
+    el_set(editor(), EL_PROMPT, +[](EditLine* editor) { return of(editor).prompt_.data(); });
+    el_set(editor(), EL_HIST, history, history_.get());
+    el_set(
+        editor(), EL_ADDFN, "taper-complete", "Complete a name, or indent",
+        +[](EditLine* editor, int) { return of(editor).onTab(); });
+    el_set(editor(), EL_BIND, "^I", "taper-complete", nullptr);
+    el_set(editor(), EL_BIND, "^R", "em-inc-search-prev", nullptr);
+    el_set(editor(), EL_BIND, "^W", "ed-delete-prev-word", nullptr);
+    el_set(editor(), EL_BIND, "\\e[3~", "ed-delete-next-char", nullptr);
+    el_source(editor(), nullptr);
+  }
+
+  std::optional<std::string> readLine(const std::string& prompt) override {
+    prompt_ = prompt;
+    el_resize(editor());
+    int count = 0;
+    errno = 0;
+    const char* text = el_gets(editor(), &count);
+    if (!text && errno == EINTR) {
+      el_reset(editor());
+      throw Interrupted{};
+    }
+    if (!text) return std::nullopt;
+    std::string line = text;
+    if (line.ends_with('\n')) line.pop_back();
+    if (line.find_first_not_of(" \t") != std::string::npos) remember(line);
+    return line + "\n";
+  }
+
+  bool isTerminal() const override { return true; }
+
+ private:
+  static Terminal& of(EditLine* editor) {
+    Terminal* terminal = nullptr;
+    el_get(editor, EL_CLIENTDATA, &terminal);
+    return *terminal;
+  }
+
+  // libedit takes its encoding from the locale, and source text is UTF-8 whatever that is.
+  static EditLine* openEditor() {
+    std::setlocale(LC_CTYPE, "C.UTF-8");
+    return el_init("taper", stdin, stdout, stderr);
+  }
+
+  EditLine* editor() const { return editor_.get(); }
+
+  // The file is read again each time, because another prompt may be adding to it too.
+  void remember(const std::string& line) {
+    history_.add(line);
+    if (path_.empty()) return;
+    Lines saved(path_);
+    saved.add(line);
+    saved.save(path_);
+  }
+
+  unsigned char insert(const std::string& text) const {
+    return el_insertstr(editor(), text.c_str()) == 0 ? CC_REFRESH : CC_ERROR;
+  }
+
+  unsigned char onTab() const {
+    const LineInfo& info = *el_line(editor());
+    const std::string line(info.buffer, info.cursor);
+    if (line.find_first_not_of(" \t") == std::string::npos) return insert("    ");
+    if (hasMore()) return insert("\t");
+    const std::vector<std::string> words = complete_(line);
+    if (words.empty()) return CC_ERROR;
+    const std::string& first = words.front();
+    auto common = static_cast<std::size_t>(std::ranges::mismatch(first, words.back()).in1 - first.begin());
+    while (common < first.size() && (first[common] & 0xC0) == 0x80) --common;
+    std::size_t typed = common;
+    while (!line.ends_with(first.substr(0, typed))) --typed;
+    if (typed < common) return insert(first.substr(typed, common - typed));
+    if (words.size() > 1) printColumns(words);
+    return words.size() > 1 ? CC_REDISPLAY : CC_NORM;
+  }
+
+  static void printColumns(const std::vector<std::string>& words) {
+    winsize size{};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    const std::size_t width = std::ranges::max(words, {}, &std::string::size).size() + 2;
+    const std::size_t columns = std::max<std::size_t>((size.ws_col != 0 ? size.ws_col : 80) / width, 1);
+    for (std::size_t index = 0; index < words.size(); ++index)
+      std::printf("%s%-*s", index % columns == 0 ? "\n" : "", static_cast<int>(width) - 1, words[index].c_str()),
+          std::putchar(' ');
+    std::putchar('\n');
+  }
+
+  Completer complete_;
+  std::string prompt_;
+  std::unique_ptr<EditLine, void (*)(EditLine*)> editor_{openEditor(), el_end};
+  std::filesystem::path path_ = historyPath();
+  Lines history_{path_};
+};
+
+}  // namespace
+
+std::unique_ptr<Input> Input::open(Completer complete) {
+  if (isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0) return std::make_unique<Terminal>(std::move(complete));
+  return std::make_unique<PlainInput>();
+}
+
+bool Input::hasMore() const {
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN, .revents = 0};
+  return poll(&input, 1, isTerminal() ? kPasteMilliseconds : kPipeMilliseconds) > 0;
+}
+
+}  // namespace taper::cli
