@@ -106,8 +106,13 @@ Declared Annotations::interpretNamed(Module& module, const lang::Expr& name, con
 
 Declared Annotations::interpretForm(Module& module, const Class& form, const lang::List<lang::Expr>& arguments) {
   if (form.name == "Any") return {.isOpen = true, .isAny = true};
+  if (form.name == "Final") {
+    Declared declared = arguments.empty() ? kOpen : resolve(arguments.front());
+    declared.isFinal = true;
+    return declared;
+  }
   if (arguments.empty()) return kOpen;
-  if (form.name == "Final" || form.name == "ClassVar" || form.name == "Annotated" || form.name.ends_with("Required"))
+  if (form.name == "ClassVar" || form.name == "Annotated" || form.name.ends_with("Required"))
     return resolve(arguments.front());
   if (form.name != "Union" && form.name != "Optional" && form.name != "Literal") return kOpen;
   Declared declared;

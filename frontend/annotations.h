@@ -19,8 +19,9 @@ struct Declared {
   // As in `x: float`, where an int becomes a float.
   bool widensInts() const { return !isOpen && names(rt::Tag::Float) && !names(rt::Tag::Int); }
 
-  bool isOpen = false;  // It admits everything: `object`, a type variable, or no annotation.
-  bool isAny = false;   // It is open, and what it is given is checked as the program runs.
+  bool isOpen = false;   // It admits everything: `object`, a type variable, or no annotation.
+  bool isAny = false;    // It is open, and what it is given is checked as the program runs.
+  bool isFinal = false;  // A function of the library has an instance for each constant that such a parameter is given.
   std::vector<Member> members;
   std::vector<std::string> literals;  // The reprs of a Literal's values.
   const lang::Expr* source = nullptr;

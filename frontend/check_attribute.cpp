@@ -249,6 +249,8 @@ Operand Checker::callMethod(const Operand& object, const std::string& name, Argu
         return *outcome;
     }
   }
+  if (member && first && isComparisonMethod(name) && declines(*member, *first))
+    return constant(rt::Value::notImplemented());
   if (member) return callMember(object, *member, std::move(arguments));
   if (name == "__contains__" && !modules_.hasAttribute(atom, name) && arguments.positional.size() == 1)
     return callLibrary("_contains", {object, *first});

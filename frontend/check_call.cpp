@@ -116,7 +116,16 @@ Operand Checker::callInstance(Definition& function, Operands operands) {
   std::vector<Type> signature;
   signature.reserve(operands.size());
   for (const Operand& operand : operands) signature.push_back(operand.type);
-  Instance& callee = inference_.instantiate(function, std::move(signature), types_.context(instance_.context, node_));
+  Constants constants;
+  bool lacksDetail = std::ranges::any_of(signature, &Type::isAny);
+  for (std::size_t index = 0; function.module->isLibrary() && index < function.parameters.size(); ++index) {
+    if (!annotations_.resolve(*function.parameters[index]).isFinal) continue;
+    const Operand& given = operands[index + (function.isClosure() ? 1 : 0)];
+    if (given.constant.isBound()) constants[index] = given.constant;
+    lacksDetail = lacksDetail || !given.constant.isBound();
+  }
+  Instance& callee = inference_.instantiate(function, std::move(signature), types_.context(instance_.context, node_),
+                                            std::move(constants));
   instance_.calls.push_back({&callee, span_, isQuiet_ || (isLibrary_ && flow_.isSpeculative)});
   if (stop) return *stop;
   Type type = function.isGenerator ? callee.generator : types_.read(callee.result, &instance_);
@@ -124,6 +133,10 @@ Operand Checker::callInstance(Definition& function, Operands operands) {
   if (const Declared& declared = annotations_.resolve(function.returns); type.isError() && !declared.isOpen) {
     type = annotations_.exemplify(declared);
   }
+  // The program knows which of the library's results it asked for, though the types do not.
+  if (lacksDetail && function.module->isLibrary() && !isLibrary_ &&
+      types_.variants(types_.without(type, Tag::None)).size() > 1)
+    type = types_.doubt(type);
   Step& step = add(Form::Call, std::move(operands));
   step.callee = &callee;
   return result(step, type);

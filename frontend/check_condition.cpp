@@ -40,8 +40,7 @@ Checker::Test Checker::testValue(const lang::Expr& expression) {
   const Operand value = check(expression);
   Test outcome = narrow(expression, truthOf(value), types_.without(value.type, Tag::None), falseValues(value.type));
   // The library tests `*args` to choose between signatures, and only one of them need fit.
-  if (value.type.is(Tag::Tuple) && !value.type.fixedTuple())
-    outcome.speculate();
+  if (value.type.is(Tag::Tuple) && !value.type.fixedTuple()) outcome.speculate();
   outcome.value = value;
   return outcome;
 }
@@ -210,7 +209,7 @@ Operand Checker::isInstance(const Operand& value, const Operand& classes, Split*
     return truth;
   }
   if (wanted.front()->isStructural())
-    return cast(perform({Verb::Intrinsic, "conforms"}, {value, classes}), types_.of(Tag::Bool));
+    return cast(perform({Verb::Relation, "conforms"}, {value, classes}), types_.of(Tag::Bool));
   return primitive("type.derives", {classOf(value), classes});
 }
 

@@ -34,7 +34,7 @@ Operand Checker::perform(const Operation& operation, Operands operands) {
   }
   if (!isQuiet_ && std::ranges::any_of(operands, &Type::isDoubtful, &Operand::type))
     return quietly([&] { return perform(operation, operands); });
-  const std::span<Operand> dispatched = std::span(operands).first(operation.verb >= Verb::Binary ? 2 : 1);
+  const std::span<Operand> dispatched = std::span(operands).first(operation.dispatchedOperands());
   std::size_t combinations = 1;
   for (const Operand& operand : dispatched)
     combinations *= operand.type.isAny() ? kWidestSwitch + 1 : types_.variants(operand.type).size();
@@ -72,6 +72,7 @@ Operand Checker::performOnKnown(const Operation& operation, const Operands& oper
     case Verb::InPlace: return binary(operation, subject, operands[1]);
     case Verb::Compare: return richCompare(operation.name, subject, operands[1]);
     case Verb::HasAttribute: return testAttribute(subject, operation.name);
+    case Verb::Relation: return testRelation(operation.name, subject, operands[1]);
     default: break;
   }
   const std::size_t firstKeyword = operands.size() - operation.keywords.size();

@@ -79,6 +79,7 @@ Operand Checker::callStatic(std::string_view name, const Operands& operands) {
   if (name == "get_named") return performNamed(Verb::Get, operands);
   if (name == "set_named") return performNamed(Verb::Set, operands);
   if (name == "store_named") return performNamed(Verb::Store, operands);
+  if (name == "has_instances_of") return perform({Verb::Relation, std::string(name)}, operands);
   if (name == "result") return generatorResult(first);
   if (name == "reject") {
     std::string message(rt::textOf(first.constant));
@@ -110,10 +111,6 @@ Operand Checker::intrinsicOnKnown(const std::string& name, const Operand& subjec
   if (name == "bind") return bindToHolder(subject, others.front());
   if (name == "allocate") return allocate(subject);
   if (name == "derive") return derive(subject, others.front());
-  if (name == "conforms") return boolean(modules_.isInstance(atom, *others.front().type.atoms().front().type));
-  if (name == "has_instances_of")
-    return boolean(
-        modules_.isInstance(types_.instanceOf(type).atoms().front(), *others.front().type.atoms().front().type));
   if (name == "is_structural") return boolean(type.isStructural());
   if (name == "base")
     return !type.base           ? none()
@@ -135,6 +132,16 @@ Operand Checker::intrinsicOnKnown(const std::string& name, const Operand& subjec
   if (name != "new") throw std::logic_error(fmt::format("no intrinsic named {}", name));
   arguments.positional.insert(arguments.positional.begin(), subject);
   return makeInstance(std::move(arguments));
+}
+
+// Whether a value "conforms" to a class, or whether a class "has_instances_of" another.
+Operand Checker::testRelation(const std::string& name, const Operand& subject, const Operand& wanted) {
+  const Atom& atom = subject.type.atoms().front();
+  if (!wanted.type.is(Tag::Class) || (name != "conforms" && atom.tag != Tag::Class))
+    return fail(ErrorKind::TypeError, "expected a class, not {}",
+                describe((wanted.type.is(Tag::Class) ? subject : wanted).type));
+  return boolean(modules_.isInstance(name == "conforms" ? atom : types_.instanceOf(*atom.type).atoms().front(),
+                                     *wanted.type.atoms().front().type));
 }
 
 // The classes that a function's first annotated parameter admits.

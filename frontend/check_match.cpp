@@ -97,8 +97,8 @@ class Checker::Matcher {
     const std::int64_t star =
         std::ranges::find(pattern.parts, PatternKind::Star, &Pattern::form) - pattern.parts.begin();
     const Operand length = checker_.callIntrinsic("len", {sequence});
-    require(checker_.compare(star < count ? lang::CompareOp::GreaterEqual : lang::CompareOp::Equal, length,
-                             checker_.integer(star < count ? count - 1 : count)));
+    require(checker_.truthOf(checker_.compare(star < count ? lang::CompareOp::GreaterEqual : lang::CompareOp::Equal,
+                                              length, checker_.integer(star < count ? count - 1 : count))));
     if (!checker_.flow_.isReachable) return {{}, value.type};
 
     std::vector<std::pair<std::int64_t, Type>> refutable;

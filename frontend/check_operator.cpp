@@ -2,6 +2,7 @@
 // other operand also stands for returning NotImplemented when the operand does not fit.
 #include "frontend/checker.h"
 #include "runtime/compare.h"
+#include "runtime/str.h"
 
 namespace taper::frontend {
 namespace {
@@ -65,6 +66,8 @@ Operand Checker::compare(CompareOp op, const Operand& left, const Operand& right
   if (op < CompareOp::Is) return perform({Verb::Compare, std::string(spelling(op))}, {left, right});
   if (op == CompareOp::IsNot || op == CompareOp::NotIn)
     return invert(compare(op == CompareOp::IsNot ? CompareOp::Is : CompareOp::In, left, right));
+  if (op == CompareOp::In && isLibrary_ && left.constant.is(Tag::Str) && right.constant.is(Tag::Str))
+    return boolean(rt::textOf(right.constant).find(rt::textOf(left.constant)) != std::string_view::npos);
   if (op == CompareOp::In) return truthOf(method("__contains__", {right, left}));
   if (const auto stop = blocked(Operands{left, right})) return *stop;
   if (right.type.is(Tag::None)) return isA(left, Tag::None);
@@ -76,15 +79,26 @@ Operand Checker::compare(CompareOp op, const Operand& left, const Operand& right
   return emit("value.same", {left, right}, Tag::Bool);
 }
 
+// Whether the member is an operator method of the library whose annotation does not admit the operand.
+bool Checker::declines(const Symbol& member, const Operand& other) {
+  const Definition* function = modules_.asDefinition(&member);
+  if (!function || !function->module->isLibrary() || other.type.isAny()) return false;
+  const Declared& declared = annotations_.resolve(function->parameters[1]->annotation);
+  return std::ranges::none_of(other.type.atoms(),
+                              [&](const Atom& atom) { return annotations_.admits(declared, atom, &instance_); });
+}
+
+bool Checker::isComparisonMethod(std::string_view name) {
+  return std::ranges::any_of(kProtocols, [&](const Protocol& protocol) {
+    return !protocol.reflected.empty() && name.size() == 6 && name.starts_with("__") &&
+           name.substr(2, 2) == protocol.name && name.ends_with("__");
+  });
+}
+
 Operand Checker::tryOperator(const std::string& name, const Operand& self, const Operand& other,
                              const Action& otherwise) {
   const Symbol* member = modules_.member(modules_.classOf(self.type.atoms().front()), name);
-  const Definition* function = modules_.asDefinition(member);
-  if (!member) return otherwise();
-  if (function && function->module->isLibrary()) {
-    const Declared& declared = annotations_.resolve(function->parameters[1]->annotation);
-    if (!annotations_.admits(declared, other.type.atoms().front(), &instance_)) return otherwise();
-  }
+  if (!member || declines(*member, other)) return otherwise();
   const Operand outcome = callMember(self, *member, {{other}});
   // A built-in class's in-place operator returns the value that it was given, which an instance only wraps.
   if (name.starts_with("__i") && member->owner->isBuiltin() && outcome.type.hasValues() && self.type.is(Tag::Instance))

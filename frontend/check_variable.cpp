@@ -128,6 +128,8 @@ Operand Checker::readStorage(Variable& variable, Type type) {
 Operand Checker::readVariable(Variable& variable) {
   if (!flow_.isReachable) return {};
   const bool tracked = isTracked(variable);
+  if (const auto known = instance_.constants.find(variable.index); tracked && known != instance_.constants.end())
+    return constant(known->second);
   const bool isGlobal = variable.slot >= 0;
   const Type type = tracked    ? flow_[variable.index]
                     : isGlobal ? types_.read(variable.cell, &instance_)

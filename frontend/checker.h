@@ -222,6 +222,8 @@ class Checker : Emitter {
   Operand compare(lang::CompareOp op, const Operand& left, const Operand& right);
   Operand binary(const Operation& operation, const Operand& left, const Operand& right);
   Operand richCompare(const std::string& symbol, const Operand& left, const Operand& right);
+  bool declines(const Symbol& member, const Operand& other);
+  static bool isComparisonMethod(std::string_view name);
   Operand tryOperator(const std::string& name, const Operand& self, const Operand& other, const Action& otherwise);
   Operand tryBothWays(const std::string& name, const Operand& left, const std::string& reflection, const Operand& right,
                       bool rightFirst, const Action& otherwise);
@@ -300,6 +302,7 @@ class Checker : Emitter {
   Operand callIntrinsic(std::string_view name, const Operands& operands);
   Operand callStatic(std::string_view name, const Operands& operands);
   Operand intrinsicOnKnown(const std::string& name, const Operand& subject, Arguments arguments);
+  Operand testRelation(const std::string& name, const Operand& subject, const Operand& wanted);
   Operand performNamed(Verb verb, Operands operands);
   bool holdsFloats(Type container);
   Operand firstAnnotation(const Definition* function);

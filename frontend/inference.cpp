@@ -7,6 +7,7 @@
 
 #include "frontend/checker.h"
 #include "frontend/scopes.h"
+#include "runtime/compare.h"
 #include "runtime/sequences.h"
 
 namespace taper::frontend {
@@ -21,6 +22,12 @@ constexpr std::size_t kMostSplitInstances = 64;
 constexpr std::size_t kMostInstances = 256;
 
 bool isLibrary(const Instance& instance) { return !instance.definition || instance.definition->module->isLibrary(); }
+
+bool areSame(const Constants& left, const Constants& right) {
+  return std::ranges::equal(left, right, [](const auto& one, const auto& other) {
+    return one.first == other.first && rt::equal(one.second, other.second);
+  });
+}
 
 // An error that a call of a library function is sure to meet.
 const lang::Diagnostic* certainError(const Instance& instance, std::unordered_set<const Instance*>& seen) {
@@ -67,7 +74,8 @@ bool Inference::suits(const Instance& instance, const Context* context, bool spl
   return instance.context == context || !splitsByCaller || !types.reaches(result, isOwn);
 }
 
-Instance& Inference::instantiate(Definition& definition, std::vector<Type> arguments, const Context* context) {
+Instance& Inference::instantiate(Definition& definition, std::vector<Type> arguments, const Context* context,
+                                 Constants constants) {
   resolveNames(definition, modules);
   std::size_t& count = instanceCounts_[{&definition, types.generation()}];
   const bool isCapped = !definition.module->isLibrary();
@@ -76,13 +84,15 @@ Instance& Inference::instantiate(Definition& definition, std::vector<Type> argum
   }
   std::vector<Instance*>& candidates = bySignature_[{&definition, arguments}];
   const bool splitsByCaller = !isCapped || count < kMostSplitInstances;
-  const auto found =
-      std::ranges::find_if(candidates, [&](const Instance* each) { return suits(*each, context, splitsByCaller); });
+  const auto found = std::ranges::find_if(candidates, [&](const Instance* each) {
+    return areSame(each->constants, constants) && suits(*each, context, splitsByCaller);
+  });
   Instance* instance = found == candidates.end() ? nullptr : *found;
   if (!instance) {
     ++count;
     instance = &instances_.emplace_back(Instance{.definition = &definition,
                                                  .arguments = std::move(arguments),
+                                                 .constants = std::move(constants),
                                                  .context = context,
                                                  .generation = types.generation()});
     if (definition.isGenerator)
@@ -138,7 +148,7 @@ void Inference::noteEscape(const Atom& atom) {
     for (auto& [name, symbol] : type->members) {
       if (Definition* method = modules.asDefinition(&symbol)) anticipate(*method);
       if (symbol.variable && symbol.role != Symbol::Role::Plain) types.write(symbol.variable->cell, types.any());
-      if (symbol.variable) types.escape(symbol.variable->cell.type);
+      if (symbol.variable && std::ranges::count(type->enumMembers, name) != 0) types.escape(symbol.variable->cell.type);
     }
   }
   if (!atom.function || atom.function->module->isLibrary()) return;

@@ -20,7 +20,8 @@ class Inference {
   Inference(const Options& options, ir::Module& target);
 
   // Checks the instance now if it can, so that its caller sees a result at once.
-  Instance& instantiate(Definition& definition, std::vector<Type> arguments, const Context* context);
+  Instance& instantiate(Definition& definition, std::vector<Type> arguments, const Context* context,
+                        Constants constants = {});
   Instance& instantiate(Operation operation, std::vector<Type> arguments);
 
   // Allows for calls that checked code does not make itself. Their errors are left to be raised.

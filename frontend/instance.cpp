@@ -10,7 +10,7 @@ namespace {
 
 constexpr auto kVerbs =
     std::to_array<std::string_view>({"call", "method", "get", "set", "store", "delete", "discard", "hasattr",
-                                     "intrinsic", "truth", "binary", "inplace", "compare"});
+                                     "intrinsic", "truth", "relation", "binary", "inplace", "compare"});
 
 }  // namespace
 

@@ -65,6 +65,7 @@ struct Operation {
     HasAttribute,
     Intrinsic,
     Truth,
+    Relation,  // An intrinsic of two operands.
     Binary,
     InPlace,
     Compare
@@ -74,10 +75,16 @@ struct Operation {
   static Operation decode(const rt::Value& attribute);
   rt::Value encode() const;
 
+  // How many of the first operands it needs to know the classes of.
+  std::size_t dispatchedOperands() const { return verb >= Verb::Relation ? 2 : 1; }
+
   Verb verb{};
   std::string name;                   // Of a method, attribute or intrinsic, or an operator's spelling.
   std::vector<std::string> keywords;  // Those of the last operands. "*" and "**" mark a tuple and a dictionary of more.
 };
+
+// The arguments that an instance knows the values of, by the index of their parameter.
+using Constants = std::map<std::size_t, rt::Value>;
 
 struct Instance {
   struct Call {
@@ -89,6 +96,7 @@ struct Instance {
   Definition* definition = nullptr;  // Null for the body of a dynamic operation.
   std::optional<Operation> operation;
   std::vector<Type> arguments;
+  Constants constants;
   const Context* context = nullptr;
   int generation = 0;
   Cell result;

@@ -141,11 +141,14 @@ std::optional<Place> Machine::placeOfCaller(std::int64_t depth) const {
   return std::nullopt;
 }
 
+// An exception may be on its way to a handler.
 void Machine::doChores() {
+  rt::Error pending = rt::takePending();
   while (std::exchange(rt::choresPending, false)) {
     for (const rt::Ref<Generator>& generator : std::exchange(dropped_, {})) generator->closeQuietly();
     rt::collectCyclesIfDue();
   }
+  rt::setPending(std::move(pending));
 }
 
 void Machine::finish() {

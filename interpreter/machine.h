@@ -42,8 +42,7 @@ class Machine final : public rt::Host {
   bool call(Code& code, std::span<const rt::Value> arguments, rt::Value* results) noexcept;
   rt::Value callSpecial(rt::SpecialMethod method, std::span<const rt::Value> arguments) override;
 
-  // Does what a `dynamic` node with this verb and name does. Throws rt::Error if that raises.
-  rt::Value perform(std::string_view verb, std::string_view name, std::span<const rt::Value> operands);
+  rt::Value perform(std::string_view verb, std::string_view name, std::span<const rt::Value> operands) override;
 
   // The pending exception, as an object.
   rt::Value takeException();

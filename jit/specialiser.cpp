@@ -24,7 +24,11 @@ constexpr int kDeepestCall = 64;
 
 // A special method is script code that a kernel would run for real, so here it is refused.
 struct NoScripts final : rt::Host {
-  Value callSpecial(rt::SpecialMethod /*method*/, std::span<const Value> /*arguments*/) override {
+  Value callSpecial(rt::SpecialMethod /*method*/, std::span<const Value> /*arguments*/) override { refuse(); }
+  Value perform(std::string_view /*verb*/, std::string_view /*name*/, std::span<const Value> /*operands*/) override {
+    refuse();
+  }
+  [[noreturn]] static void refuse() {
     rt::raise(rt::ErrorKind::SystemError, "scripts do not run during specialisation");
   }
 };

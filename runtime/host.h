@@ -15,6 +15,9 @@ class Host {
 
   // Calls a method that the class of arguments[0] defines. Throws rt::Error if the script raises.
   virtual Value callSpecial(SpecialMethod method, std::span<const Value> arguments) = 0;
+
+  // Does what a `dynamic` node with this verb and name does. Throws rt::Error if the script raises.
+  virtual Value perform(std::string_view verb, std::string_view name, std::span<const Value> operands) = 0;
 };
 
 // Raises SystemError when no script is running.

@@ -21,8 +21,6 @@ foreach(mode off auto eager)
   add_test(NAME cases.${mode} COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/run-cases"
     "${CMAKE_CURRENT_SOURCE_DIR}/cases" "${PROJECT_SOURCE_DIR}/examples" --taper $<TARGET_FILE:taper>
     "--flags=--jit=${mode} --verify")
-  set_tests_properties(cases.${mode} PROPERTIES
-    ENVIRONMENT "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/known_leaks.txt")
 endforeach()
 
 # Each instruction set has a seed of its own.

@@ -6,7 +6,7 @@
 
 #include "runtime/error.h"
 #include "runtime/format.h"
-#include "runtime/objects.h"
+#include "runtime/host.h"
 #include "runtime/repr.h"
 #include "runtime/str.h"
 
@@ -103,18 +103,6 @@ Value itemOf(const Value& object, Text key) {
   raise(ErrorKind::TypeError, "a format string cannot index '{}' with [{}]", typeName(object), key);
 }
 
-// Properties are resolved at compile time, so only stored attributes can be named by a string.
-Value attributeOf(const Value& object, Text name) {
-  if (object.is(Tag::Instance)) {
-    const std::vector<std::string>& names = classOf(object).slots;
-    const auto found = std::ranges::find(names, name);
-    const Value slot = found == names.end() ? Value() : object.as<Instance>().slots()[found - names.begin()];
-    if (slot.isBound()) return slot;
-  }
-  raise(ErrorKind::AttributeError, "'{}' object has no stored attribute '{}'; an f-string can read the other kinds",
-        typeName(object), name);
-}
-
 Value follow(Value value, Text path) {
   while (!path.empty()) {
     const bool isAttribute = accept(path, '.');
@@ -123,7 +111,7 @@ Value follow(Value value, Text path) {
     const Text name = takeUntil(path, isAttribute ? ".[" : "]");
     if (name.empty()) raise(ErrorKind::ValueError, "Empty attribute in format string");
     if (!isAttribute) accept(path, ']');
-    value = isAttribute ? attributeOf(value, name) : itemOf(value, name);
+    value = isAttribute ? currentHost().perform("get", name, {&value, 1}) : itemOf(value, name);
   }
   return value;
 }

@@ -139,7 +139,8 @@ class Flag(Enum):
     def _missing_(cls, value):
         if not isinstance(value, int):
             return None
-        bits = value & cls._all_bits_() if value < 0 else +value
+        mask = (1 << cls._all_bits_().bit_length()) - 1 if cls._takes_any_bits_ else cls._all_bits_()
+        bits = value & mask if value < 0 else +value
         unknown = bits & ~cls._all_bits_()
         if unknown and not cls._takes_any_bits_:
             return None
@@ -170,7 +171,7 @@ class Flag(Enum):
             return _ops.static.reject("only a flag of the same class can be in {}, and this is {}", self, other)
         return other._value_ & self._value_ == other._value_
 
-    def __invert__(self): return type(self)(self._all_bits_() & ~self._value_)
+    def __invert__(self): return type(self)(~self._value_)
     def __bool__(self): return self._value_ != 0
     def __len__(self): return self._value_.bit_count()
     def __iter__(self): return iter([member for member in self._members_ if member._value_ & self._value_])

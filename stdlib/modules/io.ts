@@ -1,5 +1,6 @@
 """Streams of text and bytes, in files and in memory."""
 import os
+from typing import Final
 
 SEEK_SET = 0
 SEEK_CUR = 1
@@ -257,29 +258,14 @@ def _open_file(file, mode, buffering, closefd):
     return opened
 
 
-def _open_binary(file, mode: str = "rb", buffering: int = -1, encoding: str | None = None, errors: str | None = None,
-                 newline: str | None = None, closefd: int = True):
-    if encoding is not None or errors is not None or newline is not None:
-        raise ValueError("binary mode takes no encoding, errors or newline argument")
-    return _open_file(file, mode, buffering, closefd)
-
-
-def _open_text(file, mode: str = "r", buffering: int = -1, encoding: str | None = None, errors: str | None = None,
-               newline: str | None = None, closefd: int = True):
+def open(file, mode: Final[str] = "r", buffering: int = -1, encoding: str | None = None, errors: str | None = None,
+         newline: str | None = None, closefd: int = True):
     if "b" in mode:
-        raise ValueError("binary mode takes no encoding, errors or newline argument")
+        if encoding is not None or errors is not None or newline is not None:
+            raise ValueError("binary mode takes no encoding, errors or newline argument")
+        return _open_file(file, mode, buffering, closefd)
     if buffering == 0:
         raise ValueError("can't have unbuffered text I/O")
     opened = TextIOWrapper(_open_file(file, mode, buffering, closefd), encoding, errors, newline, buffering == 1)
     opened.mode = mode
     return opened
-
-
-def open(file, mode: str | None = None, buffering: int = -1, encoding: str | None = None, errors: str | None = None,
-         newline: str | None = None, closefd: int = True):
-    if mode is None or encoding is not None or errors is not None or newline is not None:
-        return _open_text(file, "r" if mode is None else mode, buffering, encoding, errors, newline, closefd)
-    # The types do not say which kind of file this is, so its uses are checked as they run.
-    if "b" in mode:
-        return _ops.static.forget(_open_binary(file, mode, buffering, closefd=closefd))
-    return _ops.static.forget(_open_text(file, mode, buffering, closefd=closefd))

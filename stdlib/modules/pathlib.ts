@@ -3,6 +3,7 @@ import io
 import os
 import re
 from os.path import _common_length, _names
+from typing import Final
 
 
 def _translate(found):
@@ -166,23 +167,23 @@ class PosixPath(PurePosixPath):
             raise ValueError("relative path can't be expressed as a file URI")
         return "file://" + re.sub(rb"[^\w.~/-]", lambda found: b"%%%02X" % found[0][0], bytes(self)).decode()
 
-    def open(self, mode: str | None = None, buffering: int = -1, encoding=None, errors=None, newline=None):
+    def open(self, mode: Final[str] = "r", buffering: int = -1, encoding=None, errors=None, newline=None):
         return io.open(self._text, mode, buffering, encoding, errors, newline)
 
     def read_text(self, encoding=None, errors=None):
-        with io._open_text(self._text, "r", -1, encoding, errors) as file:
+        with io.open(self._text, "r", -1, encoding, errors) as file:
             return file.read()
 
     def write_text(self, data: str, encoding=None, errors=None, newline=None):
-        with io._open_text(self._text, "w", -1, encoding, errors, newline) as file:
+        with io.open(self._text, "w", -1, encoding, errors, newline) as file:
             return file.write(data)
 
     def read_bytes(self):
-        with io._open_binary(self._text, "rb") as file:
+        with io.open(self._text, "rb") as file:
             return file.read()
 
     def write_bytes(self, data: bytes | bytearray):
-        with io._open_binary(self._text, "wb") as file:
+        with io.open(self._text, "wb") as file:
             return file.write(data)
 
     def touch(self, mode: int = 0o666, exist_ok: bool = True):

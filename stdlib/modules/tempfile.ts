@@ -1,6 +1,7 @@
 """Temporary files and folders. Only their owner may read them, and dropping one removes it."""
 import io
 import os
+from typing import Final
 
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz012345"
 _MOST_ATTEMPTS = 1000
@@ -61,7 +62,7 @@ class TemporaryDirectory:
                 raise
 
 
-def TemporaryFile(mode: str = "w+b", buffering: int = -1, encoding=None, newline=None, suffix=None, prefix=None,
+def TemporaryFile(mode: Final[str] = "w+b", buffering: int = -1, encoding=None, newline=None, suffix=None, prefix=None,
                   dir=None, *, errors=None):
     descriptor, path = mkstemp(suffix, prefix, dir)
     os.remove(path)
@@ -77,7 +78,7 @@ class NamedTemporaryFile:
         descriptor, self.name = mkstemp(suffix, prefix, dir)
         self._removal = _ops.os.removal(self.name) if delete else None
         self._deletes_on_close = delete_on_close
-        self.file = io.open(descriptor, mode, buffering, encoding, errors, newline)
+        self.file = _ops.static.forget(io.open(descriptor, mode, buffering, encoding, errors, newline))
 
     def __enter__(self): return self
     def __exit__(self, *raised): self._finish(True)

@@ -71,7 +71,7 @@ def _matches(pattern: str | None, text: str, flags=0):
 
 def _action_for(text, category, module, line):
     for action, text_pattern, base, module_pattern, only_line in filters:
-        if _ops.type.derives(category, base) and only_line in (0, line):
+        if issubclass(category, base) and only_line in (0, line):
             if _matches(text_pattern, text, re.IGNORECASE) and _matches(module_pattern, module):
                 return action
     return "default"

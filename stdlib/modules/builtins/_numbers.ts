@@ -7,6 +7,8 @@ class int:
     def _create_(value=0, /, base: int | None = None):
         if isinstance(value, str):
             return _ops.int.parse(value, 10 if base is None else base)
+        if isinstance(value, (bytes, bytearray)):
+            return int(value.decode("latin-1"), base)
         if base is not None:
             return _ops.static.reject("int() can't convert {} with an explicit base", value)
         if hasattr(value, "__int__"):
@@ -102,6 +104,8 @@ class float:
     def _create_(value=0.0, /):
         if isinstance(value, str):
             return _ops.float.parse(value)
+        if isinstance(value, (bytes, bytearray)):
+            return float(value.decode("latin-1"))
         if hasattr(value, "__float__"):
             return value.__float__()
         if hasattr(value, "__index__"):

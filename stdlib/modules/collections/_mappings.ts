@@ -114,8 +114,13 @@ class UserDict(MutableMapping):
 
     def copy(self):
         result = _ops.value.copy(self)
+        result.data = {}
+        result.update(self)
+        return result
+
+    def __copy__(self):
+        result = _ops.value.copy(self)
         result.data = self.data.copy()
         return result
 
-    __copy__ = copy
     __or__ = _merged
