@@ -31,3 +31,6 @@ foreach(isa host avx2 sse2)
     --taper $<TARGET_FILE:taper> --seed ${seed} --programs 4)
   set_tests_properties(fuzz.${isa} PROPERTIES ENVIRONMENT "TAPER_MAX_ISA=${isa};OMP_WAIT_POLICY=passive")
 endforeach()
+
+add_test(NAME docs COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.py"
+  --taper $<TARGET_FILE:taper>)
