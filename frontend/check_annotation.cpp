@@ -58,7 +58,10 @@ Operand Checker::castAny(const Operand& value, Type expected) {
   const auto mayBeWrapped = [&](const Atom& atom) {
     return atom.tag <= Tag::Set && atom.tag != Tag::Tuple && !isToldByTag(modules_.classOf(atom));
   };
-  return cast(std::ranges::any_of(expected.atoms(), mayBeWrapped) ? underlying(value) : value, expected);
+  // The program knows which of several classes it is, and is not to blame for the others.
+  const bool isAmbiguous = types_.variants(types_.without(types_.without(expected, Tag::Bool), Tag::None)).size() > 1;
+  return cast(std::ranges::any_of(expected.atoms(), mayBeWrapped) ? underlying(value) : value,
+              isAmbiguous ? types_.doubt(expected) : expected);
 }
 
 // Where the user's own code passes a value that only may be wrong, it passes unchanged, as in Python.

@@ -11,6 +11,7 @@ constexpr auto kLeftOut = std::to_array<std::pair<std::string_view, std::string_
     {"compile", "all code is checked before the program runs"},
     {"globals", "variables are fixed before the program runs; a dict can hold values under names that vary"},
     {"locals", "variables are fixed before the program runs; a dict can hold values under names that vary"},
+    {"dir", "vars() gives an object's attributes"},
     {"aiter", "there is no async"},
     {"anext", "there is no async"},
     {"ExceptionGroup", "there is no except*"},

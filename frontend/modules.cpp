@@ -12,6 +12,10 @@
 namespace taper::frontend {
 namespace {
 
+// Python has these before it looks at any of the user's files.
+constexpr auto kLoadedAtStart =
+    std::to_array<std::string_view>({"abc", "builtins", "io", "itertools", "os", "sys", "time"});
+
 std::string parentOf(const std::string& name) {
   const std::size_t dot = name.rfind('.');
   return dot == std::string::npos ? "" : name.substr(0, dot);
@@ -82,6 +86,7 @@ std::optional<Modules::Source> Modules::findSource(const std::string& name, bool
     if (const auto text = options_.findStandardSource(stem + suffix))
       standard = Source{stem + suffix, std::string(*text), lang::Origin::Standard};
   }
+  if (standard && std::ranges::count(kLoadedAtStart, name) != 0) return standard;
   for (const std::string& folder : libraryOnly ? std::span<const std::string>() : std::span(folders_)) {
     for (const char* suffix : {"/__init__.ts", "/__init__.py", ".ts", ".py"}) {
       const std::string path = std::filesystem::path(folder) / (stem + suffix);

@@ -121,14 +121,23 @@ void addObjectOps(Registry& ops) {
            copy->documentation = documentation;
            return copy;
          });
-  define(ops, "function.documentation(of: function, own: str | None) -> str | None", kPure,
+  define(ops, "function.documentation(of: function, own: str | None) -> str | None", kReads,
          [](rt::Function& function, const Value& own) {
            return function.documentation.isBound() ? function.documentation : own;
          });
   define(ops, "function.capture(of: function, index: int) -> Any", kPure,
          [](rt::Function& function, Int index) { return slotAt(function.captures(), index); });
   define(ops, "function.id(of: function) -> int", kPure, [](rt::Function& function) { return function.id; });
-  define(ops, "function.name(of: function) -> str", kPure, [](rt::Function& function) { return function.name; });
+  define(ops, "function.describe(of: function, name: str, documentation: str | None) -> None", kRaises | kWorld,
+         [](rt::Function& function, const Value& name, const Value& documentation) {
+           // Every run of a `def` that captures nothing gives the same value.
+           if (function.captureCount == 0 || function.isMethod)
+             rt::raise(ErrorKind::AttributeError,
+                       "only a closure's name and docstring can be set; functools.wraps suits any function");
+           function.name = name;
+           function.documentation = documentation;
+         });
+  define(ops, "function.name(of: function) -> str", kReads, [](rt::Function& function) { return function.name; });
 }
 
 }  // namespace taper::ir

@@ -44,7 +44,7 @@ def _reported(problem, source):
 
 
 def _subject(string: str | bytes | bytearray):
-    return bytes(string) if isinstance(string, bytearray) else string
+    return _ops.static.unsure(bytes(string)) if isinstance(string, bytearray) else string
 
 
 def _clamped(offset, length):

@@ -103,6 +103,9 @@ class function:
     @property
     def __name__(self): return _ops.function.name(self)
 
+    @__name__.setter
+    def __name__(self, name: str): _ops.function.describe(self, name, self.__doc__)
+
     @property
     def __qualname__(self):
         defined = _ops.static.qualified_name(self)
@@ -113,6 +116,9 @@ class function:
 
     @property
     def __doc__(self): return _ops.static.doubt(_ops.function.documentation(self, _ops.static.documentation(self)))
+
+    @__doc__.setter
+    def __doc__(self, text: str | None): _ops.function.describe(self, self.__name__, text)
 
 
 class NoneType:

@@ -12,7 +12,18 @@ class Circle:
         return 2 * self.radius
 
 
+def logged(function):
+    def wrapper(*args):
+        return function(*args)
+
+    wrapper.__name__ = function.__name__
+    wrapper.__doc__ = function.__doc__
+    return wrapper
+
+
+@logged
 def first_line(path: str) -> str:
+    """Reads a line."""
     with open(path, "rb") as file:
         return file.readline().decode().strip()
 
@@ -25,4 +36,4 @@ with tempfile.TemporaryDirectory() as folder:
     for mode, content in [("w", "text\n"), ("ab", b"bytes\n")]:
         with open(path, mode) as file:
             file.write(content)
-    print(first_line(path))
+    print(first_line(path), first_line.__name__, first_line.__doc__)
