@@ -34,6 +34,7 @@ Engine::Engine(frontend::Program& program, const Source& source, const RunOption
 }
 
 Outcome Engine::run(ir::Function& function) {
+  hasExited_ = false;
   rt::Value result;
   Outcome outcome = machine_.call(machine_.codeOf(function), {}, &result) ? Outcome{} : afterException();
   machine_.doChores();

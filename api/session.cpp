@@ -52,10 +52,7 @@ class RunningSession final : public Session {
   }
 
   std::vector<std::string> completions(std::string_view line) override {
-    const auto isPart = [](unsigned char letter) {
-      return std::isalnum(letter) || letter == '_' || letter == '.' || letter >= 0x80;
-    };
-    const std::string_view dotted(std::find_if_not(line.rbegin(), line.rend(), isPart).base(), line.end());
+    const std::string_view dotted = lang::lastOperand(line);
     const std::string_view word = dotted.substr(dotted.rfind('.') + 1);
     std::vector<std::string> names;
     api::callCatching(
@@ -68,7 +65,7 @@ class RunningSession final : public Session {
     return names;
   }
 
-  bool hasExited() const override { return engine_.hasExited(); }
+  bool hasExited() const override { return hasExited_; }
   Outcome finish(int status) { return engine_.finish({status}); }
 
  private:
@@ -83,6 +80,7 @@ class RunningSession final : public Session {
       const auto start = std::chrono::steady_clock::now();
       const Outcome outcome = engine_.run(*input);
       elapsed_ = std::chrono::steady_clock::now() - start;
+      hasExited_ = echoes && engine_.hasExited();
       inputs_.conclude();
       return outcome;
     });
@@ -105,6 +103,8 @@ class RunningSession final : public Session {
       }
       return names;
     }
+    if (const std::size_t end = before.find(" import "); before.starts_with("from ") && end != std::string_view::npos)
+      return inputs_.namesIn(lang::lastOperand(before.substr(0, end)));
     if (dot != std::string_view::npos) return inspect(dotted.substr(0, dot)).attributes;
     names = inputs_.names();
     names.insert(names.end(), lang::keywords().begin(), lang::keywords().end());
@@ -116,6 +116,7 @@ class RunningSession final : public Session {
   api::Engine engine_;
   frontend::Interactive inputs_;
   std::chrono::duration<double> elapsed_{};
+  bool hasExited_ = false;
 };
 
 }  // namespace

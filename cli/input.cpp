@@ -8,12 +8,16 @@
 #include <algorithm>
 #include <clocale>
 #include <cstdlib>
+#include <cwchar>
 #include <filesystem>
+
+#include "cli/process.h"
 
 namespace taper::cli {
 namespace {
 
 constexpr int kHistoryLines = 2000;
+constexpr auto kInvalidCharacter = static_cast<std::size_t>(-1);
 
 // How long the rest of a paste, or of a pipe's writer's output, may take to arrive.
 constexpr int kPasteMilliseconds = 20;
@@ -25,9 +29,10 @@ class PlainInput final : public Input {
   std::optional<std::string> readLine(const std::string& /*prompt*/) override {
     std::string line;
     for (char byte = 0; byte != '\n'; line += byte) {
-      const ssize_t count = read(STDIN_FILENO, &byte, 1);
-      if (count < 0 && errno == EINTR) throw Interrupted{};
-      if (count <= 0) return line.empty() ? std::nullopt : std::optional(line + "\n");
+      while (const int signal = awaitInput()) {
+        if (signal == SIGINT) throw Interrupted{};
+      }
+      if (read(STDIN_FILENO, &byte, 1) <= 0) return line.empty() ? std::nullopt : std::optional(line + "\n");
     }
     return line;
   }
@@ -56,8 +61,10 @@ class Lines {
   void add(const std::string& line) { history(get(), &event_, H_ENTER, line.c_str()); }
 
   // By a rename, so that a full disk cannot cut the file short.
-  void save(const std::filesystem::path& path) {
+  void save(const std::filesystem::path& name) {
     std::error_code ignored;
+    const std::filesystem::path path = std::filesystem::weakly_canonical(name, ignored);
+    if (path.empty()) return;
     if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored)) return;
     std::filesystem::create_directories(path.parent_path(), ignored);
     const std::string draft = path.string() + "." + std::to_string(getpid());
@@ -76,6 +83,7 @@ class Terminal final : public Input {
     el_set(editor(), EL_CLIENTDATA, this);
     el_set(editor(), EL_EDITOR, "emacs");
     el_set(editor(), EL_PROMPT, +[](EditLine* editor) { return of(editor).prompt_.data(); });
+    el_set(editor(), EL_GETCFN, +[](EditLine* editor, wchar_t* key) { return of(editor).readKey(*key); });
     el_set(editor(), EL_HIST, history, history_.get());
     el_set(
         editor(), EL_ADDFN, "taper-complete", "Complete a name, or indent",
@@ -89,11 +97,13 @@ class Terminal final : public Input {
 
   std::optional<std::string> readLine(const std::string& prompt) override {
     prompt_ = prompt;
+    isInterrupted_ = false;
     el_resize(editor());
+    // libedit would show the prompt first, and keys that came in between would be echoed twice.
+    el_set(editor(), EL_PREP_TERM, 1);
     int count = 0;
-    errno = 0;
     const char* text = el_gets(editor(), &count);
-    if (!text && errno == EINTR) {
+    if (isInterrupted_) {
       el_reset(editor());
       throw Interrupted{};
     }
@@ -121,6 +131,32 @@ class Terminal final : public Input {
 
   EditLine* editor() const { return editor_.get(); }
 
+  // As libedit wants it: 1 for a key, 0 at the end of the input and -1 to abandon the line.
+  int readKey(wchar_t& key) {
+    for (std::mbstate_t state{}; !isInterrupted_;) {
+      if (const int signal = awaitInput()) {
+        onSignal(signal);
+        continue;
+      }
+      char byte = 0;
+      if (read(STDIN_FILENO, &byte, 1) <= 0) return 0;
+      const std::size_t length = std::mbrtowc(&key, &byte, 1, &state);
+      if (length <= 1) return 1;
+      if (length == kInvalidCharacter) state = {};
+    }
+    return -1;
+  }
+
+  void onSignal(int number) {
+    if (number == SIGINT) isInterrupted_ = true;
+    if (number == SIGWINCH) el_resize(editor());
+    if (number != SIGCONT) return;
+    // The shell has had the terminal since Ctrl-Z.
+    el_set(editor(), EL_PREP_TERM, 0);
+    el_set(editor(), EL_PREP_TERM, 1);
+    el_set(editor(), EL_REFRESH);
+  }
+
   // The file is read again each time, because another prompt may be adding to it too.
   void remember(const std::string& line) {
     history_.add(line);
@@ -137,8 +173,8 @@ class Terminal final : public Input {
   unsigned char onTab() const {
     const LineInfo& info = *el_line(editor());
     const std::string line(info.buffer, info.cursor);
-    if (line.find_first_not_of(" \t") == std::string::npos) return insert("    ");
     if (hasMore()) return insert("\t");
+    if (line.find_first_not_of(" \t") == std::string::npos) return insert("    ");
     const std::vector<std::string> words = complete_(line);
     if (words.empty()) return CC_ERROR;
     const std::string& first = words.front();
@@ -157,13 +193,13 @@ class Terminal final : public Input {
     const std::size_t width = std::ranges::max(words, {}, &std::string::size).size() + 2;
     const std::size_t columns = std::max<std::size_t>((size.ws_col != 0 ? size.ws_col : 80) / width, 1);
     for (std::size_t index = 0; index < words.size(); ++index)
-      std::printf("%s%-*s", index % columns == 0 ? "\n" : "", static_cast<int>(width) - 1, words[index].c_str()),
-          std::putchar(' ');
+      std::printf("%s%-*s", index % columns == 0 ? "\n" : "", static_cast<int>(width), words[index].c_str());
     std::putchar('\n');
   }
 
   Completer complete_;
   std::string prompt_;
+  bool isInterrupted_ = false;
   std::unique_ptr<EditLine, void (*)(EditLine*)> editor_{openEditor(), el_end};
   std::filesystem::path path_ = historyPath();
   Lines history_{path_};

@@ -20,7 +20,7 @@ class Input {
   static std::unique_ptr<Input> open(Completer complete);
   virtual ~Input() = default;
 
-  // With its line end. Nothing at the end of the input.
+  // With its line end. Nothing at the end of the input. A PromptSignals must exist.
   virtual std::optional<std::string> readLine(const std::string& prompt) = 0;
   virtual bool isTerminal() const = 0;
 

@@ -1,22 +1,58 @@
 #include "cli/process.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
-#include <csignal>
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <tuple>
 
 namespace taper::cli {
+namespace {
+
+// The ends of a pipe of signal numbers, which wakes the reader whichever thread a signal lands on.
+std::array<int, 2> signalQueue{-1, -1};
+
+void enqueue(int number) {
+  const int error = errno;
+  std::ignore = write(signalQueue[1], &number, sizeof number);
+  errno = error;
+}
+
+}  // namespace
 
 void handleSignals() {
   struct sigaction action{};
   action.sa_handler = [](int number) {
-    if (isReadingLine || interrupt()) return;
+    if (interrupt()) return;
     std::signal(number, SIG_DFL);
     std::raise(number);
   };
   sigaction(SIGINT, &action, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
+}
+
+PromptSignals::PromptSignals() {
+  if (signalQueue[0] < 0) std::ignore = pipe2(signalQueue.data(), O_CLOEXEC | O_NONBLOCK);
+  struct sigaction action{};
+  action.sa_handler = enqueue;
+  action.sa_flags = SA_RESTART;
+  for (std::size_t index = 0; index < kNumbers.size(); ++index) sigaction(kNumbers[index], &action, &earlier_[index]);
+}
+
+PromptSignals::~PromptSignals() {
+  for (std::size_t index = 0; index < kNumbers.size(); ++index) sigaction(kNumbers[index], &earlier_[index], nullptr);
+}
+
+int awaitInput() {
+  // A closed standard input leaves its number free for the pipe.
+  if (signalQueue[0] == STDIN_FILENO) return 0;
+  std::array<pollfd, 2> sources{{{signalQueue[0], POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}}};
+  while (poll(sources.data(), sources.size(), -1) < 0 && errno == EINTR) continue;
+  int number = 0;
+  return sources[0].revents != 0 && read(signalQueue[0], &number, sizeof number) > 0 ? number : 0;
 }
 
 bool wantsColour() {

@@ -1,7 +1,8 @@
 // The command's dealings with its process: signals and the standard streams.
 #pragma once
 
-#include <atomic>
+#include <array>
+#include <csignal>
 
 #include "taper/taper.h"
 
@@ -10,8 +11,21 @@ namespace taper::cli {
 // Ctrl-C raises KeyboardInterrupt, and one that comes while that is still pending ends the process.
 void handleSignals();
 
-// While this is set, Ctrl-C only interrupts the read that is under way.
-inline std::atomic<bool> isReadingLine = false;
+// While one exists, the signals that concern a prompt only queue for `awaitInput`, so that none is lost between reads.
+class PromptSignals {
+ public:
+  PromptSignals();
+  PromptSignals(const PromptSignals&) = delete;
+  PromptSignals& operator=(const PromptSignals&) = delete;
+  ~PromptSignals();
+
+ private:
+  static constexpr std::array kNumbers{SIGINT, SIGCONT, SIGWINCH};
+  std::array<struct sigaction, kNumbers.size()> earlier_{};
+};
+
+// The next of those signals, or 0 as soon as standard input can be read.
+int awaitInput();
 
 // Whether errors go to a terminal that wants colour.
 bool wantsColour();

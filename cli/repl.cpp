@@ -68,14 +68,10 @@ class Repl {
     } else if (input_->isTerminal()) {
       report({0, "Taper " + std::string(version()) + ". Type :help for the commands, or Ctrl-D to leave.\n"});
     }
-    while (!isOver_) {
-      try {
-        readLine();
-      } catch (const Input::Interrupted&) {
-        if (!input_->isTerminal()) return kInterruptedStatus;
-        report({0, "\n", "KeyboardInterrupt\n"});
-        pending_.clear();
-      }
+    try {
+      while (!isOver_) readLine();
+    } catch (const Input::Interrupted&) {
+      return kInterruptedStatus;
     }
     return status_;
   }
@@ -93,22 +89,27 @@ class Repl {
     pending_.clear();
   }
 
+  // On a terminal, Ctrl-C abandons the input and asks again.
   std::optional<std::string> prompt() {
-    struct Reading {
-      Reading() { isReadingLine = true; }
-      ~Reading() { isReadingLine = false; }
-    } const reading;
-    return input_->readLine(pending_.empty() ? ">>> " : "... ");
+    const PromptSignals signals;
+    while (true) {
+      try {
+        return input_->readLine(pending_.empty() ? ">>> " : "... ");
+      } catch (const Input::Interrupted&) {
+        if (!input_->isTerminal()) throw;
+        report({0, "\n", "KeyboardInterrupt\n"});
+        pending_.clear();
+      }
+    }
   }
 
-  // An empty line ends a block that is being typed. In pasted or piped code only a new statement does.
+  // An empty line or Ctrl-D ends a block that is being typed. In pasted or piped code only a new statement does.
   void readLine() {
     const std::optional<std::string> line = prompt();
     if (!line) {
       if (input_->isTerminal()) report({0, "\n"});
-      runPending();
-      isOver_ = true;
-      return;
+      isOver_ = pending_.empty() || !input_->isTerminal();
+      return runPending();
     }
     if (!pending_.empty() && Session::progressOf(pending_) == Progress::InsideBlock &&
         Session::endsBlock(pending_, *line))

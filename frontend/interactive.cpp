@@ -126,6 +126,11 @@ class Interactive::Inputs {
     return names;
   }
 
+  std::vector<std::string> namesIn(std::string_view name) {
+    const Module* module = modules_.find(main_, name);
+    return module ? modules_.namesIn(*module) : std::vector<std::string>();
+  }
+
   std::vector<std::string> moduleNames() { return modules_.moduleNames(); }
 
  private:
@@ -194,6 +199,8 @@ std::optional<Interactive::Inspection> Interactive::inspect(std::string_view exp
 }
 
 std::vector<std::string> Interactive::names() { return inputs_->names(); }
+
+std::vector<std::string> Interactive::namesIn(std::string_view module) { return inputs_->namesIn(module); }
 
 std::vector<std::string> Interactive::moduleNames() { return inputs_->moduleNames(); }
 

@@ -33,6 +33,7 @@ class Interactive {
   std::optional<Inspection> inspect(std::string_view expression, lang::Diagnostics& diagnostics);
 
   std::vector<std::string> names();
+  std::vector<std::string> namesIn(std::string_view module);
   std::vector<std::string> moduleNames();
 
  private:

@@ -17,4 +17,7 @@ Progress progressOf(std::string_view text);
 // Whether a line starts a new statement at the left margin, and so ends the block in `text`.
 bool endsBlock(std::string_view text, std::string_view line);
 
+// The operand that a line ends in, such as `words[0].upp` in `print(1 + words[0].upp`. It may be empty.
+std::string_view lastOperand(std::string_view line);
+
 }  // namespace taper::lang

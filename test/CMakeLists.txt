@@ -17,6 +17,9 @@ endforeach()
 add_test(NAME lit COMMAND Python3::Interpreter "${TAPER_LIT}" --succinct --verbose "${CMAKE_CURRENT_SOURCE_DIR}/lit"
   "-Dtools=$<TARGET_FILE_DIR:taper>:${llvm_prefix}/bin" "-Dscratch=${CMAKE_CURRENT_BINARY_DIR}/lit")
 
+add_test(NAME repl COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/repl/test_prompt.py")
+set_tests_properties(repl PROPERTIES ENVIRONMENT "TAPER=$<TARGET_FILE:taper>")
+
 foreach(mode off auto eager)
   add_test(NAME cases.${mode} COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/run-cases"
     "${CMAKE_CURRENT_SOURCE_DIR}/cases" "${PROJECT_SOURCE_DIR}/examples" --taper $<TARGET_FILE:taper>

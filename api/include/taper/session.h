@@ -35,7 +35,7 @@ class Session {
   // The names that may stand for the last word of `line`, in order.
   virtual std::vector<std::string> completions(std::string_view line) = 0;
 
-  virtual bool hasExited() const = 0;  // An input has raised SystemExit.
+  virtual bool hasExited() const = 0;  // An input has raised SystemExit. In a file, that ends only the file.
 };
 
 // Calls `converse` on a thread of its own, and exits with its result. The source only says where modules are found
