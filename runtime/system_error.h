@@ -15,4 +15,7 @@ Result checkSystem(Result result, const Filenames&... filenames) {
   return result;
 }
 
+// A Ctrl-C that came just before a wait began cannot cut it short, so a long wait looks for one this often.
+inline constexpr int kLongestWaitMilliseconds = 100;
+
 }  // namespace taper::rt

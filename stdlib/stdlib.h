@@ -20,4 +20,7 @@ void addNativeBindings();
 // What `sys.argv` will be for programs on this thread.
 void setArguments(std::vector<std::string> arguments);
 
+// Programs on this thread leave the standard input that they have not asked for, as a prompt needs them to.
+void shareStandardInput();
+
 }  // namespace taper::stdlib

@@ -3,6 +3,7 @@
 #include "runtime/bytes.h"
 #include "stdlib/native/bindings.h"
 #include "stdlib/native/io/text_stream.h"
+#include "stdlib/stdlib.h"
 
 namespace taper::stdlib {
 namespace {
@@ -76,6 +77,8 @@ void addTextOps(ir::Registry& ops) {
 }
 
 }  // namespace
+
+void shareStandardInput() { io::sharesStandardInput = true; }
 
 void addStreamBindings(ir::Registry& ops) {
   addByteOps(ops);

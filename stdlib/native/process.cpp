@@ -1,9 +1,11 @@
 // Arguments, clocks and threads.
+#include <algorithm>
 #include <ctime>
 
 #include "ir/bind.h"
 #include "runtime/cpu/parallel.h"
 #include "runtime/sequences.h"
+#include "runtime/system_error.h"
 #include "runtime/text/codecs.h"
 #include "stdlib/native/bindings.h"
 #include "stdlib/stdlib.h"
@@ -25,13 +27,16 @@ Int now() {
   return time.tv_sec * kNanoseconds + time.tv_nsec;
 }
 
-// A signal cuts the sleep short, so that Ctrl-C is noticed.
 void sleep(double seconds) {
   if (!(seconds >= 0)) rt::raise(ErrorKind::ValueError, "sleep length must be non-negative");
   if (seconds > 9e9) rt::raise(ErrorKind::OverflowError, "sleep length is too large");
   const auto total = static_cast<Int>(seconds * kNanoseconds);
-  const timespec length{total / kNanoseconds, total % kNanoseconds};
-  if (nanosleep(&length, nullptr) != 0 && rt::takeInterrupt()) throw rt::Error{ErrorKind::KeyboardInterrupt, {}, {}};
+  const Int start = now<CLOCK_MONOTONIC>();
+  for (Int left = total; left > 0; left = total - (now<CLOCK_MONOTONIC>() - start)) {
+    const timespec length{0, std::min(left, rt::kLongestWaitMilliseconds * kNanoseconds / 1000)};
+    nanosleep(&length, nullptr);
+    if (rt::takeInterrupt()) throw rt::Error{ErrorKind::KeyboardInterrupt, {}, {}};
+  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Writing goes through stdio, so that output stays in order with the host program's and is flushed at exit.
 // Reading has a buffer of its own, because lines are found in place.
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -16,6 +17,12 @@ namespace {
 
 constexpr std::size_t kSmallestRead = 8 << 10;
 constexpr std::size_t kLargestRead = 1 << 20;
+
+void awaitStandardInput() {
+  for (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, rt::kLongestWaitMilliseconds) <= 0;) {
+    if (rt::takeInterrupt()) throw rt::Error{rt::ErrorKind::KeyboardInterrupt, {}, {}};
+  }
+}
 
 class FileStream final : public Stream {
  public:
@@ -89,8 +96,10 @@ class FileStream final : public Stream {
 
   // False at the end of the file.
   bool fill() {
+    if (descriptor_ == STDIN_FILENO) awaitStandardInput();
     const std::size_t size = input_.size();
-    input_.resize(size + std::clamp(size, kSmallestRead, kLargestRead));
+    const bool isShared = sharesStandardInput && descriptor_ == STDIN_FILENO;
+    input_.resize(size + (isShared ? 1 : std::clamp(size, kSmallestRead, kLargestRead)));
     const ssize_t count = ::read(descriptor_, &input_[size], input_.size() - size);
     input_.resize(size + std::max<ssize_t>(count, 0));
     if (count >= 0 || errno != EINTR) return rt::checkSystem(count) > 0;
