@@ -15,13 +15,21 @@ void Checker::start(Module& module) {
   instance_.calls.push_back({&topLevel, span_, false});
   Step& get = add(Form::GlobalGet);
   get.attribute = rt::Value::ofInt(module.startedSlot);
-  const auto run = [&] {
-    add(Form::GlobalSet, {integer(0)}).attribute = rt::Value::ofInt(module.startedSlot);
+  const auto mark = [&](const Operand& state) {
+    add(Form::GlobalSet, {state}).attribute = rt::Value::ofInt(module.startedSlot);
+  };
+  const Action run = [&] {
+    mark(integer(0));
     Step& step = add(Form::Call);
     step.callee = &topLevel;
     return result(step, types_.of(Tag::None));
   };
-  branch(isA(result(get, types_.anySlot()), Tag::Unbound), run, [&] { return none(); });
+  // A module that raised is run again by the next import.
+  const Action runOrUndo = [&] {
+    return attempt(run, [&](const Operand& exception) { return mark(constant({})), reraise(exception), Operand{}; });
+  };
+  branch(isA(result(get, types_.anySlot()), Tag::Unbound), module.isLibrary() ? run : runOrUndo,
+         [&] { return none(); });
 }
 
 // Where the program is ready for an ImportError it gets one, as it would from a Python that lacked the module.

@@ -135,6 +135,8 @@ class Interactive::Inputs {
 
  private:
   bool read(const std::string& path, std::string_view bytes, lang::Diagnostics& diagnostics) {
+    // A module that could not be imported may have been mended since.
+    modules_.forget([&](const Module& module) { return &module != &main_ && !globals_(module.startedSlot).isBound(); });
     modules_.readInput(main_, path, bytes, diagnostics);
     return diagnostics.empty();
   }

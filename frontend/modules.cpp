@@ -149,6 +149,12 @@ Module* Modules::find(const Module& importer, std::string_view name) {
   return load(absolute, importer.isLibrary());
 }
 
+void Modules::forget(const std::function<bool(const Module&)>& isStale) {
+  std::erase_if(byName_, [&](const auto& entry) {
+    return !entry.second || (!entry.second->isLibrary() && isStale(*entry.second));
+  });
+}
+
 Module& Modules::library(std::string_view name) {
   Module* module = load(std::string(name), true);
   if (!module) throw std::logic_error(fmt::format("the standard library has no module '{}'", name));

@@ -27,6 +27,9 @@ class Modules {
   Module* find(const Module& importer, std::string_view name);
   Module& library(std::string_view name);
 
+  // The next `find` looks at the files again for the modules that were missing, and for the user's that are stale.
+  void forget(const std::function<bool(const Module&)>& isStale);
+
   // Each is null if there is none.
   Symbol* attribute(Module& module, std::string_view name);
   Symbol* global(Module& module, std::string_view name);  // Or else a built-in.

@@ -294,6 +294,17 @@ class Recovery(PromptTest):
         self.prints("a, f()", "(1, [1, 2])")
         self.assertIn("'b'", self.enter("b"))
 
+    def test_an_import_that_failed_can_be_mended(self) -> None:
+        self.define("def later():", "    import draft", "    return draft.n", "")
+        self.assertIn("no module named", self.enter("import draft"))
+        for text, message in [("n = = 1", "error:"), ("n = nope", "'nope'"), ("n = 1 // 0", "ZeroDivisionError")]:
+            (self.folder / "draft.ts").write_text(text)
+            self.assertIn(message, self.enter("import draft"))
+            self.assertIn(message, self.enter("later()"))
+        (self.folder / "draft.ts").write_text("n = 4\nprint('started')")
+        self.prints("import draft; draft.n, later()", "started\n(4, 4)")
+        self.define("import draft")
+
     def test_runaway_recursion(self) -> None:
         self.assertIn("RecursionError", self.enter("def down(n): return down(n + 1) + 1", "", "down(0)"))
         self.prints("f()", "[1]")
@@ -319,11 +330,10 @@ class Recovery(PromptTest):
     def test_ctrl_c_stops_what_is_running(self) -> None:
         self.define("import itertools, time")
         for statement in ["while True: pass", "time.sleep(1000)", "input()", "sum(0 for _ in itertools.count())"]:
-            with self.subTest(statement):
-                self.enter("try:", "    print('started')", "    " + statement, "finally:", "    kept[0] += 1")
-                self.terminal.press("\n")
-                self.terminal.expect("started\n")
-                self.assertIn("Traceback", self.interrupt())
+            self.enter("try:", "    print('started')", "    " + statement, "finally:", "    kept[0] += 1")
+            self.terminal.press("\n")
+            self.terminal.expect("started\n")
+            self.assertIn("Traceback", self.interrupt())
         self.prints("f()", "[5]")
 
     def test_ctrl_d_ends_a_block_before_it_ends_the_prompt(self) -> None:
