@@ -143,7 +143,18 @@ void Checker::checkTry(const lang::Try& statement) {
       return checkBody(statement.otherwise);
     });
   };
-  statement.finally.empty() ? void(body()) : protect(body, [&] { return checkBody(statement.finally); });
+  if (statement.finally.empty()) return void(body());
+
+  // The cleanup runs outside any handler, so what it raises must be told which exception it displaced.
+  const std::size_t passing = addHidden(false);
+  write(passing, none());
+  const auto keep = [&](const Operand& exception) { return write(passing, exception), reraise(exception), Operand{}; };
+  const auto displace = [&](const Operand& exception) {
+    callLibrary("_set_context", {exception, read(passing, types_.any())});
+    return reraise(exception), Operand{};
+  };
+  protect([&] { return attempt(body, keep); },
+          [&] { return attempt([&] { return checkBody(statement.finally); }, displace); });
 }
 
 Operand Checker::checkHandlers(std::span<const lang::Handler* const> handlers, const Operand& exception) {
