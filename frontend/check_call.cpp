@@ -3,6 +3,17 @@
 #include "frontend/scopes.h"
 
 namespace taper::frontend {
+namespace {
+
+// A library function that takes nothing and only returns a constant, as `is_scripting` does, can rule out a branch.
+std::optional<rt::Value> fixedAnswer(const Definition& function, Modules& modules) {
+  if (!function.module->isLibrary() || !function.parameters.empty() || function.isClosure()) return std::nullopt;
+  const auto* node = function.node->as<lang::FunctionDef>();
+  const auto* statement = node && node->body.size() == 1 ? node->body.front()->as<lang::Return>() : nullptr;
+  return statement && statement->value ? modules.constantOf(*function.module, *statement->value) : std::nullopt;
+}
+
+}  // namespace
 
 using ir::Form;
 using rt::ErrorKind;
@@ -106,6 +117,7 @@ Operand Checker::callDefinition(Definition& function, const Arguments& arguments
   std::optional<Operands> operands = bindArguments(function, arguments, closure);
   if (!operands) return erroneous();
   if (function.isIntrinsic) return callIntrinsic(function.name, *operands);
+  if (const std::optional<rt::Value> answer = fixedAnswer(function, modules_)) return constant(*answer);
   if (closure && function.isClosure()) operands->insert(operands->begin(), *closure);
   return callInstance(function, std::move(*operands));
 }
