@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -51,7 +52,9 @@ class Report {
  private:
   void add(const lang::Diagnostic& error) {
     Json entry = messageAt(error.span, error.text);
-    if (!seen_.insert(entry).second) return;
+    Json identity = entry;
+    if (error.span.file) identity["file"] = std::filesystem::path(error.span.file->path()).lexically_normal().string();
+    if (!seen_.insert(std::move(identity)).second) return;
     entry["notes"] = Json::array();
     for (const lang::Diagnostic::Note& note : error.notes) entry["notes"].push_back(messageAt(note.span, note.text));
     list_.push_back(std::move(entry));
