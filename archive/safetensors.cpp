@@ -1,5 +1,6 @@
 #include "archive/safetensors.h"
 
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,9 +24,9 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::uint64_t kLargestHeader = 100'000'000;
 constexpr int kDeepestHeader = 8;
 
-// In the order of rt::DType.
-constexpr auto kDTypeNames =
-    std::to_array<std::string_view>({"BOOL", "U8", "I8", "I16", "I32", "I64", "F16", "BF16", "F32", "F64"});
+// In the order of rt::DType. The format has no complex128.
+constexpr auto kDTypeNames = std::to_array<std::string_view>(
+    {"BOOL", "U8", "I8", "I16", "I32", "I64", "U16", "U32", "U64", "F16", "BF16", "F32", "F64", "C64"});
 
 struct Entry {
   std::string name;
@@ -88,12 +89,25 @@ std::vector<Entry> parseHeader(const std::string& path, const std::string& text,
   return entries;
 }
 
-std::string makeHeader(const NamedTensors& tensors, const std::map<std::string, std::string>& metadata) {
+// Kernels rely on elements being aligned, and on a bool being 0 or 1.
+rt::Ref<rt::Tensor> tensorOn(std::span<std::byte> bytes, const rt::Layout& layout, const std::shared_ptr<void>& owner) {
+  if (layout.dtype == rt::DType::Bool)
+    std::ranges::replace_if(bytes, [](std::byte byte) { return byte > std::byte{1}; }, std::byte{1});
+  if (std::bit_cast<std::uintptr_t>(bytes.data()) % rt::sizeOf(layout.dtype) == 0)
+    return rt::Tensor::on(rt::Storage::borrow(bytes, owner), layout);
+  rt::Ref<rt::Tensor> copy = rt::Tensor::allocate(layout);
+  std::ranges::copy(bytes, copy->data());
+  return copy;
+}
+
+std::string makeHeader(const NamedTensors& tensors, const Metadata& metadata) {
   json header = json::object();
   if (!metadata.empty()) header["__metadata__"] = metadata;
   std::uint64_t offset = 0;
   for (const auto& [name, tensor] : tensors) {
     if (name == "__metadata__") rt::raise(ErrorKind::ValueError, "a tensor cannot be named '__metadata__'");
+    if (tensor->dtype() == rt::DType::Complex128)
+      rt::raise(ErrorKind::ValueError, "tensor '{}' is complex128, which the format lacks", name);
     if (!tensor->layout.isContiguous())
       rt::raise(ErrorKind::ValueError, "tensor '{}' is not contiguous; call .contiguous() before saving it", name);
     const std::uint64_t begin = std::exchange(offset, offset + bytesOf(tensor->layout));
@@ -106,51 +120,74 @@ std::string makeHeader(const NamedTensors& tensors, const std::map<std::string, 
   return text;
 }
 
-}  // namespace
-
-NamedTensors loadSafetensors(const std::string& path) {
-  const File file(std::fopen(path.c_str(), "rb"), std::fclose);
-  struct stat status{};
-  if (!file || fstat(fileno(file.get()), &status) != 0) raiseSystemError(path);
-  const auto read = [&](void* target, std::uint64_t bytes) {
-    if (std::fread(target, 1, bytes, file.get()) == bytes) return;
-    std::ferror(file.get()) != 0 ? raiseSystemError(path) : raiseMalformed(path, "it ends too early");
-  };
+NamedTensors parse(const std::string& path, std::span<std::byte> bytes, const std::shared_ptr<void>& owner) {
   std::uint64_t headerBytes = 0;
-  read(&headerBytes, sizeof headerBytes);
-  const std::uint64_t rest = std::max<std::uint64_t>(status.st_size, sizeof headerBytes) - sizeof headerBytes;
-  if (headerBytes > std::min(rest, kLargestHeader)) raiseMalformed(path, "its header is too long");
-  std::string header(headerBytes, '\0');
-  read(header.data(), headerBytes);
-
+  if (bytes.size() < sizeof headerBytes) raiseMalformed(path, "it ends too early");
+  std::memcpy(&headerBytes, bytes.data(), sizeof headerBytes);
+  bytes = bytes.subspan(sizeof headerBytes);
+  if (headerBytes > std::min<std::uint64_t>(bytes.size(), kLargestHeader))
+    raiseMalformed(path, "its header is too long");
+  const std::string header(reinterpret_cast<const char*>(bytes.data()), headerBytes);
+  bytes = bytes.subspan(headerBytes);
   NamedTensors tensors;
-  for (const Entry& entry : parseHeader(path, header, rest - headerBytes)) {
-    const std::span bytes(tensors.emplace_back(entry.name, rt::Tensor::allocate(entry.layout)).second->data(),
-                          entry.end - entry.begin);
-    read(bytes.data(), bytes.size());
-    // Kernels rely on a bool being 0 or 1.
-    if (entry.layout.dtype == rt::DType::Bool)
-      std::ranges::replace_if(bytes, [](std::byte byte) { return byte != std::byte{0}; }, std::byte{1});
-  }
+  for (const Entry& entry : parseHeader(path, header, bytes.size()))
+    tensors.emplace_back(entry.name,
+                         tensorOn(bytes.subspan(entry.begin, entry.end - entry.begin), entry.layout, owner));
   return tensors;
 }
 
-void saveSafetensors(const std::string& path, NamedTensors tensors,
-                     const std::map<std::string, std::string>& metadata) {
+// Passes the pieces of the file to `write`, in order.
+void serialise(NamedTensors tensors, const Metadata& metadata,
+               const std::function<void(const void*, std::size_t)>& write) {
   // Wider elements first, so that each tensor is aligned for readers that map the file.
   std::ranges::sort(tensors, {}, [](const auto& named) {
     return std::pair(-rt::sizeOf(named.second->dtype()), std::string_view(named.first));
   });
   const std::string header = makeHeader(tensors, metadata);
-  const std::string temporary = fmt::format("{}.{}.tmp", path, gettid());
-  File file(std::fopen(temporary.c_str(), "wb"), std::fclose);
-  if (!file) raiseSystemError(path);
-  const auto write = [&](const void* source, std::uint64_t bytes) {
-    return std::fwrite(source, 1, bytes, file.get()) == bytes;
-  };
   const std::uint64_t headerBytes = header.size();
-  bool written = write(&headerBytes, sizeof headerBytes) && write(header.data(), headerBytes);
-  for (const auto& [name, tensor] : tensors) written = written && write(tensor->data(), bytesOf(tensor->layout));
+  write(&headerBytes, sizeof headerBytes);
+  write(header.data(), headerBytes);
+  for (const auto& [name, tensor] : tensors) write(tensor->data(), bytesOf(tensor->layout));
+}
+
+}  // namespace
+
+// The mapping is private, so a write to a tensor never reaches the file.
+NamedTensors loadSafetensors(const std::string& path) {
+  const File file(std::fopen(path.c_str(), "rb"), std::fclose);
+  struct stat status{};
+  if (!file || fstat(fileno(file.get()), &status) != 0) raiseSystemError(path);
+  if (S_ISDIR(status.st_mode)) errno = EISDIR, raiseSystemError(path);
+  const auto size = static_cast<std::size_t>(status.st_size);
+  if (size == 0) raiseMalformed(path, "it ends too early");
+  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fileno(file.get()), 0);
+  if (pages == MAP_FAILED) raiseSystemError(path);
+  return parse(path, {static_cast<std::byte*>(pages), size},
+               std::shared_ptr<void>(pages, [size](void* start) { munmap(start, size); }));
+}
+
+NamedTensors decodeSafetensors(std::string_view bytes) {
+  const auto copy = std::make_shared<std::string>(bytes);
+  return parse("<bytes>", std::as_writable_bytes(std::span(*copy)), copy);
+}
+
+std::string encodeSafetensors(NamedTensors tensors, const Metadata& metadata) {
+  std::string bytes;
+  serialise(std::move(tensors), metadata,
+            [&](const void* piece, std::size_t size) { bytes.append(static_cast<const char*>(piece), size); });
+  return bytes;
+}
+
+void saveSafetensors(const std::string& path, NamedTensors tensors, const Metadata& metadata) {
+  const std::string temporary = fmt::format("{}.{}.tmp", path, gettid());
+  File file(nullptr, std::fclose);
+  bool written = true;
+  // The first piece comes only once the tensors have been accepted.
+  serialise(std::move(tensors), metadata, [&](const void* piece, std::size_t size) {
+    if (!file) file.reset(std::fopen(temporary.c_str(), "wb"));
+    if (!file) raiseSystemError(path);
+    written = written && std::fwrite(piece, 1, size, file.get()) == size;
+  });
   if (written && std::fclose(file.release()) == 0 && std::rename(temporary.c_str(), path.c_str()) == 0) return;
   const int cause = errno;
   std::remove(temporary.c_str());

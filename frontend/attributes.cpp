@@ -6,6 +6,52 @@
 namespace taper::frontend {
 namespace {
 
+// The name that a call gives to a new attribute, as `setattr` and a layer's `register_buffer` do. Null for other calls.
+const lang::Expr* registeredName(const lang::Call& call) {
+  const auto* method = call.callee->as<lang::Attribute>();
+  const std::string_view callee = method ? method->name : call.callee->span.text();
+  if (call.arguments.size() < 2) return nullptr;
+  if (callee == "setattr" || callee == "__setattr__") return call.arguments.end()[-2]->value;
+  const bool registers = callee == "register_buffer" || callee == "register_parameter" || callee == "register_module" ||
+                         callee == "add_module";
+  return registers ? call.arguments.front()->value : nullptr;
+}
+
+const std::string* literalText(const lang::Expr& expression) {
+  const auto* literal = expression.as<lang::Literal>();
+  return literal && literal->type == lang::LiteralKind::Str ? &literal->text : nullptr;
+}
+
+std::string_view receiverOf(const lang::Call& call) {
+  const auto* method = call.callee->as<lang::Attribute>();
+  const std::string_view receiver = (method ? method->object : call.arguments.front()->value)->span.text();
+  return receiver.starts_with("super(") || receiver == "object" ? "self" : receiver;
+}
+
+// Whether some code gives the attribute to an object other than `self`, or may do so.
+bool mayRegisterElsewhere(const lang::Node& node, std::string_view name) {
+  if (const auto* call = node.as<lang::Call>()) {
+    if (const lang::Expr* given = registeredName(*call);
+        given && (literalText(*given) ? *literalText(*given) == name : receiverOf(*call) != "self"))
+      return true;
+  }
+  if (const auto* access = node.as<lang::Attribute>();
+      access && (access->name == "__dict__" || access->name == "_modules" || access->name == "_parameters" ||
+                 access->name == "_buffers"))
+    return true;
+  const auto isTarget = [&](const lang::Expr* target) {
+    const auto* access = target->as<lang::Attribute>();
+    return access && access->name == name && access->object->span.text() != "self";
+  };
+  const auto* assignment = node.as<lang::Assign>();
+  bool found = assignment && std::ranges::any_of(assignment->targets, [&](const lang::Expr* target) {
+                 return target->as<lang::Display>() ? std::ranges::any_of(target->cast<lang::Display>().items, isTarget)
+                                                    : isTarget(target);
+               });
+  lang::forEachChild(node, [&](const lang::Node& child) { found = found || mayRegisterElsewhere(child, name); });
+  return found;
+}
+
 class Finder {
  public:
   Finder(Class& type, const lang::FunctionDef& method) : type_(type) {
@@ -51,12 +97,11 @@ class Finder {
     if (isSelf && annotation) type_.annotations.emplace(access->name, annotation);
   }
 
-  // `setattr(self, "name", value)`, and `__setattr__` of `object` or `super()`.
   void visitCall(const lang::Call& call) {
-    const std::string_view callee = call.callee->span.text();
-    if (call.arguments.size() < 2 || (callee != "setattr" && !callee.ends_with(".__setattr__"))) return;
-    const auto* name = call.arguments.end()[-2]->value->as<lang::Literal>();
-    if (name && name->type == lang::LiteralKind::Str) addAttribute(type_, name->text);
+    const lang::Expr* name = registeredName(call);
+    if (!name) return;
+    if (const std::string* text = literalText(*name)) return addAttribute(type_, *text);
+    type_.registersComputedNames = type_.registersComputedNames || receiverOf(call) == "self";
   }
 
   Class& type_;
@@ -65,6 +110,14 @@ class Finder {
 };
 
 }  // namespace
+
+bool Modules::mayRegister(const Class& layer, std::string_view name) {
+  if (layer.registersComputedNames || !member(layer, "__getattr__")->owner->is("torch.nn", "Module")) return true;
+  return std::ranges::any_of(modules_, [&](const Module& module) {
+    const auto registers = [&](const lang::Stmt* statement) { return mayRegisterElsewhere(*statement, name); };
+    return !module.isLibrary() && (module.isInteractive || std::ranges::any_of(module.tree.body, registers));
+  });
+}
 
 void addAttribute(Class& type, const std::string& name) {
   if (type.tag == rt::Tag::Instance && !type.isBuiltin() && !type.slotOf(name)) type.runtime->slots.push_back(name);

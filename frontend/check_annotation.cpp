@@ -64,22 +64,32 @@ Operand Checker::castAny(const Operand& value, Type expected) {
               isAmbiguous ? types_.doubt(expected) : expected);
 }
 
+Operand Checker::coerceAny(const Operand& value, const Declared& declared, bool forLibrary) {
+  Type expected;
+  for (const Declared::Member& member : declared.members) {
+    const Tag tag = member.type->tag;
+    if (tag == Tag::Int || tag == Tag::Float)
+      expected = types_.join(expected, types_.join(types_.of(Tag::Int), types_.of(Tag::Bool)));
+    expected = types_.join(expected, member.type->isBuiltin() ? types_.of(tag) : types_.any());
+  }
+  return convert(forLibrary && !expected.isAny() ? castAny(value, expected) : value, declared, forLibrary);
+}
+
 // Where the user's own code passes a value that only may be wrong, it passes unchanged, as in Python.
 Operand Checker::coerce(const Operand& value, const Declared& declared, bool forLibrary,
                         const std::function<std::string()>& describeRole) {
   if (const auto stop = blocked({&value, 1})) return *stop;
   if (declared.isAny) return value.as(types_.join(value.type, types_.any()));
   if (declared.isOpen) return value;
-  if (value.type.isAny()) {
-    Type expected;
-    for (const Declared::Member& member : declared.members) {
-      const Tag tag = member.type->tag;
-      if (tag == Tag::Int || tag == Tag::Float)
-        expected = types_.join(expected, types_.join(types_.of(Tag::Int), types_.of(Tag::Bool)));
-      expected = types_.join(expected, member.type->isBuiltin() ? types_.of(tag) : types_.any());
-    }
-    return convert(forLibrary && !expected.isAny() ? castAny(value, expected) : value, declared, forLibrary);
+  // Like Python's own functions, the library takes a tensor of one element for a number.
+  if (forLibrary && value.type.mayBe(Tag::Tensor) && !declared.names(Tag::Tensor) &&
+      (declared.names(Tag::Int) || declared.names(Tag::Float))) {
+    const Operand number = branch(
+        isA(value, Tag::Tensor), [&] { return primitive("tensor.item", {value.as(types_.of(Tag::Tensor))}); },
+        [&] { return value.as(types_.without(value.type, Tag::Tensor)); });
+    return number.type.isAny() ? coerceAny(number, declared, true) : number;
   }
+  if (value.type.isAny()) return coerceAny(value, declared, forLibrary);
   const auto fits = [&](const Atom& atom) { return annotations_.admits(declared, atom, &instance_); };
   const Type admitted = types_.filter(value.type, fits);
   if (admitted == value.type) return convert(value, declared, forLibrary);

@@ -9,11 +9,13 @@ using rt::Tag;
 
 class Checker::Binder {
  public:
-  Binder(Checker& checker, Definition& function, const Arguments& arguments, const Operand* closure)
+  Binder(Checker& checker, Definition& function, const Arguments& arguments, const Operand* closure,
+         Arguments& finishing)
       : checker_(checker),
         function_(function),
         arguments_(arguments),
         closure_(closure),
+        finishing_(finishing),
         bound_(function.parameters.size()) {
     for (const lang::Parameter* parameter : function.parameters) {
       if (parameter->passing <= Passing::Either) ++room_;
@@ -47,6 +49,23 @@ class Checker::Binder {
   std::optional<std::size_t> indexOf(Passing passing) const {
     const auto found = std::ranges::find(function_.parameters, passing, &lang::Parameter::passing);
     return found == function_.parameters.end() ? std::nullopt : std::optional(found - function_.parameters.begin());
+  }
+
+  // Past the last parameter if there is none. PyTorch also takes NumPy's names for two of its own.
+  std::size_t indexOf(std::string_view keyword) const {
+    const auto found = std::ranges::find(keywords_, keyword);
+    if (found == keywords_.end() && function_.module->isLibrary() && function_.module->name.starts_with("torch")) {
+      if (keyword == "axis") return indexOf("dim");
+      if (keyword == "keepdims") return indexOf("keepdim");
+    }
+    return found - keywords_.begin();
+  }
+
+  bool isForFinisher(std::string_view keyword) const {
+    const Definition* finisher = checker_.finisherOf(function_);
+    return finisher && std::ranges::any_of(finisher->parameters, [&](const lang::Parameter* parameter) {
+             return parameter->passing == Passing::KeywordOnly && parameter->name == keyword;
+           });
   }
 
   std::string calledName() const {
@@ -93,7 +112,7 @@ class Checker::Binder {
     if (const std::optional<std::size_t> index = indexOf(Passing::Keywords))
       others_ = bound_[*index] = checker_.primitive("dict.new", {});
     for (const auto& [keyword, value] : arguments_.keywords) {
-      const auto index = static_cast<std::size_t>(std::ranges::find(keywords_, keyword) - keywords_.begin());
+      const std::size_t index = indexOf(keyword);
       if (index < bound_.size() && bound_[index]) {
         checker_.fail(ErrorKind::TypeError, "{}() got more than one value for '{}'", calledName(), keyword);
         return false;
@@ -102,6 +121,8 @@ class Checker::Binder {
         bound_[index] = value;
       } else if (others_) {
         checker_.primitive("dict.set", {*others_, checker_.text(keyword), value});
+      } else if (isForFinisher(keyword)) {
+        finishing_.keywords.emplace_back(keyword, value);
       } else {
         checker_.fail(ErrorKind::TypeError, "{}() has no keyword argument '{}'", calledName(), keyword);
         checker_.lastError().suggest(keyword, keywords_);
@@ -152,6 +173,7 @@ class Checker::Binder {
           checker_.hasKey(options, keyword),
           [&] { return raiseTypeError(fmt::format("got more than one value for '{}'", keyword)); }, nothing);
     }
+    if (!others_ && checker_.finisherOf(function_)) return void(finishing_.options = options);
     checker_.callLibrary(others_ ? "_join_keywords" : "_refuse_keywords",
                          {others_ ? *others_ : checker_.text(calledName()), options});
   }
@@ -217,6 +239,7 @@ class Checker::Binder {
   Definition& function_;
   const Arguments& arguments_;
   const Operand* closure_;
+  Arguments& finishing_;               // The keywords that are left to the module's `_finish_`.
   std::size_t room_ = 0;               // For positional arguments.
   std::vector<std::string> keywords_;  // Of each parameter; empty if it has none.
   std::vector<std::optional<Operand>> bound_;
@@ -225,8 +248,8 @@ class Checker::Binder {
 };
 
 std::optional<Checker::Operands> Checker::bindArguments(Definition& function, const Arguments& arguments,
-                                                        const Operand* closure) {
-  return Binder(*this, function, arguments, closure).run();
+                                                        const Operand* closure, Arguments& finishing) {
+  return Binder(*this, function, arguments, closure, finishing).run();
 }
 
 Operand Checker::capture(const Operand& closure, std::size_t index) {

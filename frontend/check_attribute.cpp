@@ -39,14 +39,17 @@ Operand Checker::testAttribute(const Operand& object, const std::string& name) {
   const Atom& atom = object.type.atoms().front();
   if (atom.tag != Tag::Instance || name == "__dict__") return boolean(modules_.hasAttribute(atom, name));
   const Symbol* member = modules_.member(*atom.type, name);
-  const bool hasFallback = !name.starts_with("__") && modules_.member(*atom.type, "__getattr__");
+  const Symbol* fallback = name.starts_with("__") ? nullptr : modules_.member(*atom.type, "__getattr__");
+  const bool isLayers = fallback && atom.type->isLayer && fallback->owner->module->isLibrary();
+  if (isLayers && !member && !atom.type->slotOf(name)) return truthOf(method("_holds_", {object, text(name)}));
+  const bool hasFallback = fallback && !isLayers;
   if (member ? member->role >= Role::Property : hasFallback) {
     const auto handler = [&](const Operand& exception) {
       return branch(
           isInstance(exception, classValue(modules_.classNamed("builtins", "AttributeError"))),
           [&] { return boolean(false); }, [&] { return reraise(exception), Operand{}; });
     };
-    return attempt([&] { return getAttribute(object, name), boolean(true); }, handler);
+    return attempt([&] { return quietly([&] { return getAttribute(object, name); }), boolean(true); }, handler);
   }
   const std::optional<std::size_t> slot = atom.type->slotOf(name);
   return member || !slot ? boolean(member != nullptr) : invert(isA(rawSlot(object, *slot), Tag::Unbound));
@@ -104,8 +107,14 @@ Operand Checker::getAttribute(const Operand& object, const std::string& name) {
   const std::optional<std::size_t> slot = type.slotOf(name);
   if (slot && (!member || member->role != Role::Property)) return readSlot(object, *slot, name);
   if (member) return getMember(object, *member);
-  return modules_.mayHaveAttribute(atom, name) ? method("__getattr__", {object, text(name)})
-                                               : missingAttribute(object, name);
+  if (!modules_.mayHaveAttribute(atom, name)) return missingAttribute(object, name);
+  // Only a diagnostic: if it is not reported, the layer is asked as Python would ask it.
+  if (type.isLayer && !isLibrary_ && !isQuiet_ && flow_.isReachable && !flow_.isSpeculative && handlerFlows_.empty() &&
+      !modules_.mayRegister(type, name)) {
+    record(fmt::format("'{}' has no attribute '{}'", type.name, name));
+    lastError().suggest(name, modules_.attributeNames(atom));
+  }
+  return method("__getattr__", {object, text(name)});
 }
 
 Operand Checker::rawSlot(const Operand& object, std::size_t slot) {
@@ -169,7 +178,14 @@ Operand Checker::setAttribute(const Operand& object, const std::string& name, co
   }
   const bool deletes = value.type.is(Tag::Unbound);
   const Symbol* hook = modules_.member(type, deletes ? "__delattr__" : "__setattr__");
-  if (isObjects(*hook)) return storeAttribute(object, name, value);
+  const Symbol* member = modules_.member(type, name);
+  const bool isLayers = type.isLayer && hook->owner->module->isLibrary();
+  if (isObjects(*hook) || (isLayers && member && member->role == Role::Property))
+    return storeAttribute(object, name, value);
+  if (const auto annotation = type.annotations.find(name);
+      isLayers && !deletes && annotation != type.annotations.end() && !annotation->second->span.file->isStandard())
+    return callMember(object, *hook,
+                      {{text(name), fitDeclaration(value, annotation->second, fmt::format("attribute '{}'", name))}});
   return callMember(object, *hook, {deletes ? Operands{text(name)} : Operands{text(name), value}});
 }
 

@@ -113,13 +113,32 @@ Operand Checker::callDefinition(Definition& function, const Arguments& arguments
   if (function.isIntrinsic && function.name == "__new__") return makeInstance(arguments);
   if (const auto stop = blocked(arguments.positional); stop && (function.module->isLibrary() || !flow_.isReachable))
     return *stop;
+  if (function.inPlaceOf) {
+    const Operand value = callDefinition(*function.inPlaceOf, arguments);
+    if (arguments.positional.empty())
+      return fail(ErrorKind::TypeError, "{}() needs its first argument by position", function.name);
+    return perform({Verb::Call}, {readSymbol(*modules_.attribute(*function.module, "_update_")),
+                                  arguments.positional.front(), value});
+  }
   resolveNames(function, modules_);
-  std::optional<Operands> operands = bindArguments(function, arguments, closure);
+  Arguments finishing;
+  std::optional<Operands> operands = bindArguments(function, arguments, closure, finishing);
   if (!operands) return erroneous();
   if (function.isIntrinsic) return callIntrinsic(function.name, *operands);
   if (const std::optional<rt::Value> answer = fixedAnswer(function, modules_)) return constant(*answer);
   if (closure && function.isClosure()) operands->insert(operands->begin(), *closure);
-  return callInstance(function, std::move(*operands));
+  const Operand value = callInstance(function, std::move(*operands));
+  if (finishing.isPositional()) return value;
+  finishing.positional = {value};
+  return callDefinition(*finisherOf(function), finishing);
+}
+
+// A module of the library may have a `_finish_`, which takes a public function's result and the keywords that it lacks.
+Definition* Checker::finisherOf(const Definition& function) {
+  const bool isPublic = function.module->isLibrary() && function.isStatic && !function.name.starts_with('_');
+  return isPublic && function.module->symbols.contains("_finish_")
+             ? modules_.asDefinition(modules_.attribute(*function.module, "_finish_"))
+             : nullptr;
 }
 
 Operand Checker::callInstance(Definition& function, Operands operands) {

@@ -133,7 +133,7 @@ std::optional<Checker::Test> Checker::testCall(const lang::Call& call) {
   Split split{value.type, value.type};
   const Operand truth =
       callee->name == "hasattr" ? callIntrinsic("hasattr", {value, other}) : isInstance(value, other, &split);
-  if (callee->name == "hasattr" && truth.type.hasValues()) {
+  if (callee->name == "hasattr" && other.constant.is(Tag::Str)) {
     const std::string name(rt::textOf(other.constant));
     split.yes = types_.filter(value.type, [&](const Atom& atom) { return modules_.mayHaveAttribute(atom, name); });
     split.no = types_.filter(value.type, [&](const Atom& atom) {
@@ -181,6 +181,16 @@ Operand Checker::isInstance(const Operand& value, const Operand& classes, Split*
     if (type->isTypedDict || (type->module->isLibrary() && type->module->name == "typing" && !type->isStructural()))
       return fail(rt::ErrorKind::TypeError, "isinstance() needs classes, and '{}' is only an annotation", type->name);
   }
+  // Some classes of the library, such as Parameter, stand for the tensors that pass their `_test_`.
+  const auto hasTest = [&](const Class* type) { return type->module->isLibrary() && type->members.contains("_test_"); };
+  if (std::ranges::any_of(wanted, hasTest)) {
+    if (!classes.type.is(Tag::Class)) return isInstanceOfAny(value, classes);
+    const Type tensor = value.type.mayBe(Tag::Tensor) ? types_.of(Tag::Tensor) : Type();
+    if (split) *split = {tensor, value.type};
+    return branch(
+        isA(value, Tag::Tensor), [&] { return method("_test_", {classes, value.as(tensor)}); },
+        [&] { return boolean(false); });
+  }
   const auto matches = [&](const Atom& atom) {
     return std::ranges::any_of(wanted, [&](const Class* type) { return modules_.isInstance(atom, *type); });
   };
@@ -201,16 +211,17 @@ Operand Checker::isInstance(const Operand& value, const Operand& classes, Split*
   if (value.type.isAny() ? byTags : (toIr(yes).tags() & toIr(no).tags()) == 0) return isA(value, toIr(yes));
   if (!value.type.isAny() && !isLocal)
     return switchOn(value, [&](const Operand& each) { return boolean(matches(each.type.atoms().front())); });
-  if (!classes.type.is(Tag::Class)) {
-    Operand truth = boolean(false);
-    for (std::int64_t index = 0; index < std::ssize(classes.type.single()->items); ++index)
-      truth =
-          branch(truth, [&] { return boolean(true); }, [&] { return isInstance(value, tupleItem(classes, index)); });
-    return truth;
-  }
+  if (!classes.type.is(Tag::Class)) return isInstanceOfAny(value, classes);
   if (wanted.front()->isStructural())
     return cast(perform({Verb::Relation, "conforms"}, {value, classes}), types_.of(Tag::Bool));
   return primitive("type.derives", {classOf(value), classes});
+}
+
+Operand Checker::isInstanceOfAny(const Operand& value, const Operand& classes) {
+  Operand truth = boolean(false);
+  for (std::int64_t index = 0; index < std::ssize(classes.type.single()->items); ++index)
+    truth = branch(truth, [&] { return boolean(true); }, [&] { return isInstance(value, tupleItem(classes, index)); });
+  return truth;
 }
 
 }  // namespace taper::frontend

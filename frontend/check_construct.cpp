@@ -101,7 +101,14 @@ Operand Checker::allocate(const Operand& made) {
                            : types_.site(node_, instance_.context, Tag::Instance, &type);
   const Type instance = types_.of({.tag = Tag::Instance, .type = &type, .site = site});
   anticipateSpecialMethods(type, instance);
-  return emit("instance.new", {made}, instance);
+  if (!type.isLayer) return emit("instance.new", {made}, instance);
+  // Layers are found and changed through their parents, so their attributes are Any. One that is made is there to be
+  // called, which makes its `forward` reachable.
+  types_.escape(instance);
+  Definition* forward = modules_.asDefinition(modules_.member(type, "forward"));
+  if (forward && !forward->module->isLibrary())
+    instance_.calls.push_back({&inference_.instantiateAsDeclared(*forward, types_.instanceOf(type)), span_, false});
+  return emit("instance.new", {made}, types_.instanceOf(type));
 }
 
 // An instance of a subclass of a built-in class, from a value of that class.

@@ -32,6 +32,9 @@ Operand Checker::callIntrinsic(std::string_view name, const Operands& operands) 
   if (name == "__init_subclass__") return none();
   if (name == "__setattr__") return performNamed(Verb::Store, operands);
   if (name == "__delattr__") return performNamed(Verb::Discard, operands);
+  const auto isLayer = [](const Atom& atom) { return atom.tag == Tag::Instance && atom.type->isLayer; };
+  if (!operands[1].constant.is(Tag::Str) && (first.type.isAny() || std::ranges::any_of(first.type.atoms(), isLayer)))
+    return callLibrary(fmt::format("_computed_{}", name), operands);
   if (!operands[1].constant.is(Tag::Str)) {
     if (operands[1].span.file) span_ = span_.to(operands[1].span);
     const Operand error = fail(ErrorKind::NotImplementedError, "the name given to {}() must be a string literal", name);
@@ -78,6 +81,8 @@ Operand Checker::callStatic(std::string_view name, const Operands& operands) {
   if (name == "underlying") return underlying(first);
   if (name == "get_named") return performNamed(Verb::Get, operands);
   if (name == "set_named") return performNamed(Verb::Set, operands);
+  if (name == "delete_named") return performNamed(Verb::Delete, operands);
+  if (name == "has_named") return performNamed(Verb::HasAttribute, operands);
   if (name == "store_named") return performNamed(Verb::Store, operands);
   if (name == "has_instances_of") return perform({Verb::Relation, std::string(name)}, operands);
   if (name == "result") return generatorResult(first);

@@ -118,6 +118,7 @@ class Checker : Emitter {
   void declareContents(Type container, const Declared& declared);
   Type checkStored(Type container, std::size_t index, Type item);
   Operand castAny(const Operand& value, Type expected);
+  Operand coerceAny(const Operand& value, const Declared& declared, bool forLibrary);
   Operand coerce(const Operand& value, const Declared& declared, bool forLibrary,
                  const std::function<std::string()>& describeRole);
   void suggestConversion(Type given, const Declared& declared);
@@ -190,6 +191,7 @@ class Checker : Emitter {
   Operand callableClass();
   static bool knownClasses(Type type, std::vector<const Class*>& classes);
   bool isToldByTag(const Class& type);
+  Operand isInstanceOfAny(const Operand& value, const Operand& classes);  // In a tuple of known length.
   Operand isInstance(const Operand& value, const Operand& classes, Split* split = nullptr);
 
   // check_narrowing.cpp
@@ -285,12 +287,14 @@ class Checker : Emitter {
   Arguments checkArguments(const lang::Call& call);
   Operand callKnown(const Operand& callee, Arguments arguments);
   Operand callDefinition(Definition& function, const Arguments& arguments, const Operand* closure = nullptr);
+  Definition* finisherOf(const Definition& function);
   Operand callInstance(Definition& function, Operands operands);
   Operand callLibrary(std::string_view name, Operands operands);
 
   // check_arguments.cpp
   class Binder;
-  std::optional<Operands> bindArguments(Definition& function, const Arguments& arguments, const Operand* closure);
+  std::optional<Operands> bindArguments(Definition& function, const Arguments& arguments, const Operand* closure,
+                                        Arguments& finishing);
   Operand capture(const Operand& closure, std::size_t index);
 
   // check_primitive.cpp

@@ -71,6 +71,7 @@ void Modules::declare(Module& module) {
     Variable& variable = *symbol.variable;
     variable.isWrittenElsewhere = variable.isWrittenElsewhere || declaredGlobal.contains(name);
     variable.annotation = nullptr;
+    symbol.isImported = !places.empty() && places.front().statement->as<lang::Import>();
     for (const Binding& binding : places) {
       if (const auto* assignment = binding.statement->as<lang::Assign>(); assignment && assignment->annotation) {
         variable.annotation = assignment->annotation;
@@ -80,6 +81,24 @@ void Modules::declare(Module& module) {
         (places.size() == 1 || std::ranges::all_of(places, bindsPackage))) {
       declareOnce(module, name, *places.front().statement, *places.front().node);
     }
+  }
+  if (module.isLibrary()) declareInPlaceForms(module);
+}
+
+// `_in_place_ = ("add",)` gives a module of the library the function `add_`.
+void Modules::declareInPlaceForms(Module& module) {
+  const auto listed = module.symbols.find("_in_place_");
+  if (listed == module.symbols.end()) return;
+  for (const std::string& name :
+       stringsIn(listed->second.binding->cast<lang::Assign>().value).value_or(std::vector<std::string>())) {
+    module.symbols[name + "_"].settle = [this, &module, name](Symbol& self) {
+      self.constant = addDefinition({.kind = Definition::Kind::Function,
+                                     .name = name + "_",
+                                     .module = &module,
+                                     .inPlaceOf = asDefinition(attribute(module, name)),
+                                     .isStatic = true})
+                          .value;
+    };
   }
 }
 
@@ -138,6 +157,7 @@ void Modules::settleImport(Module& module, Symbol& symbol, const lang::Import& i
     symbol.constant = target ? target->constant : source->topLevel->value;
   } else {
     symbol.variable = module.isLibrary() ? target->variable : own;
+    if (module.isLibrary()) symbol.binding = target->binding;  // So that an alias still names its type.
   }
 }
 

@@ -147,6 +147,8 @@ void Modules::declareBases(Class& type) {
   type.annotations = type.base->annotations;
   type.fields = type.base->fields;
   type.isFrozen = type.base->isFrozen;
+  type.isLayer = type.base->isLayer || type.is("torch.nn", "Module");
+  type.registersComputedNames = type.base->registersComputedNames && !type.base->is("torch.nn", "Module");
   type.isEnum = isEnumBase(*type.base) && !(type.module->isLibrary() && type.module->name == "enum");
   if (type.isProtocol) type.required = type.base->required;
 }
@@ -243,8 +245,7 @@ void Modules::declareAssignment(Class& type, const std::string& name, const lang
   } else if (name == "__hash__" && value.span.text() == "None") {
     addLibraryMethod(type, name, "builtins", "_unhashable");
   } else if (module.isLibrary() && name == "_method_modules_") {
-    for (const lang::Expr* item : value.cast<lang::Display>().items)
-      type.methodModules.push_back(asDefinition(symbolOf(module, *item))->module);
+    type.methodModules = stringsIn(&value).value_or(std::vector<std::string>());
   } else if (module.isLibrary() && (name == "_required_" || name == "_included_")) {
     (name == "_required_" ? type.required : type.included) = stringsIn(&value).value_or(std::vector<std::string>());
   } else if (module.isLibrary() && !type.isEnum) {

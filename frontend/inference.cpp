@@ -29,6 +29,19 @@ bool areSame(const Constants& left, const Constants& right) {
   });
 }
 
+Type declaredType(Inference& inference, const Definition& function, const lang::Parameter& parameter) {
+  if (parameter.passing == lang::Passing::Keywords) return inference.types.of(Tag::Dict);
+  if (!parameter.annotation && function.owner && &parameter == function.parameters.front() &&
+      parameter.name == "self") {
+    // Only its callers know the receiver of a class that has subclasses, or is there to have them.
+    const auto derives = [&](const auto& entry) { return entry.second->base == function.owner; };
+    if (!function.owner->isAbstractBase && std::ranges::none_of(function.module->classes, derives))
+      return inference.types.instanceOf(*function.owner);
+  }
+  const Type type = inference.annotations.exemplify(inference.annotations.resolve(parameter));
+  return parameter.passing == lang::Passing::Rest ? inference.types.variadicTuple(type) : type;
+}
+
 // An error that a call of a library function is sure to meet.
 const lang::Diagnostic* certainError(const Instance& instance, std::unordered_set<const Instance*>& seen) {
   if (!isLibrary(instance) || !seen.insert(&instance).second) return nullptr;
@@ -110,6 +123,16 @@ Instance& Inference::instantiate(Operation operation, std::vector<Type> argument
       Instance{.operation = std::move(operation), .arguments = std::move(arguments), .generation = types.generation()});
   queue_.push_back(&instance);
   return instance;
+}
+
+Instance& Inference::instantiateAsDeclared(Definition& function, std::optional<Type> receiver) {
+  resolveNames(function, modules);
+  std::vector<Type> arguments;
+  if (function.isClosure()) arguments.push_back(typeOf(function.value));
+  for (const lang::Parameter* parameter : function.parameters)
+    arguments.push_back(
+        receiver && parameter == function.parameters.front() ? *receiver : declaredType(*this, function, *parameter));
+  return instantiate(function, std::move(arguments), nullptr);
 }
 
 void Inference::check(Instance& instance) {

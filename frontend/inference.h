@@ -24,6 +24,9 @@ class Inference {
                         Constants constants = {});
   Instance& instantiate(Operation operation, std::vector<Type> arguments);
 
+  // With the types that its annotations state, and Any for the rest.
+  Instance& instantiateAsDeclared(Definition& function, std::optional<Type> receiver = std::nullopt);
+
   // Allows for calls that checked code does not make itself. Their errors are left to be raised.
   void anticipate(Definition& definition, std::optional<Type> receiver = std::nullopt);
 

@@ -104,7 +104,7 @@ class Interactive::Inputs {
     Definition* function = type.single() ? type.single()->function : nullptr;
     if (function && function->method) function = function->method;
     if (function && function->kind <= Definition::Kind::Lambda && !function->module->isLibrary()) {
-      root = &state_.instantiateAsDeclared(*function);
+      root = &state_.inference.instantiateAsDeclared(*function);
       inference_.settle();
       found.type = fmt::format("def {} -> {}", inference_.describeSignature(*root),
                                inference_.types.describe(function->isGenerator ? root->generator : root->result.type));

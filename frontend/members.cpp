@@ -25,8 +25,10 @@ Module* asModule(const Atom& atom) {
 
 Symbol* Modules::ownMember(const Class& type, std::string_view name) {
   if (Symbol* own = settled(type.members, name)) return own;
-  for (Module* module : name.starts_with('_') ? std::span<Module* const>() : std::span(type.methodModules)) {
-    const Definition* function = asDefinition(settled(module->symbols, name));
+  for (const std::string& source :
+       name.starts_with('_') ? std::span<const std::string>() : std::span(type.methodModules)) {
+    Module* module = find(*type.module, source, name);
+    const Definition* function = module ? asDefinition(settled(module->symbols, name)) : nullptr;
     if (!function || function->module != module) continue;
     return &(
         type.members[std::string(name)] = {.constant = function->value, .role = Symbol::Role::Method, .owner = &type});
@@ -89,7 +91,10 @@ std::vector<std::string> Modules::attributeNames(const Atom& atom) {
   for (const Class* start : {&type, type.wrapped}) {
     for (const Class* each = start; each; each = each->base) {
       for (const auto& entry : each->members) names.push_back(entry.first);
-      for (const Module* module : each->methodModules) std::ranges::copy(namesIn(*module), std::back_inserter(names));
+      for (const std::string& source : each->methodModules) {
+        if (const Module* module = find(*each->module, source))
+          std::ranges::copy(namesIn(*module), std::back_inserter(names));
+      }
     }
   }
   std::erase_if(names, [&](const std::string& name) {

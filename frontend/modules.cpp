@@ -35,8 +35,27 @@ std::optional<rt::Value> literalValue(const lang::Literal& literal) {
   }
 }
 
-// Whether `from module import *` brings the name.
+// Judged from the text alone, which spares parsing most of the library. An in-place form is found by its function.
+bool mayDefine(std::string_view text, std::string_view name) {
+  if (name.size() > 1 && name.ends_with('_') && !name.starts_with('_') &&
+      mayDefine(text, name.substr(0, name.size() - 1)))
+    return true;
+  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    const std::string_view before = text.substr(0, at);
+    const std::string_view after = text.substr(at + name.size());
+    if (before.ends_with("\ndef ")     ? after.starts_with('(')
+        : before.ends_with("\nclass ") ? after.starts_with('(') || after.starts_with(':')
+                                       : (before.ends_with('\n') || before.ends_with("= ")) && after.starts_with(" = "))
+      return true;
+  }
+  return text.find(" import *") != std::string_view::npos;
+}
+
+// Whether `from module import *` brings the name. A module of the library does not pass on what it only imports.
 bool isExported(const Module& module, std::string_view name) {
+  if (const auto own = module.symbols.find(name);
+      module.isLibrary() && !module.isPackage && own != module.symbols.end() && own->second.isImported)
+    return false;
   const auto all = module.symbols.find("__all__");
   const auto* assignment =
       all != module.symbols.end() && all->second.binding ? all->second.binding->as<lang::Assign>() : nullptr;
@@ -137,7 +156,7 @@ void Modules::readInput(Module& module, const std::string& path, std::string_vie
   module.topLevel->isResolved = false;
 }
 
-Module* Modules::find(const Module& importer, std::string_view name) {
+Module* Modules::find(const Module& importer, std::string_view name, std::string_view wanted) {
   const std::size_t dots = std::min(name.find_first_not_of('.'), name.size());
   std::string absolute(name.substr(dots));
   if (dots != 0) {
@@ -145,6 +164,11 @@ Module* Modules::find(const Module& importer, std::string_view name) {
     for (std::size_t level = importer.isPackage ? 1 : 0; level < dots; ++level) package = parentOf(package);
     if (package.empty()) return nullptr;
     absolute = absolute.empty() ? package : package + "." + absolute;
+  }
+  if (importer.isLibrary() && !wanted.empty() && !byName_.contains({absolute, true})) {
+    std::string path = absolute + ".ts";
+    std::replace(path.begin(), path.end() - 3, '.', '/');
+    if (const auto text = options_.findStandardSource(path); text && !mayDefine(*text, wanted)) return nullptr;
   }
   return load(absolute, importer.isLibrary());
 }
@@ -175,11 +199,13 @@ Symbol* Modules::attribute(Module& module, std::string_view name) {
   Symbol* found = nullptr;
   if (!module.starImports.empty() && searches_.emplace(&module, name).second) {
     for (auto import = module.starImports.rbegin(); import != module.starImports.rend() && !found; ++import) {
-      Module* source = find(module, (*import)->module->id);
+      Module* source = find(module, (*import)->module->id, name);
       if (source && isExported(*source, name)) found = attribute(*source, name);
     }
     searches_.erase({&module, name});
   }
+  if (found && module.isLibrary() && found->constant.isBound())
+    return &(module.symbols[std::string(name)] = {.constant = found->constant, .binding = found->binding});
   if (found || !module.isPackage) return found;
   const Module* inner = load(fmt::format("{}.{}", module.name, name), module.isLibrary());
   return inner ? &(module.symbols[std::string(name)] = {.constant = inner->topLevel->value}) : nullptr;
@@ -223,12 +249,17 @@ Symbol* Modules::symbolOf(Module& module, const lang::Expr& dottedName) {
 
 std::vector<std::string> Modules::namesIn(const Module& module) {
   std::vector<const Module*> sources{&module};
-  for (const lang::Import* import : module.starImports) sources.push_back(find(module, import->module->id));
-  std::erase(sources, nullptr);
+  for (std::size_t next = 0; next < sources.size(); ++next) {
+    for (const lang::Import* import : sources[next]->starImports) {
+      const Module* source = find(*sources[next], import->module->id);
+      if (source && std::ranges::count(sources, source) == 0) sources.push_back(source);
+    }
+  }
   std::vector<std::string> names;
   for (const Module* source : sources) {
     for (const auto& [name, symbol] : source->symbols) {
-      if (!source->isLibrary() || !name.starts_with('_')) names.push_back(name);
+      if (!source->isLibrary() || (!name.starts_with('_') && (source == &module || isExported(*source, name))))
+        names.push_back(name);
     }
   }
   return names;

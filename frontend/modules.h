@@ -23,8 +23,9 @@ class Modules {
   Module& owning(const lang::Node& node) { return *byFile_.at(node.span.file); }
   void forEachVariable(const std::function<void(Variable&)>& visit) { std::ranges::for_each(variables_, visit); }
 
-  // Null if there is none. Leading dots are relative to `importer`.
-  Module* find(const Module& importer, std::string_view name);
+  // Null if there is none, or if it is the library's and clearly does not define `wanted`. Leading dots are relative to
+  // `importer`.
+  Module* find(const Module& importer, std::string_view name, std::string_view wanted = {});
   Module& library(std::string_view name);
 
   // The next `find` looks at the files again for the modules that were missing, and for the user's that are stale.
@@ -49,6 +50,9 @@ class Modules {
   bool isInstance(const Atom& atom, const Class& type);
   std::vector<std::string> attributeNames(const Atom& atom);
   std::vector<std::string> abstractMembers(const Class& type);
+
+  // attributes.cpp. Whether a layer may come to have an attribute that its class does not declare.
+  bool mayRegister(const Class& layer, std::string_view name);
 
   // Whether an expression names this function or class of the library.
   bool refersTo(Module& module, const lang::Expr& expression, std::string_view package, std::string_view name);
@@ -96,6 +100,7 @@ class Modules {
 
   // declare.cpp
   void declareOnce(Module& module, const std::string& name, const lang::Node& statement, const lang::Node& binding);
+  void declareInPlaceForms(Module& module);
   void settleClass(Module& module, Symbol& symbol, const lang::ClassDef& node);
   void settleImport(Module& module, Symbol& symbol, const lang::Import& import, const lang::Alias& alias);
   Definition& defineStatic(Module& module, const lang::FunctionDef& function, const Class* owner);

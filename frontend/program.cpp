@@ -4,25 +4,11 @@
 
 #include "frontend/lower.h"
 #include "frontend/program_state.h"
-#include "frontend/scopes.h"
 
 namespace taper::frontend {
 namespace {
 
 using rt::Tag;
-
-Type declaredType(Inference& inference, const Definition& function, const lang::Parameter& parameter) {
-  if (parameter.passing == lang::Passing::Keywords) return inference.types.of(Tag::Dict);
-  if (!parameter.annotation && function.owner && &parameter == function.parameters.front() &&
-      parameter.name == "self") {
-    // Only its callers know the receiver of a class that has subclasses, or is there to have them.
-    const auto derives = [&](const auto& entry) { return entry.second->base == function.owner; };
-    if (!function.owner->isAbstractBase && std::ranges::none_of(function.module->classes, derives))
-      return inference.types.instanceOf(*function.owner);
-  }
-  const Type type = inference.annotations.exemplify(inference.annotations.resolve(parameter));
-  return parameter.passing == lang::Passing::Rest ? inference.types.variadicTuple(type) : type;
-}
 
 // Each fully annotated function of a main .ts file is checked with its declared types, whether or not it is called.
 std::vector<Definition*> annotatedFunctions(const Module& module) {
@@ -77,15 +63,6 @@ ir::Function& Program::State::resolve(const rt::Value& operation, std::span<cons
   return declare(*instance);
 }
 
-Instance& Program::State::instantiateAsDeclared(Definition& function) {
-  resolveNames(function, inference.modules);
-  std::vector<Type> arguments;
-  if (function.isClosure()) arguments.push_back(inference.typeOf(function.value));
-  for (const lang::Parameter* parameter : function.parameters)
-    arguments.push_back(declaredType(inference, function, *parameter));
-  return inference.instantiate(function, std::move(arguments), nullptr);
-}
-
 std::vector<ir::Function*> Program::State::lowerUsers(Instance& root) {
   std::vector<ir::Function*> functions;
   for (Instance* instance : usersReachedFrom(&root)) materialise(*functions.emplace_back(&declare(*instance)));
@@ -105,7 +82,7 @@ bool Program::load(const std::string& path, std::string_view bytes, lang::Diagno
   inference.settle();
   std::vector<Instance*> roots{state_->topLevel};
   for (Definition* function : path.ends_with(".py") ? std::vector<Definition*>() : annotatedFunctions(module))
-    roots.push_back(&state_->instantiateAsDeclared(*function));
+    roots.push_back(&inference.instantiateAsDeclared(*function));
   inference.settle();
   inference.report(roots, diagnostics);
   return diagnostics.empty();

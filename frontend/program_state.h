@@ -17,7 +17,6 @@ struct Program::State final : ir::Linker {
   ir::Module& module() override { return target; }
 
   // For arguments of the declared types, and Any where none is declared.
-  Instance& instantiateAsDeclared(Definition& function);
   std::vector<ir::Function*> lowerUsers(Instance& root);
 
   Options options;

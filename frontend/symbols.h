@@ -43,12 +43,13 @@ struct Definition {
   const lang::Node* node = nullptr;
   lang::List<lang::Parameter> parameters;
   const lang::Expr* returns = nullptr;
-  const Class* owner = nullptr;  // Of a method, or of an initialiser, which takes its fields and has no syntax.
-  Definition* method = nullptr;  // Of a bound method, whose one capture is the receiver.
-  bool isStatic = false;         // Defined once at the top of a module or class, so no value need be made for it.
-  bool isIntrinsic = false;      // The checker implements it.
-  bool isTransparent = false;    // As a decorator, it changes nothing.
-  rt::Value value;               // If it is not a closure.
+  const Class* owner = nullptr;     // Of a method, or of an initialiser, which takes its fields and has no syntax.
+  Definition* method = nullptr;     // Of a bound method, whose one capture is the receiver.
+  Definition* inPlaceOf = nullptr;  // Its result goes to the first argument, through the module's `_update_`.
+  bool isStatic = false;            // Defined once at the top of a module or class, so no value need be made for it.
+  bool isIntrinsic = false;         // The checker implements it.
+  bool isTransparent = false;       // As a decorator, it changes nothing.
+  rt::Value value;                  // If it is not a closure.
 
   // Set when its names are resolved.
   bool isResolved = false;
@@ -72,6 +73,7 @@ struct Symbol {
   const Symbol* inherited = nullptr;  // Read until this class variable is assigned.
   bool isData = false;                // A class variable that is written as plain data, and so is no descriptor.
   bool isAbstract = false;
+  bool isImported = false;
   bool isBroken = false;                // Its import failed, which is reported where that runs.
   const lang::Node* binding = nullptr;  // Its only binding, if it has just one.
   std::function<void(Symbol&)> settle;  // Finishes the symbol when it is first looked up.
@@ -115,6 +117,8 @@ struct Class {
   std::int64_t variableCount = 0;   // Of a local class.
 
   bool isEnum = false;
+  bool isLayer = false;  // It derives from torch.nn.Module.
+  bool registersComputedNames = false;
   bool isAbstractBase = false;  // It cannot be instantiated while a member is abstract.
   bool isProtocol = false;
   bool isTypedDict = false;
@@ -128,7 +132,7 @@ struct Class {
   std::vector<std::string> included;
 
   std::map<std::string, const lang::Expr*, std::less<>> annotations;
-  std::vector<Module*> methodModules;  // Each public function of these is a method too.
+  std::vector<std::string> methodModules;  // Each public function of these is a method too.
   mutable Symbols members;
   std::map<const lang::Node*, std::string> methodNames;  // The member for each `def` whose role is declared.
   std::optional<lang::Diagnostic> fault;                 // Why it cannot be defined.

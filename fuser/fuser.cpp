@@ -22,7 +22,8 @@ thread_local Statistics counts;
 
 bool isSupported(const ir::Value* value) {
   if (const rt::Layout* layout = value->type.layout())
-    return layout->count() > 0 && (layout->dtype != rt::DType::Float16 || convertsHalves());
+    return layout->count() > 0 && !rt::isComplex(layout->dtype) && !rt::isWideUnsigned(layout->dtype) &&
+           (layout->dtype != rt::DType::Float16 || convertsHalves());
   return value->constant() || value->type.is(rt::Tag::Bool) || value->type.is(rt::Tag::Int) ||
          value->type.is(rt::Tag::Float);
 }

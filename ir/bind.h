@@ -9,15 +9,25 @@
 #include "ir/op.h"
 #include "runtime/error.h"
 #include "runtime/str.h"
-#include "runtime/tensor/dims.h"
 
 namespace taper::ir {
 
 using Int = std::int64_t;
 using Rest = std::span<const rt::Value>;
 
-// The ints in a tuple or list. Raises TypeError for anything else.
+// The ints, or integer tensors of one element, in a tuple or list. Raises TypeError for anything else.
 rt::Dims dimsOf(const rt::Value& sequence);
+
+// `like` is None for a contiguous layout, or strides whose order it follows.
+rt::Layout layoutLike(rt::DType dtype, const rt::Dims& sizes, const rt::Value& like);
+
+// The member of an enum that an int operand stands for.
+template <typename Enum>
+Enum choice(Int number, Enum last) {
+  if (number < 0 || number > static_cast<Int>(last))
+    rt::raise(rt::ErrorKind::ValueError, "{} is not one of the choices", number);
+  return static_cast<Enum>(number);
+}
 
 namespace binding {
 

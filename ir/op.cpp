@@ -46,6 +46,7 @@ void Registry::add(const OpDef& op) {
   if (!byName_.emplace(op.name(), &ops_.emplace_back(op)).second) {
     throw std::logic_error("operator defined twice: " + std::string(op.name()));
   }
+  ops_.back().computesTensors = op.name().starts_with("tensor.") && op.has(kReads) && op.has(kAllocates);
 }
 
 const OpDef* Registry::find(std::string_view name) const {
@@ -57,8 +58,9 @@ Registry& registry() {
   static Registry instance = [] {
     Registry ops;
     for (const OpDef& each : kForms) ops.add(each);
-    for (const auto addGroup : {addNumberOps, addStringOps, addBytesOps, addContainerOps, addObjectOps, addTensorOps,
-                                addArithmeticOps, addElementaryOps, addReductionOps}) {
+    for (const auto addGroup :
+         {addNumberOps, addStringOps, addBytesOps, addContainerOps, addObjectOps, addTensorOps, addArithmeticOps,
+          addElementaryOps, addReductionOps, addComplexFormulas, addIndexingOps, addRandomOps, addSettingOps}) {
       addGroup(ops);
     }
     return ops;

@@ -16,7 +16,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "runtime/value.h"
+#include "runtime/tensor/tensor.h"
 
 namespace taper::ir {
 
@@ -38,6 +38,9 @@ enum Effect : std::uint8_t {
 };
 using Effects = std::uint8_t;
 
+// Those of most tensor operators.
+inline constexpr Effects kComputes = kRaises | kReads | kAllocates;
+
 // What the fuser knows of a tensor operator; see ir/tensor_rule.h.
 struct TensorRule;
 
@@ -57,11 +60,14 @@ struct OpDef {
   Kernel kernel = nullptr;
   const TensorRule* tensorRule = nullptr;
   Form form = Form::Primitive;
+  bool computesTensors = false;  // From its operands' elements. The registry works this out.
 
   std::string_view name() const { return signature.substr(0, signature.find('(')); }
   bool has(Effects any) const { return (effects & any) != 0; }
   bool run(std::span<const rt::Value> operands, rt::Value& result) const noexcept {
-    return kernel(*this, operands, result);
+    if (!kernel(*this, operands, result)) return false;
+    if (computesTensors) rt::inheritTracking(operands, result);
+    return true;
   }
 };
 

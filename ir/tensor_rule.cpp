@@ -8,7 +8,7 @@ namespace taper::ir {
 using rt::DType;
 
 rt::Value TensorRule::identityIn(DType compute) const {
-  if (rt::isFloating(compute)) return rt::Value::ofFloat(identity);
+  if (rt::isInexact(compute)) return rt::Value::ofFloat(identity);
   return rt::Value::ofInt(std::isfinite(identity) ? static_cast<std::int64_t>(identity)
                           : identity > 0          ? INT64_MAX
                                                   : INT64_MIN);
@@ -22,9 +22,10 @@ PointwiseTypes::PointwiseTypes(std::string_view name, const TensorRule& rule,
               rt::nameOf(operands[0].dtype));
   }
   DType common = rt::promote(operands.subspan(chooses ? 1 : 0));
-  if (rule.promotion == Promotion::IntToFloat && !rt::isFloating(common)) common = DType::Float32;
+  if (rule.promotion == Promotion::IntToFloat && !rt::isInexact(common)) common = rt::mode.defaultFloat;
   if ((rule.promotion == Promotion::Numeric && common == DType::Bool) ||
-      (rule.promotion == Promotion::Integral && rt::isFloating(common))) {
+      (rule.promotion == Promotion::Integral && rt::isFloating(common)) ||
+      (rt::isComplex(common) && !rule.in(DType::Complex128).map)) {
     rt::raise(common == DType::Bool ? rt::ErrorKind::RuntimeError : rt::ErrorKind::NotImplementedError,
               "{} is not implemented for {}", name.substr(name.find('.') + 1), rt::nameOf(common));
   }

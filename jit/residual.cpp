@@ -129,8 +129,10 @@ Value Residual::compute(const ir::OpDef& op, std::span<const Value> operands, co
 void Residual::overwrite(const rt::Tensor& target, const Value& source) {
   Base& base = bases_.at(target.storage.identity());
   const rt::Layout& layout = target.layout;
-  const rt::Layout dense =
-      rt::Layout::dense(layout.dtype, layout.sizes, rt::memoryOrder(layout.sizes, {&layout.strides, 1}));
+  rt::Layout dense = rt::Layout::dense(layout.dtype, layout.sizes, rt::memoryOrder(layout.sizes, {&layout.strides, 1}));
+  if (rt::mode.tracksGradients && source.is(Tag::Tensor) && rt::isInexact(layout.dtype) &&
+      rt::requiresGradient(source.as<rt::Tensor>().layout.tracking))
+    dense.tracking = rt::Tracking::Derived;
   for (std::int64_t dimension = 0; dimension < layout.rank(); ++dimension) {
     if (layout.sizes[dimension] > 1 && layout.strides[dimension] != dense.strides[dimension]) throw Stop{};
   }
@@ -170,6 +172,7 @@ ir::Value* Residual::materialiseTensor(const rt::Tensor& tensor) {
   if (base.object == &tensor && tensor.layout == *base.value->type.layout()) return base.value;
   std::vector<ir::Value*> operands{base.value, builder.constant(rt::Tuple::ofInts(tensor.layout.sizes)),
                                    builder.constant(rt::Tuple::ofInts(tensor.layout.strides)),
+                                   builder.constant(Value::ofInt(static_cast<int>(tensor.layout.tracking))),
                                    builder.constant(Value::ofInt(tensor.offset))};
   return builder.add(ir::op("tensor.restride"), std::move(operands)).addResult(ir::Type(tensor.layout));
 }

@@ -44,6 +44,7 @@ class Specialiser {
     region_->function.name = frame.code.function->name + ".region";
     region_->function.isLibrary = true;
     region_->function.result = ir::Type::any() | Tag::Unbound;
+    residual_.pin(residual_.builder.primitive("mode.key", {}), execute(ir::op("mode.key"), {}));
   }
 
   // Runs the frame's own instructions, up to `limit` of them. Returns how many it took to reach the last tensor.
@@ -244,7 +245,9 @@ class Specialiser {
       if (Unknown::in(operand) && !isElement) throw Stop{};
       examples.push_back(exampleOf(operand));
     }
+    if (op.has(ir::kWrites) && &op != &ir::op("tensor.assign")) throw Stop{};
     Value result = execute(op, examples);
+    if (result.is(Tag::Tuple) && op.computesTensors) throw Stop{};
     if (!result.is(Tag::Tensor) && !op.has(ir::kWrites)) return result;
     ++tensors_;
     if (op.has(ir::kViews)) return result;

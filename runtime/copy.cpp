@@ -40,6 +40,9 @@ Value copyWith(const Value& original, Made made, Item item) {
       }
       return made(copy);
     }
+    case Tag::Tensor:
+      return made(
+          Tensor::on(original.as<Tensor>().storage, original.as<Tensor>().layout, original.as<Tensor>().offset));
     case Tag::Generator: raise(ErrorKind::TypeError, "cannot copy a generator");
     default: return original;
   }
@@ -52,7 +55,7 @@ Value copyOfTensor(const Tensor& tensor) {
     extent += (layout.sizes[dimension] - 1) * layout.strides[dimension];
   const Ref<Tensor> flat = Tensor::allocate(Layout::contiguous(layout.dtype, {extent}));
   std::copy_n(tensor.data(), extent * sizeOf(layout.dtype), flat->data());
-  return flat->view(layout.sizes, layout.strides);
+  return Tensor::on(flat->storage, layout);
 }
 
 }  // namespace

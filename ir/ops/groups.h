@@ -14,5 +14,9 @@ void addTensorOps(Registry& ops);
 void addArithmeticOps(Registry& ops);
 void addElementaryOps(Registry& ops);
 void addReductionOps(Registry& ops);
+void addComplexFormulas(Registry& ops);
+void addIndexingOps(Registry& ops);
+void addRandomOps(Registry& ops);
+void addSettingOps(Registry& ops);
 
 }  // namespace taper::ir

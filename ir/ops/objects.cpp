@@ -19,6 +19,12 @@ constexpr Effects kInspects = kRaises | kReads | kCallsScript;
 
 Value& slotAt(std::span<Value> slots, Int index) { return slots[rt::checkIndex(index, std::ssize(slots), "slot")]; }
 
+bool setNamed(rt::Instance& self, Text name, const Value& value) {
+  const auto found = std::ranges::find(self.type->slots, name);
+  if (found != self.type->slots.end()) self.set(found - self.type->slots.begin(), value);
+  return found != self.type->slots.end();
+}
+
 [[noreturn]] void raiseNamed(Text kind, Text message) {
   throw rt::makeError(rt::errorNamed(kind).value_or(ErrorKind::SystemError), message);
 }
@@ -105,6 +111,15 @@ void addObjectOps(Registry& ops) {
          [](rt::Instance& self, Int slot) { return slotAt(self.slots(), slot); });
   define(ops, "instance.set(self: instance, slot: int, value: Any | Unbound) -> None", kWrites,
          [](rt::Instance& self, Int slot, const Value& value) { self.noteStore(slotAt(self.slots(), slot) = value); });
+  // False if the class has no such slot. Inference does not see the store, so the instance must have escaped.
+  define(ops, "instance.set_named(self: instance, name: str, value: Any) -> bool", kWrites,
+         [](rt::Instance& self, Text name, const Value& value) { return setNamed(self, name, value); });
+  define(ops, "instance.has_named(self: instance, name: str) -> bool", kReads, [](rt::Instance& self, Text name) {
+    const auto found = std::ranges::find(self.type->slots, name);
+    return found != self.type->slots.end() && self.slots()[found - self.type->slots.begin()].isBound();
+  });
+  define(ops, "instance.clear_named(self: instance, name: str) -> bool", kWrites,
+         [](rt::Instance& self, Text name) { return setNamed(self, name, {}); });
   define(ops, "cell.new(value: Any | Unbound) -> cell", kAllocates,
          [](const Value& value) { return rt::Cell::make(value); });
   define(ops, "cell.get(box: cell) -> Any | Unbound", kReads, [](rt::Cell& box) { return box.value; });

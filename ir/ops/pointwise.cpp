@@ -17,7 +17,7 @@ void checkHazard(Hazard hazard, const Value& operand) {
   };
   if (!operand.is(rt::Tag::Tensor)) return check(operand.asInt());
   const auto& tensor = operand.as<Tensor>();
-  if (tensor.isAbstract() || hazard == Hazard::NegativeExponent) return;
+  if (rt::AbstractScope::isActive() || hazard == Hazard::NegativeExponent) return;
   const rt::Ref<Tensor> numbers = Tensor::allocate(rt::Layout::contiguous(rt::DType::Int64, tensor.layout.sizes));
   rt::copyElements(operand, *numbers);
   std::for_each_n(reinterpret_cast<const std::int64_t*>(numbers->data()), numbers->layout.count(), check);
@@ -29,14 +29,11 @@ Value runPointwise(const OpDef& op, std::span<const Value> operands) {
   std::array<rt::Promotable, rt::kMostBlockInputs> kinds{};
   rt::Dims sizes;
   for (std::size_t index = 0; index < arity; ++index) {
-    kinds[index] = {rt::defaultType(operands[index].tag()), rt::Standing::PythonScalar};
-    if (!operands[index].is(rt::Tag::Tensor)) continue;
-    const rt::Layout& layout = operands[index].as<Tensor>().layout;
-    kinds[index] = layout.promotable();
-    sizes = rt::broadcast(sizes, layout.sizes);
+    kinds[index] = rt::promotable(operands[index]);
+    if (operands[index].is(rt::Tag::Tensor)) sizes = rt::broadcast(sizes, operands[index].as<Tensor>().layout.sizes);
   }
   const PointwiseTypes types(op.name(), rule, {kinds.data(), arity});
-  if (rule.hazard != Hazard::None && !rt::isFloating(types.compute)) checkHazard(rule.hazard, operands[1]);
+  if (rule.hazard != Hazard::None && !rt::isInexact(types.compute)) checkHazard(rule.hazard, operands[1]);
 
   std::array<rt::Dims, rt::kMostBlockInputs> strides;
   bool allContiguous = true;

@@ -20,6 +20,10 @@ constexpr LibraryFunction kAcos{"acos", std::acos};
 constexpr LibraryFunction kAtan{"atan", std::atan};
 constexpr LibraryFunction kSinh{"sinh", std::sinh};
 constexpr LibraryFunction kCosh{"cosh", std::cosh};
+constexpr LibraryFunction kAsinh{"asinh", std::asinh};
+constexpr LibraryFunction kAcosh{"acosh", std::acosh};
+constexpr LibraryFunction kAtanh{"atanh", std::atanh};
+constexpr LibraryFunction kHypot{.name = "hypot", .binary = std::hypot};
 
 }  // namespace
 
@@ -46,6 +50,10 @@ void addElementaryOps(Registry& ops) {
   floating(ops, "tensor.atan", [](auto x) { return call(kAtan, x); });
   floating(ops, "tensor.sinh", [](auto x) { return call(kSinh, x); });
   floating(ops, "tensor.cosh", [](auto x) { return call(kCosh, x); });
+  floating(ops, "tensor.asinh", [](auto x) { return call(kAsinh, x); });
+  floating(ops, "tensor.acosh", [](auto x) { return call(kAcosh, x); });
+  floating(ops, "tensor.atanh", [](auto x) { return call(kAtanh, x); });
+  floating(ops, "tensor.hypot", [](auto a, auto b) { return call(kHypot, a, b); });
 }
 
 }  // namespace taper::ir

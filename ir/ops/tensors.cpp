@@ -7,7 +7,6 @@
 #include "runtime/cpu/matmul.h"
 #include "runtime/objects.h"
 #include "runtime/tensor/nested.h"
-#include "runtime/tensor/random.h"
 #include "runtime/tensor/views.h"
 
 namespace taper::ir {
@@ -20,20 +19,13 @@ using rt::Layout;
 using rt::Tensor;
 using rt::Value;
 
+constexpr Effects kLayout = kReads;  // `tensor.become` can change it.
 constexpr Effects kView = kRaises | kViews | kAllocates;
-constexpr Effects kComputes = kRaises | kReads | kAllocates;
 
 constexpr TensorRule kRestrideRule{TensorRule::Kind::Restride};
 constexpr TensorRule kConvertRule{TensorRule::Kind::Convert};
 constexpr TensorRule kConcatenateRule{TensorRule::Kind::Concatenate};
 constexpr TensorRule kIotaRule{TensorRule::Kind::Iota};
-
-// `like` is None for a contiguous result, or strides whose order the result follows.
-Layout layoutLike(DType dtype, const Dims& sizes, const Value& like) {
-  const Dims strides = like.is(rt::Tag::None) ? Layout::contiguous(dtype, sizes).strides : dimsOf(like);
-  if (strides.size() != sizes.size()) rt::raise(ErrorKind::RuntimeError, "there must be one stride for each size");
-  return Layout::dense(dtype, sizes, rt::memoryOrder(sizes, {&strides, 1}));
-}
 
 Value convert(const Value& source, DType dtype, const Dims& sizes, const Value& like) {
   if (source.isNumber()) rt::checkFits(source, dtype);
@@ -84,19 +76,13 @@ Value concatenate(Int dimension, Rest operands) {
   return output;
 }
 
-void assign(const Tensor& target, const Value& source) {
+void assign(Tensor& target, const Value& source) {
   const Layout& layout = target.layout;
-  for (Int dimension = 0; dimension < layout.rank(); ++dimension) {
-    if (layout.strides[dimension] == 0 && layout.sizes[dimension] > 1 && source.is(rt::Tag::Tensor)) {
-      rt::raise(ErrorKind::RuntimeError,
-                "more than one element of the written-to tensor refers to a single memory location");
-    }
-  }
   if (source.isNumber()) rt::checkFits(source, layout.dtype);
+  rt::beginWrite(target, source);
   const bool mayOverlap =
       source.is(rt::Tag::Tensor) && source.as<Tensor>().storage.identity() == target.storage.identity();
   rt::copyElements(mayOverlap ? convert(source, layout.dtype, layout.sizes, Value::none()) : source, target);
-  target.storage.noteWrite();
 }
 
 void addShapeOps(Registry& ops) {
@@ -106,22 +92,33 @@ void addShapeOps(Registry& ops) {
     return *dtype;
   });
   define(ops, "dtype.is_floating(of: dtype) -> bool", kPure, [](DType dtype) { return rt::isFloating(dtype); });
+  define(ops, "dtype.is_complex(of: dtype) -> bool", kPure, [](DType dtype) { return rt::isComplex(dtype); });
   define(ops, "dtype.size(of: dtype) -> int", kPure, [](DType dtype) { return rt::sizeOf(dtype); });
-  define(ops, "dtype.promote(a: dtype, b: dtype) -> dtype", kPure, [](DType a, DType b) { return rt::promote(a, b); });
-  define(ops, "tensor.dtype(of: Tensor) -> dtype", kPure, [](Tensor& tensor) { return tensor.dtype(); });
-  define(ops, "tensor.rank(of: Tensor) -> int", kPure, [](Tensor& tensor) { return tensor.rank(); });
-  define(ops, "tensor.count(of: Tensor) -> int", kPure, [](Tensor& tensor) { return tensor.layout.count(); });
-  define(ops, "tensor.is_contiguous(of: Tensor) -> bool", kPure,
+  define(ops, "dtype.promote(a: dtype, b: dtype) -> dtype", kRaises,
+         [](DType a, DType b) { return rt::promote(a, b); });
+  define(ops, "tensor.dtype(of: Tensor) -> dtype", kLayout, [](Tensor& tensor) { return tensor.dtype(); });
+  define(ops, "tensor.tracking(of: Tensor) -> int", kLayout,
+         [](Tensor& tensor) { return static_cast<Int>(tensor.layout.tracking); });
+  define(ops, "tensor.rank(of: Tensor) -> int", kLayout, [](Tensor& tensor) { return tensor.rank(); });
+  define(ops, "tensor.count(of: Tensor) -> int", kLayout, [](Tensor& tensor) { return tensor.layout.count(); });
+  define(ops, "tensor.is_contiguous(of: Tensor) -> bool", kLayout,
          [](Tensor& tensor) { return tensor.layout.isContiguous(); });
-  define(ops, "tensor.strides(of: Tensor) -> tuple[int, ...]", kPure,
+  define(ops, "tensor.strides(of: Tensor) -> tuple[int, ...]", kLayout,
          [](Tensor& tensor) { return rt::Tuple::ofInts(tensor.layout.strides); });
-  define(ops, "tensor.sizes(of: Tensor) -> tuple[int, ...]", kPure,
+  define(ops, "tensor.sizes(of: Tensor) -> tuple[int, ...]", kLayout,
          [](Tensor& tensor) { return rt::Tuple::ofInts(tensor.layout.sizes); });
-  define(ops, "tensor.size(of: Tensor, dim: int) -> int", kRaises, [](Tensor& tensor, Int dimension) {
+  define(ops, "tensor.size(of: Tensor, dim: int) -> int", kLayout | kRaises, [](Tensor& tensor, Int dimension) {
     if (tensor.rank() == 0)
       rt::raise(ErrorKind::IndexError, "Dimension specified as {} but tensor has no dimensions", dimension);
     return tensor.layout.sizes[rt::wrapDimension(dimension, tensor.rank())];
   });
+  define(ops, "tensor.common_type(*operands: Tensor | int | float) -> dtype", kLayout | kRaises, [](Rest operands) {
+    std::vector<rt::Promotable> kinds;
+    for (const Value& operand : operands) kinds.push_back(rt::promotable(operand));
+    return rt::promote(kinds);
+  });
+  define(ops, "tensor.broadcast(a: tuple[T, ...], b: tuple[K, ...]) -> tuple[int, ...]", kRaises,
+         [](const Dims& a, const Dims& b) { return rt::Tuple::ofInts(rt::broadcast(a, b)); });
   define(ops, "tensor.wrap_dim(dim: int, rank: int) -> int", kRaises,
          [](Int dimension, Int rank) { return rt::wrapDimension(dimension, rank); });
 }
@@ -147,9 +144,14 @@ void addViewOps(Registry& ops) {
            return view ? Value(view) : Value::none();
          });
   define(
-      ops, "tensor.restride(input: Tensor, sizes: tuple[T, ...], strides: tuple[K, ...], shift: int) -> Tensor", kView,
-      [](Tensor& input, const Dims& sizes, const Dims& strides, Int shift) {
-        return rt::restride(input, sizes, strides, shift);
+      ops,
+      "tensor.restride(input: Tensor, sizes: tuple[T, ...], strides: tuple[K, ...], tracking: int, shift: int) -> "
+      "Tensor",
+      kView,
+      [](Tensor& input, const Dims& sizes, const Dims& strides, Int tracking, Int shift) {
+        rt::Ref<Tensor> view = rt::restride(input, sizes, strides, shift);
+        view->layout.tracking = choice(tracking, rt::Tracking::FrozenParameter);
+        return view;
       },
       &kRestrideRule);
 }
@@ -188,21 +190,27 @@ void addElementOps(Registry& ops) {
          });
 }
 
-void addRandomOps(Registry& ops) {
-  constexpr Effects kDraws = kRaises | kAllocates | kRandom;
-  using rt::RandomStream;
-  define(ops, "random.seed(seed: int) -> None", kRandom,
-         [](Int seed) { RandomStream::current() = RandomStream(seed); });
-  define(ops, "random.uniform(of: dtype, sizes: tuple[T, ...], like: tuple[K, ...] | None) -> Tensor", kDraws,
-         [](DType dtype, const Dims& sizes, const Value& like) {
-           return RandomStream::current().uniform(layoutLike(dtype, sizes, like));
+// These change a tensor's own description, or depend on more of it than its layout, so compiled code leaves them alone.
+void addIdentityOps(Registry& ops) {
+  constexpr Effects kUncompiled = kRaises | kWorld;
+  define(ops, "tensor.offset(of: Tensor) -> int", kUncompiled, [](Tensor& tensor) { return tensor.offset; });
+  define(ops, "tensor.address(of: Tensor) -> int", kUncompiled,
+         [](Tensor& tensor) { return std::bit_cast<Int>(tensor.data()); });
+  define(ops, "tensor.storage_identity(of: Tensor) -> int", kUncompiled,
+         [](Tensor& tensor) { return std::bit_cast<Int>(tensor.storage.identity()); });
+  define(ops, "tensor.storage_count(of: Tensor) -> int", kUncompiled,
+         [](Tensor& tensor) { return static_cast<Int>(tensor.storage.size()) / rt::sizeOf(tensor.dtype()); });
+  define(ops, "tensor.view_storage(input: Tensor, sizes: tuple[T, ...], strides: tuple[K, ...], offset: int) -> Tensor",
+         kView | kUncompiled, [](Tensor& input, const Dims& sizes, const Dims& strides, Int offset) {
+           return rt::viewStorage(input, sizes, strides, offset);
          });
-  define(ops, "random.normal(of: dtype, sizes: tuple[T, ...], like: tuple[K, ...] | None) -> Tensor", kDraws,
-         [](DType dtype, const Dims& sizes, const Value& like) {
-           return RandomStream::current().normal(layoutLike(dtype, sizes, like));
-         });
-  define(ops, "random.integers(sizes: tuple[T, ...], low: int, high: int) -> Tensor", kDraws,
-         [](const Dims& sizes, Int low, Int high) { return RandomStream::current().integers(sizes, low, high); });
+  define(ops, "tensor.reinterpret(input: Tensor, to: dtype) -> Tensor", kView | kUncompiled,
+         [](Tensor& input, DType dtype) { return rt::reinterpret(input, dtype); });
+  define(ops, "tensor.become(target: Tensor, other: Tensor) -> None", kUncompiled,
+         [](Tensor& target, Tensor& other) { target.become(other); });
+  define(
+      ops, "tensor.set_tracking(target: Tensor, tracking: int) -> None", kUncompiled,
+      [](Tensor& target, Int tracking) { target.layout.tracking = choice(tracking, rt::Tracking::FrozenParameter); });
 }
 
 }  // namespace
@@ -211,7 +219,7 @@ void addTensorOps(Registry& ops) {
   addShapeOps(ops);
   addViewOps(ops);
   addElementOps(ops);
-  addRandomOps(ops);
+  addIdentityOps(ops);
 }
 
 }  // namespace taper::ir

@@ -14,7 +14,7 @@ constexpr std::int64_t kCallWork = 200;
 constexpr std::size_t kMostOperands = kMostBlockInputs + 1;
 
 struct alignas(64) Block {
-  std::array<std::byte, kBlock * sizeof(double)> bytes;
+  std::array<std::byte, kBlock * sizeOf(DType::Complex128)> bytes;
 };
 
 // Elements `stride` apart.
@@ -149,7 +149,7 @@ void copyElements(const Value& source, const Tensor& output) {
   const Dims& sizes = output.layout.sizes;
   const bool isTensor = source.is(Tag::Tensor);
   const Dims strides = isTensor ? broadcastStrides(source.as<Tensor>().layout, sizes) : Dims::filled(sizes.size(), 0);
-  if (output.isAbstract()) return;
+  if (output.isAbstract() || AbstractScope::isActive()) return;
   const std::uint64_t number = source.bits();
   Walk walk(sizes);
   walk.add(output.data(), output.dtype(), output.layout.strides);
@@ -167,6 +167,13 @@ void copyElements(const Value& source, const Tensor& output) {
       }
     });
   });
+}
+
+Ref<Tensor> contiguousAs(Tensor& tensor, DType dtype) {
+  if (tensor.dtype() == dtype && tensor.layout.isContiguous()) return Ref<Tensor>(tensor);
+  Ref<Tensor> copy = Tensor::result(Layout::contiguous(dtype, tensor.layout.sizes));
+  copyElements(Value::ofObject(tensor), *copy);
+  return copy;
 }
 
 void foldBlocks(const FoldKernel& kernel, const Tensor& input, const Tensor& accumulators) {

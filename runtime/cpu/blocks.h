@@ -1,5 +1,5 @@
 // The loops that all precompiled kernels share. They walk strided tensors in cache-sized blocks, convert each block to
-// the compute type, hand it to an operator's block function and convert back. So an operator is compiled for three
+// the compute type, hand it to an operator's block function and convert back. So an operator is compiled for four
 // types and knows nothing of strides, broadcasting or threads.
 #pragma once
 
@@ -30,6 +30,9 @@ void mapBlocks(const MapKernel& kernel, std::span<const BlockInput> inputs, std:
 
 // Broadcasts a tensor or number into `output`, converting it. They must not overlap.
 void copyElements(const Value& source, const Tensor& output);
+
+// The tensor itself if it is contiguous and has this dtype, or else such a copy.
+Ref<Tensor> contiguousAs(Tensor& tensor, DType dtype);
 
 struct FoldKernel {
   // Combines `count` inputs into as many accumulators `stride` apart, or all into one if that is 0.

@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <complex>
+
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/parallel.h"
 #include "runtime/error.h"
@@ -76,7 +78,7 @@ void multiply(const T* left, const Matrix& a, const T* right, const Matrix& b, T
   parallelFor(a.rows, 65536 / (rowWork + 1) + 1, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t row = begin; row < end; ++row) {
       T* sums = out + row * b.columns;
-      std::fill_n(sums, b.columns, 0);
+      std::fill_n(sums, b.columns, T());
       for (std::int64_t inner = 0; inner < a.columns; ++inner) {
         const T factor = left[row * a.rowStride + inner * a.columnStride];
         const T* others = right + inner * b.rowStride;
@@ -126,7 +128,8 @@ Ref<Tensor> matmul(Tensor& left, Tensor& right) {
   Ref<Tensor> product = Tensor::result(Layout::contiguous(computeType(dtype), sizes));
   if (product->isAbstract() || product->layout.count() == 0) return Tensor::result(Layout::contiguous(dtype, sizes));
   // Unsigned, so that integer products wrap.
-  const auto run = !isFloating(dtype)        ? multiplyBatches<std::uint64_t>
+  const auto run = isComplex(dtype)          ? multiplyBatches<std::complex<double>>
+                   : !isFloating(dtype)      ? multiplyBatches<std::uint64_t>
                    : dtype == DType::Float64 ? multiplyBatches<double>
                                              : multiplyBatches<float>;
   run(*prepared(left), *prepared(right), *product);

@@ -4,13 +4,16 @@
 #include <array>
 #include <cstring>
 
+#include "runtime/error.h"
+
 namespace taper::rt {
 namespace {
 
-constexpr auto kNames = std::to_array<std::string_view>(
-    {"bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64"});
+constexpr auto kNames =
+    std::to_array<std::string_view>({"bool", "uint8", "int8", "int16", "int32", "int64", "uint16", "uint32", "uint64",
+                                     "float16", "bfloat16", "float32", "float64", "complex64", "complex128"});
 
-int kindOf(DType dtype) { return isFloating(dtype) ? 2 : dtype == DType::Bool ? 0 : 1; }
+int kindOf(DType dtype) { return isComplex(dtype) ? 3 : isFloating(dtype) ? 2 : dtype == DType::Bool ? 0 : 1; }
 
 }  // namespace
 
@@ -25,6 +28,9 @@ DType promote(DType left, DType right) {
   const auto [lower, higher] = std::minmax(left, right);
   if (lower == DType::UInt8 && higher == DType::Int8) return DType::Int16;
   if (lower == DType::Float16 && higher == DType::BFloat16) return DType::Float32;
+  if (lower == DType::Float64 && higher == DType::Complex64) return DType::Complex128;
+  if (isWideUnsigned(higher) && lower != higher && lower != DType::Bool)
+    raise(ErrorKind::RuntimeError, "there is no promotion between {} and {}", nameOf(lower), nameOf(higher));
   return higher;
 }
 
@@ -36,7 +42,9 @@ DType promote(std::span<const Promotable> operands) {
   }
   DType result = byStanding[2];
   for (const DType lesser : {byStanding[1], byStanding[0]}) {
-    if (kindOf(lesser) > kindOf(result)) result = lesser;
+    if (kindOf(lesser) <= kindOf(result)) continue;
+    // A float keeps its precision when it becomes complex.
+    result = isFloating(result) ? promote(result, DType::Complex64) : lesser;
   }
   return result;
 }
@@ -62,9 +70,12 @@ float Float16::widened() const {
 }
 
 Value loadElement(const std::byte* address, DType dtype) {
+  if (isComplex(dtype)) raise(ErrorKind::RuntimeError, "a complex tensor cannot be converted to a real number");
   return withElementType(dtype, [&](auto element) {
     std::memcpy(&element, address, sizeof element);
     if (isFloating(dtype)) return Value::ofFloat(convert<double>(element));
+    if (dtype == DType::UInt64 && convert<std::int64_t>(element) < 0)
+      raise(ErrorKind::OverflowError, "{} does not fit in 64-bit int", convert<std::uint64_t>(element));
     return dtype == DType::Bool ? Value::ofBool(convert<bool>(element)) : Value::ofInt(convert<std::int64_t>(element));
   });
 }

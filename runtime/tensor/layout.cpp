@@ -59,6 +59,13 @@ bool Layout::isContiguous() const {
   return true;
 }
 
+bool Layout::overlapsItself() const {
+  for (std::int64_t dimension = 0; dimension < rank(); ++dimension) {
+    if (strides[dimension] == 0 && sizes[dimension] > 1) return count() != 0;
+  }
+  return false;
+}
+
 Dims broadcast(const Dims& left, const Dims& right) {
   Dims result = left.size() >= right.size() ? left : right;
   for (std::int64_t back = 1; back <= std::min(left.size(), right.size()); ++back) {

@@ -9,6 +9,13 @@
 
 namespace taper::rt {
 
+// Whether a tensor requires a gradient, and why. It is part of the layout so that compiled code is guarded by it.
+enum class Tracking : std::uint8_t { None, Derived, Leaf, Parameter, FrozenParameter };
+
+constexpr bool requiresGradient(Tracking tracking) {
+  return tracking != Tracking::None && tracking != Tracking::FrozenParameter;
+}
+
 struct Layout {
   // Each raises RuntimeError for sizes that are negative or too large to address.
   static Layout contiguous(DType dtype, const Dims& sizes);
@@ -17,12 +24,14 @@ struct Layout {
   std::int64_t rank() const { return sizes.size(); }
   std::int64_t count() const;
   bool isContiguous() const;
+  bool overlapsItself() const;  // As an expanded tensor does.
   Promotable promotable() const { return {dtype, sizes.empty() ? Standing::ZeroDimensional : Standing::Dimensioned}; }
   bool operator==(const Layout&) const = default;
 
   DType dtype = DType::Float32;
   Dims sizes;
   Dims strides;
+  Tracking tracking = Tracking::None;
 };
 
 std::int64_t checkedCount(const Dims& sizes);

@@ -2,6 +2,7 @@
 
 #include "runtime/error.h"
 #include "runtime/host.h"
+#include "runtime/objects.h"
 #include "runtime/repr.h"
 #include "runtime/sequences.h"
 
@@ -10,9 +11,14 @@ namespace {
 
 bool isSequence(const Value& value) { return value.is(Tag::List) || value.is(Tag::Tuple); }
 
+// The library's `complex` keeps its real and imaginary parts in its two slots.
+bool isComplexNumber(const Value& value) {
+  return value.is(Tag::Instance) && classOf(value).name == "complex" && classOf(value).module == "builtins";
+}
+
 struct Flattener {
   void add(const Value& data, std::int64_t depth) {
-    if (depth == sizes.size()) return addNumber(data);
+    if (depth == sizes.size()) return addNumber(underlying(data));
     if (!isSequence(data)) raise(ErrorKind::TypeError, "not a sequence");
     const std::vector<Value> items = itemsOf(data);
     if (std::ssize(items) != sizes[depth]) {
@@ -23,19 +29,37 @@ struct Flattener {
   }
 
   void addNumber(const Value& data) {
-    const bool isTensor = data.is(Tag::Tensor);
-    if (isTensor && data.as<Tensor>().layout.count() != 1) {
+    if (data.is(Tag::Tensor) && data.as<Tensor>().layout.count() != 1)
       raise(ErrorKind::ValueError, "only one element tensors can be converted to Python scalars");
-    }
-    if (!isTensor && !data.isNumber()) raise(ErrorKind::TypeError, "must be real number, not {}", typeName(data));
-    inferred = promote(inferred, isTensor ? data.as<Tensor>().dtype() : defaultType(data.tag()));
-    numbers.push_back(isTensor ? item(data.as<Tensor>()) : data);
+    if (!data.is(Tag::Tensor) && !data.isNumber() && !isComplexNumber(data))
+      raise(ErrorKind::TypeError, "must be real number, not {}", typeName(data));
+    inferred = promote(inferred, data.is(Tag::Tensor) ? data.as<Tensor>().dtype()
+                                 : data.isNumber()    ? defaultType(data.tag())
+                                                      : promote(mode.defaultFloat, DType::Complex64));
+    numbers.push_back(data);
   }
 
   Dims sizes;
   std::vector<Value> numbers;
   DType inferred = DType::Bool;
 };
+
+void store(std::byte* address, DType dtype, const Value& number) {
+  if (number.is(Tag::Tensor)) {
+    const auto& tensor = number.as<Tensor>();
+    return withElementType(tensor.dtype(), [&]<typename From>(From) {
+      withElementType(
+          dtype, [&]<typename To>(To) { *reinterpret_cast<To*>(address) = convert<To>(*tensor.elements<From>()); });
+    });
+  }
+  if (number.isNumber()) {
+    if (!isInexact(dtype)) checkFits(number, dtype);
+    return storeElement(address, dtype, number);
+  }
+  if (!isComplex(dtype)) raise(ErrorKind::TypeError, "must be real number, not complex");
+  storeElement(address, realType(dtype), number.as<Instance>().slots()[0]);
+  storeElement(address + sizeOf(dtype) / 2, realType(dtype), number.as<Instance>().slots()[1]);
+}
 
 Value nest(const Layout& layout, const std::byte* address, std::int64_t dimension) {
   if (dimension == layout.rank()) return loadElement(address, layout.dtype);
@@ -57,22 +81,21 @@ Ref<Tensor> tensorFromNested(const Value& data, std::optional<DType> dtype) {
     first = items.empty() ? Value() : items.front();
   }
   flattener.add(data, 0);
-  const DType type = dtype.value_or(flattener.numbers.empty() ? DType::Float32 : flattener.inferred);
+  const DType type = dtype.value_or(flattener.numbers.empty() ? mode.defaultFloat : flattener.inferred);
   Ref<Tensor> tensor = Tensor::allocate(Layout::contiguous(type, flattener.sizes));
   std::byte* address = tensor->data();
-  for (const Value& number : flattener.numbers) {
-    if (!isFloating(type)) checkFits(number, type);
-    storeElement(std::exchange(address, address + sizeOf(type)), type, number);
-  }
+  for (const Value& number : flattener.numbers) store(std::exchange(address, address + sizeOf(type)), type, number);
   return tensor;
 }
 
 Value toNested(const Tensor& tensor) { return nest(tensor.layout, tensor.data(), 0); }
 
 void checkFits(const Value& number, DType dtype) {
+  dtype = realType(dtype);
   if (dtype == DType::Bool || (dtype == DType::Int64 && number.isIntegral())) return;
   const double value = number.isIntegral() ? static_cast<double>(number.asInt()) : number.asFloat();
-  const double limit = std::ldexp(1.0, static_cast<int>(8 * sizeOf(dtype)) - (dtype == DType::UInt8 ? 0 : 1));
+  const double limit =
+      std::ldexp(1.0, static_cast<int>(8 * sizeOf(dtype)) - (dtype == DType::UInt8 || isWideUnsigned(dtype) ? 0 : 1));
   const auto overflows = [&]<typename T>(T) {
     return std::isfinite(value) && std::isinf(convert<double>(convert<T>(value)));
   };

@@ -103,7 +103,15 @@ Storage Storage::allocate(std::size_t bytes) {
     memory = allocateBlock(capacity);
   }
   if (!memory) raise(ErrorKind::RuntimeError, "not enough memory: tried to allocate {} bytes", bytes);
-  return Storage(new (memory) Header{.capacity = capacity});
+  return Storage(new (memory)
+                     Header{.capacity = capacity, .bytes = {static_cast<std::byte*>(memory) + kAlignment, bytes}});
+}
+
+Storage Storage::borrow(std::span<std::byte> bytes, std::shared_ptr<void> owner) {
+  Storage storage = allocate(0);
+  storage.header_->bytes = bytes;
+  storage.header_->owner = std::move(owner);
+  return storage;
 }
 
 Storage Storage::placeholder() {
@@ -117,6 +125,7 @@ Storage::~Storage() {
   // A sole owner cannot race with anyone, so it skips the locked instruction.
   const bool sole = header_->references.load(std::memory_order_acquire) == 1;
   if (!sole && header_->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  header_->owner.reset();
   if (BlockCache* cache = threadCache()) {
     cache->give(header_, header_->capacity);
   } else {

@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <utility>
 
 namespace taper::rt {
@@ -15,6 +17,9 @@ class Storage {
   // Its bytes are uninitialised. Raises RuntimeError, as PyTorch does, when there is not enough memory.
   static Storage allocate(std::size_t bytes);
 
+  // On memory that `owner` keeps alive, such as a mapped file.
+  static Storage borrow(std::span<std::byte> bytes, std::shared_ptr<void> owner);
+
   // Has an identity but no bytes. The specialiser computes with tensors on such storage to learn their shapes.
   static Storage placeholder();
 
@@ -22,11 +27,15 @@ class Storage {
     header_->references.fetch_add(1, std::memory_order_relaxed);
   }
   Storage(Storage&& other) noexcept : header_(std::exchange(other.header_, nullptr)) {}
-  Storage& operator=(const Storage&) = delete;
+  Storage& operator=(Storage other) noexcept {
+    std::swap(header_, other.header_);
+    return *this;
+  }
   ~Storage();
 
   bool isPlaceholder() const { return header_->isPlaceholder; }
-  std::byte* data() const { return reinterpret_cast<std::byte*>(header_) + kAlignment; }
+  std::byte* data() const { return header_->bytes.data(); }
+  std::size_t size() const { return header_->bytes.size(); }
   const void* identity() const { return header_; }
 
   // Counts writes in place.
@@ -39,7 +48,10 @@ class Storage {
     bool isPlaceholder = false;
     std::size_t capacity = 0;
     std::uint64_t version = 0;
+    std::span<std::byte> bytes;  // They follow the header, unless they have an owner.
+    std::shared_ptr<void> owner;
   };
+  static_assert(sizeof(Header) <= kAlignment);
 
   explicit Storage(Header* header) : header_(header) {}
 

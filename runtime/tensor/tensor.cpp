@@ -1,11 +1,23 @@
 #include "runtime/tensor/tensor.h"
 
 #include "runtime/error.h"
+#include "runtime/sequences.h"
 
 namespace taper::rt {
 namespace {
 
 thread_local bool computesNothing = false;
+
+bool isTracked(const Value& value) {
+  if (value.is(Tag::Tuple)) return std::ranges::any_of(value.as<Tuple>().items(), isTracked);
+  return value.is(Tag::Tensor) && requiresGradient(value.as<Tensor>().layout.tracking);
+}
+
+void markDerived(const Value& value) {
+  if (value.is(Tag::Tuple)) std::ranges::for_each(value.as<Tuple>().items(), markDerived);
+  if (value.is(Tag::Tensor) && isInexact(value.as<Tensor>().dtype()))
+    value.as<Tensor>().layout.tracking = Tracking::Derived;
+}
 
 }  // namespace
 
@@ -17,10 +29,25 @@ Ref<Tensor> Tensor::abstract(const Layout& layout) {
   return Ref<Tensor>::adopt(new Tensor(layout, Storage::placeholder(), 0));
 }
 
+Ref<Tensor> Tensor::on(Storage storage, const Layout& layout, std::int64_t offset) {
+  return Ref<Tensor>::adopt(new Tensor(layout, std::move(storage), offset));
+}
+
 Ref<Tensor> Tensor::result(const Layout& layout) { return computesNothing ? abstract(layout) : allocate(layout); }
 
 Ref<Tensor> Tensor::view(Dims sizes, Dims strides, std::int64_t shift) const {
-  return Ref<Tensor>::adopt(new Tensor({dtype(), std::move(sizes), std::move(strides)}, storage, offset + shift));
+  // As in PyTorch, a view that is made with gradients off still requires one, though it has no history.
+  const Tracking tracking = !requiresGradient(layout.tracking) ? Tracking::None
+                            : mode.tracksGradients             ? Tracking::Derived
+                                                               : Tracking::Leaf;
+  return Ref<Tensor>::adopt(
+      new Tensor({dtype(), std::move(sizes), std::move(strides), tracking}, storage, offset + shift));
+}
+
+void Tensor::become(const Tensor& other) {
+  layout = {other.dtype(), other.layout.sizes, other.layout.strides, layout.tracking};
+  storage = other.storage;
+  offset = other.offset;
 }
 
 void Tensor::raiseAbstract() {
@@ -29,7 +56,23 @@ void Tensor::raiseAbstract() {
 
 AbstractScope::AbstractScope() : outer_(std::exchange(computesNothing, true)) {}
 
+bool AbstractScope::isActive() { return computesNothing; }
+
 AbstractScope::~AbstractScope() { computesNothing = outer_; }
+
+void inheritTracking(std::span<const Value> operands, const Value& result) {
+  if (mode.tracksGradients && std::ranges::any_of(operands, isTracked)) markDerived(result);
+}
+
+void beginWrite(Tensor& target, const Value& values) {
+  if (values.is(Tag::Tensor) && target.layout.overlapsItself())
+    raise(ErrorKind::RuntimeError, "more than one element of the written-to tensor refers to a single memory location");
+  const Tracking tracking = target.layout.tracking;
+  if (mode.tracksGradients && (tracking == Tracking::Leaf || tracking == Tracking::Parameter))
+    raise(ErrorKind::RuntimeError, "a leaf Variable that requires grad is being used in an in-place operation.");
+  if (tracking == Tracking::None) inheritTracking({&values, 1}, Value::ofObject(target));
+  target.storage.noteWrite();
+}
 
 Value item(const Tensor& tensor) {
   if (tensor.layout.count() != 1) {

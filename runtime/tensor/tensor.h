@@ -1,6 +1,7 @@
 // A Tensor is a view: a layout and an offset into a Storage, so a write shows through every view of that Storage.
-// Its layout never changes. A tensor on placeholder storage is "abstract": it has a shape and no elements. Every kernel
-// given one checks its operands as usual and returns an abstract result, which makes the kernel its own shape rule.
+// Only `become` changes its layout. A tensor on placeholder storage is "abstract": it has a shape and no elements.
+// Every kernel given one checks its operands as usual and returns an abstract result, which makes the kernel its own
+// shape rule.
 #pragma once
 
 #include "runtime/tensor/layout.h"
@@ -14,12 +15,17 @@ struct Tensor : Object {
   // `layout` must be dense.
   static Ref<Tensor> allocate(const Layout& layout);
   static Ref<Tensor> abstract(const Layout& layout);
+  static Ref<Tensor> on(Storage storage, const Layout& layout,
+                        std::int64_t offset = 0);  // The caller answers for the bounds.
 
   // A new tensor to hold the result of an operator: abstract if this thread is in an AbstractScope.
   static Ref<Tensor> result(const Layout& layout);
 
   // `shift` is relative to this tensor's own offset. The caller answers for the bounds.
   Ref<Tensor> view(Dims sizes, Dims strides, std::int64_t shift = 0) const;
+
+  // Views what `other` views from now on, as `resize_` and an assignment to `data` need.
+  void become(const Tensor& other);
 
   DType dtype() const { return layout.dtype; }
   std::int64_t rank() const { return layout.rank(); }
@@ -31,9 +37,14 @@ struct Tensor : Object {
     return storage.data() + offset * sizeOf(layout.dtype);
   }
 
-  const Layout layout;
-  const Storage storage;
-  const std::int64_t offset;
+  template <typename T>
+  T* elements() const {
+    return reinterpret_cast<T*>(data());
+  }
+
+  Layout layout;
+  Storage storage;
+  std::int64_t offset;
 
  private:
   Tensor(Layout shape, Storage memory, std::int64_t start)
@@ -49,9 +60,23 @@ class AbstractScope {
   AbstractScope& operator=(const AbstractScope&) = delete;
   ~AbstractScope();
 
+  static bool isActive();
+
  private:
   bool outer_;
 };
+
+// Of a tensor or a Python number.
+inline Promotable promotable(const Value& operand) {
+  return operand.is(Tag::Tensor) ? operand.as<Tensor>().layout.promotable()
+                                 : Promotable{defaultType(operand.tag()), Standing::PythonScalar};
+}
+
+// Marks the result of an operator as requiring a gradient if an operand does. A tuple stands for its items.
+void inheritTracking(std::span<const Value> operands, const Value& result);
+
+// Checks that a tensor may be given these values in place, and records that it has been.
+void beginWrite(Tensor& target, const Value& values);
 
 // The number in a tensor of one element. Raises RuntimeError for any other.
 Value item(const Tensor& tensor);

@@ -125,6 +125,38 @@ Ref<Tensor> restride(const Tensor& tensor, const Dims& sizes, const Dims& stride
   return tensor.view(sizes, strides, shift);
 }
 
+Ref<Tensor> viewStorage(const Tensor& tensor, const Dims& sizes, const Dims& strides, std::int64_t offset) {
+  const auto count = static_cast<std::int64_t>(tensor.storage.size()) / sizeOf(tensor.dtype());
+  const Ref<Tensor> whole = tensor.view({tensor.isAbstract() ? INT64_MAX : count}, {1}, -tensor.offset);
+  return restride(*whole, sizes, strides, offset);
+}
+
+Ref<Tensor> reinterpret(const Tensor& tensor, DType dtype) {
+  Layout layout{dtype, tensor.layout.sizes, tensor.layout.strides};
+  const auto rescale = [&](std::int64_t count) {
+    const std::int64_t bytes = multiply(count, sizeOf(tensor.dtype()));
+    if (bytes % sizeOf(dtype) != 0)
+      raise(ErrorKind::RuntimeError, "the last size, the other strides and the offset must be whole numbers of {}",
+            nameOf(dtype));
+    return bytes / sizeOf(dtype);
+  };
+  if (const std::int64_t last = layout.rank() - 1; sizeOf(dtype) != sizeOf(tensor.dtype())) {
+    if (last < 0 || (layout.strides[last] != 1 && layout.sizes[last] != 1))
+      raise(ErrorKind::RuntimeError, "the last dimension must have the stride 1 to view {} as {}",
+            nameOf(tensor.dtype()), nameOf(dtype));
+    for (std::int64_t dimension = 0; dimension < last; ++dimension) {
+      if (layout.sizes[dimension] > 1 || sizeOf(dtype) < sizeOf(tensor.dtype()))
+        layout.strides[dimension] = rescale(layout.strides[dimension]);
+    }
+    layout.sizes[last] = rescale(layout.sizes[last]);
+    layout.strides[last] = 1;
+  }
+  // Kernels rely on a bool being 0 or 1.
+  if (dtype == DType::Bool && tensor.dtype() != dtype)
+    raise(ErrorKind::RuntimeError, "a tensor cannot be viewed as bool; convert it with .bool()");
+  return Tensor::on(tensor.storage, layout, rescale(tensor.offset));
+}
+
 // The old dimensions fall into runs that are evenly spaced in memory, and the new ones must tile each run exactly.
 Ref<Tensor> tryView(const Tensor& tensor, Dims sizes) {
   const Layout& old = tensor.layout;

@@ -19,6 +19,12 @@ Ref<Tensor> unfold(const Tensor& tensor, std::int64_t dimension, std::int64_t si
 // Any view that stays within the elements that `tensor` spans. `shift` is relative to the tensor's offset.
 Ref<Tensor> restride(const Tensor& tensor, const Dims& sizes, const Dims& strides, std::int64_t shift);
 
+// Any view that stays within the tensor's storage, from whose start `offset` counts.
+Ref<Tensor> viewStorage(const Tensor& tensor, const Dims& sizes, const Dims& strides, std::int64_t offset);
+
+// The same bytes as elements of another type. Only the last size changes.
+Ref<Tensor> reinterpret(const Tensor& tensor, DType dtype);
+
 // The same elements in the same order under other sizes, one of which may be -1. Null if that takes a copy.
 Ref<Tensor> tryView(const Tensor& tensor, Dims sizes);
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "ir/bind.h"
+#include "runtime/bytes.h"
 #include "runtime/dict.h"
 #include "runtime/objects.h"
 #include "runtime/repr.h"
@@ -29,27 +30,42 @@ void forEachEntry(const rt::Dict& dict, Tag valueTag, const std::function<void(s
   }
 }
 
+rt::Ref<rt::Dict> dictOf(const archive::NamedTensors& tensors) {
+  rt::Ref<rt::Dict> dict = rt::Dict::make();
+  for (const auto& [name, tensor] : tensors) dict->set(rt::Str::make(name), tensor);
+  return dict;
+}
+
+archive::NamedTensors tensorsIn(const rt::Dict& dict) {
+  archive::NamedTensors tensors;
+  forEachEntry(dict, Tag::Tensor, [&](std::string name, const rt::Value& value) {
+    tensors.emplace_back(std::move(name), value.as<rt::Tensor>());
+  });
+  return tensors;
+}
+
+archive::Metadata metadataIn(const rt::Dict& dict) {
+  archive::Metadata metadata;
+  forEachEntry(dict, Tag::Str,
+               [&](std::string name, const rt::Value& value) { metadata[std::move(name)] = rt::textOf(value); });
+  return metadata;
+}
+
 }  // namespace
 
 void addSafetensorsBindings(ir::Registry& ops) {
-  constexpr ir::Effects kUsesFiles = ir::kWorld | ir::kRaises | ir::kReads | ir::kAllocates;
-  define(ops, "safetensors.load(path: str) -> dict[str, Tensor]", kUsesFiles, [](std::string_view path) {
-    rt::Ref<rt::Dict> dict = rt::Dict::make();
-    for (const auto& [name, tensor] : archive::loadSafetensors(checkedPath(path)))
-      dict->set(rt::Str::make(name), tensor);
-    return dict;
-  });
+  constexpr ir::Effects kUsesFiles = ir::kWorld | ir::kComputes;
+  define(ops, "safetensors.load(path: str) -> dict[str, Tensor]", kUsesFiles,
+         [](std::string_view path) { return dictOf(archive::loadSafetensors(checkedPath(path))); });
+  define(ops, "safetensors.decode(data: bytes) -> dict[str, Tensor]", kUsesFiles,
+         [](rt::Bytes& bytes) { return dictOf(archive::decodeSafetensors(bytes.data)); });
   define(ops, "safetensors.save(tensors: dict, path: str, metadata: dict) -> None", kUsesFiles,
-         [](rt::Dict& dict, std::string_view path, rt::Dict& notes) {
-           archive::NamedTensors tensors;
-           std::map<std::string, std::string> metadata;
-           forEachEntry(dict, Tag::Tensor, [&](std::string name, const rt::Value& value) {
-             tensors.emplace_back(std::move(name), value.as<rt::Tensor>());
-           });
-           forEachEntry(notes, Tag::Str, [&](std::string name, const rt::Value& value) {
-             metadata[std::move(name)] = rt::textOf(value);
-           });
-           archive::saveSafetensors(checkedPath(path), std::move(tensors), metadata);
+         [](rt::Dict& tensors, std::string_view path, rt::Dict& metadata) {
+           archive::saveSafetensors(checkedPath(path), tensorsIn(tensors), metadataIn(metadata));
+         });
+  define(ops, "safetensors.encode(tensors: dict, metadata: dict) -> bytes", kUsesFiles,
+         [](rt::Dict& tensors, rt::Dict& metadata) {
+           return rt::Bytes::make(archive::encodeSafetensors(tensorsIn(tensors), metadataIn(metadata)));
          });
 }
 

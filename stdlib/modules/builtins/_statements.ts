@@ -77,3 +77,15 @@ def _without_keys(mapping, keys):
     for key in keys:
         del rest[key]
     return rest
+
+
+# Attributes by a computed name, which a layer allows. Those that its class does not declare are in `_undeclared_`.
+def _computed_hasattr(value, name: str): return bool(_ops.static.has_named(value, name))
+def _computed_delattr(value, name: str): _ops.static.delete_named(value, name)
+def _computed_setattr(value, name: str, new): _ops.static.set_named(value, name, new)
+
+
+def _computed_getattr(value, name: str, default):
+    if hasattr(value, "_undeclared_") and name in value._undeclared_:
+        return value._undeclared_[name]
+    return default[0] if default and not _computed_hasattr(value, name) else _ops.static.get_named(value, name)

@@ -1,91 +1,138 @@
-"""Functions that make tensors, and those whose first argument is not the tensor that they work on."""
-from ._dtypes import bool as _bool, dtype, float32, float64, int64
-from ._support import _sizes
+"""Functions that make tensors. Each also takes the keywords of `_place`."""
+from ._devices import _order, memory_format
+from ._dtypes import bool as _bool, dtype, float64, int64
+from ._forms import _place as _finish_
+from ._support import Number, _as, _check, _element, _sizes
 from ._tensor import Tensor
 
 
 def tensor(data, *, dtype: dtype | None = None):
     if isinstance(data, Tensor):
-        return data.to(dtype or data.dtype, copy=True)
-    return _ops.tensor.from_nested(list(data) if isinstance(data, range) else data, dtype)
+        return data.detach().to(dtype or data.dtype, copy=True)
+    if hasattr(data, "__len__") and not isinstance(data, (list, tuple, str, dict, set)):
+        return _ops.tensor.from_nested(list(data), dtype)
+    return _ops.tensor.from_nested(data, dtype)
 
 
 def as_tensor(data, dtype: dtype | None = None):
-    return data.to(dtype or data.dtype) if isinstance(data, Tensor) else tensor(data, dtype=dtype)
+    return _as(data, dtype) if isinstance(data, Tensor) else tensor(data, dtype=dtype)
 
 
-def full(size: tuple | list, fill_value: int | float, *, dtype: dtype | None = None):
-    usual = _bool if isinstance(fill_value, bool) else int64 if isinstance(fill_value, int) else float32
-    return _ops.tensor.convert(fill_value, dtype or usual, tuple(size), None)
+def _usual_type(value):
+    if isinstance(value, Tensor):
+        return value.dtype
+    if isinstance(value, int):
+        return _bool if isinstance(value, bool) else int64
+    return _ops.mode.default_float().to_complex() if isinstance(value, complex) else _ops.mode.default_float()
 
 
-def full_like(input: Tensor, fill_value: int | float, *, dtype: dtype | None = None):
-    return _ops.tensor.convert(fill_value, dtype or input.dtype, input.shape, input.stride())
+def _filled(value, dtype, sizes, like):
+    return _ops.tensor.convert(_element(value, dtype) if isinstance(value, complex) else value, dtype, sizes, like)
 
 
-def zeros(*size, dtype: dtype | None = None): return full(_sizes(size), 0.0, dtype=dtype)
-def ones(*size, dtype: dtype | None = None): return full(_sizes(size), 1.0, dtype=dtype)
-def rand(*size, dtype: dtype | None = None): return _ops.random.uniform(dtype or float32, _sizes(size), None)
-def randn(*size, dtype: dtype | None = None): return _ops.random.normal(dtype or float32, _sizes(size), None)
-def zeros_like(input: Tensor, *, dtype: dtype | None = None): return full_like(input, 0, dtype=dtype)
-def ones_like(input: Tensor, *, dtype: dtype | None = None): return full_like(input, 1, dtype=dtype)
-def is_tensor(value, /): return isinstance(value, Tensor)
+def full(size: tuple | list, fill_value: Tensor | Number, *, dtype: dtype | None = None):
+    return _filled(fill_value, dtype or _usual_type(fill_value), tuple(size), None)
 
 
-def rand_like(input: Tensor, *, dtype: dtype | None = None):
-    return _ops.random.uniform(dtype or input.dtype, input.shape, input.stride())
+def full_like(
+    input: Tensor, fill_value: Tensor | Number, *, dtype: dtype | None = None, memory_format: memory_format | None = None
+):
+    return _filled(fill_value, dtype or input.dtype, _ops.tensor.sizes(input), _order(input, memory_format))
 
 
-def randn_like(input: Tensor, *, dtype: dtype | None = None):
-    return _ops.random.normal(dtype or input.dtype, input.shape, input.stride())
+def scalar_tensor(s: Number, *, dtype: dtype | None = None): return _element(s, dtype or _ops.mode.default_float())
+def fill(input: Tensor, value: Tensor | Number): return full_like(input, value)
+def zero_(input: Tensor): return input.zero_()
+
+
+def zeros(*sizes, size: tuple | list | None = None, dtype: dtype | None = None):
+    return full(_sizes(sizes) if size is None else size, 0.0, dtype=dtype)
+
+
+def ones(*sizes, size: tuple | list | None = None, dtype: dtype | None = None):
+    return full(_sizes(sizes) if size is None else size, 1.0, dtype=dtype)
+
+
+def zeros_like(input: Tensor, *, dtype: dtype | None = None, memory_format: memory_format | None = None):
+    return full_like(input, 0, dtype=dtype, memory_format=memory_format)
+
+
+def ones_like(input: Tensor, *, dtype: dtype | None = None, memory_format: memory_format | None = None):
+    return full_like(input, 1, dtype=dtype, memory_format=memory_format)
 
 
 # Zeros, so that no program ever sees what the memory last held.
-empty = zeros
+def empty(*sizes, size: tuple | list | None = None, dtype: dtype | None = None, memory_format: memory_format | None = None):
+    made = zeros(_sizes(sizes), size=size, dtype=dtype)
+    return made if memory_format is None else made.contiguous(memory_format=memory_format)
+
+
 empty_like = zeros_like
 
 
-def randint(
-    low: int, high: int | tuple | list | None = None, size: tuple | list | None = None, *, dtype: dtype | None = None
+def arange(
+    start: int | float | None = None, end: int | float | None = None, step: int | float = 1, *, dtype: dtype | None = None
 ):
-    if not isinstance(high, int):
-        return randint(0, low, size if high is None else high, dtype=dtype)
-    return _ops.random.integers(tuple(size), low, high).to(dtype or int64)
-
-
-def arange(start: int | float, end: int | float | None = None, step: int | float = 1, *, dtype: dtype | None = None):
     if end is None:
-        return arange(0, start, step, dtype=dtype)
-    if step == 0 or not (end >= start if step > 0 else end <= start):
-        raise RuntimeError("the step must not be zero, and must lead from the start towards the end")
+        return arange(0, start + 0, step, dtype=dtype)
+    if start is None:
+        return arange(0, end, step, dtype=dtype)
+    _check(step != 0, "step must be nonzero")
+    _check(abs(start) < 1e999 and abs(end) < 1e999, "unsupported range")
+    _check(end >= start if step > 0 else end <= start, "upper bound and lower bound inconsistent with step sign")
     if isinstance(start, int) and isinstance(end, int) and isinstance(step, int):
         steps = _ops.tensor.iota(-((start - end) // step))
-        return (steps if start == 0 and step == 1 else steps * step + start).to(dtype or int64)
-    return (_ops.tensor.iota(((end - start) / step).__ceil__()).to(float64) * step + start).to(dtype or float32)
+        return _as(steps if start == 0 and step == 1 else steps * step + start, dtype or int64)
+    wanted = dtype or _ops.mode.default_float()
+    count = (end - start) / step
+    _check(count < 2.0 ** 62, "invalid size, possible overflow?")
+    if wanted.is_floating_point or wanted.is_complex:
+        return _as(_as(_ops.tensor.iota(count.__ceil__()), float64) * step + start, wanted)
+    if wanted is int64:
+        return arange(int(start), int(end), int(step))
+    return _as(_ops.tensor.iota(count.__ceil__()) * int(step) + int(start), wanted)
 
 
-def linspace(start: float, end: float, steps: int, *, dtype: dtype | None = None):
-    index = _ops.tensor.iota(steps).to(float64)
-    step = (end - start) / max(steps - 1, 1)
-    return where(index < steps / 2, start + index * step, end - (steps - 1 - index) * step).to(dtype or float32)
+def _spaced(start, end, steps, dtype):
+    _check(steps >= 0, "number of steps must be non-negative")
+    first, last = _end(start), _end(end)
+    is_complex = isinstance(first, complex) or isinstance(last, complex)
+    wanted = dtype or _usual_type(first + last + 0.0)
+    _check(wanted.is_complex or not is_complex, "complex ends need a complex dtype")
+    if not wanted.is_floating_point and not wanted.is_complex:
+        first, last = int(first.real), int(last.real)
+    index = _as(_ops.tensor.iota(steps), float64)
+    step = (last - first) / max(steps - 1, 1)
+    return (first + index * step).where(index < max(steps // 2, 1), last - (steps - 1 - index) * step), wanted
+
+
+def _end(value):
+    if not isinstance(value, Tensor):
+        return value
+    _check(value.dim() == 0, "linspace only supports 0-dimensional start and end tensors")
+    return value.item()
+
+
+def linspace(start: Tensor | Number, end: Tensor | Number, steps: int, *, dtype: dtype | None = None):
+    return _as(*_spaced(start, end, steps, dtype))
+
+
+def logspace(start: Tensor | Number, end: Tensor | Number, steps: int, base: float = 10.0, *, dtype: dtype | None = None):
+    exponents, wanted = _spaced(start, end, steps, dtype)
+    return _as(base ** exponents, wanted)
 
 
 def eye(n: int, m: int | None = None, *, dtype: dtype | None = None):
-    return (_ops.tensor.iota(n)[:, None] == _ops.tensor.iota(n if m is None else m)).to(dtype or float32)
+    diagonal = _ops.tensor.iota(n).unsqueeze(1) == _ops.tensor.iota(n if m is None else m)
+    return _as(diagonal, dtype or _ops.mode.default_float())
 
 
-def where(condition: Tensor, input: Tensor | int | float, other: Tensor | int | float):
-    return _ops.tensor.where(condition, input, other)
+def tril_indices(row: int, col: int, offset: int = 0, *, dtype: dtype | None = None):
+    return _as(ones(row, col, dtype=_bool).tril(offset).nonzero().t().contiguous(), dtype)
 
 
-def cat(tensors: tuple | list, dim: int = 0):
-    return _ops.tensor.cat(dim, tuple(tensors))
+def triu_indices(row: int, col: int, offset: int = 0, *, dtype: dtype | None = None):
+    return _as(ones(row, col, dtype=_bool).triu(offset).nonzero().t().contiguous(), dtype)
 
 
-def stack(tensors: tuple | list, dim: int = 0):
-    if len(tensors) == 0:
-        raise RuntimeError("stack expects a non-empty TensorList")
-    return cat([each.unsqueeze(dim) for each in tensors], dim)
-
-
-concat = concatenate = cat
+asarray = as_tensor

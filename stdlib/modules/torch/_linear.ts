@@ -1,4 +1,5 @@
-"""Matrix products and triangles. Each is also a method of Tensor."""
+"""Matrix products. Each is also a method of Tensor."""
+from ._forms import _store as _finish_
 from ._tensor import Tensor
 
 
@@ -29,13 +30,3 @@ def bmm(input: Tensor, mat2: Tensor):
     if _with_rank(input, 3, "bmm").size(0) != _with_rank(mat2, 3, "bmm").size(0):
         raise RuntimeError("bmm: the batch sizes must be equal")
     return input @ mat2
-
-
-def _diagonals(input):
-    if input.dim() < 2:
-        raise RuntimeError("the input tensor must have at least 2 dimensions")
-    return _ops.tensor.iota(input.size(-1)) - _ops.tensor.iota(input.size(-2))[:, None]
-
-
-def tril(input: Tensor, diagonal: int = 0): return input.masked_fill(_diagonals(input) > diagonal, 0)
-def triu(input: Tensor, diagonal: int = 0): return input.masked_fill(_diagonals(input) < diagonal, 0)

@@ -1,22 +1,9 @@
 """Operators that combine the elements along some dimensions. Each is also a method of Tensor."""
-from ._dtypes import dtype, uint8 as _uint8
-from ._support import _floating, _narrowed, _widened
+from . import return_types
+from ._dtypes import bool as _bool, dtype, uint8 as _uint8
+from ._forms import _store as _finish_
+from ._support import Ints, _as, _check, _floated, _floating, _inexact, _narrowed, _positions, _wrap
 from ._tensor import Tensor
-
-
-class _ValuesAndIndices:
-    def __init__(self, name, values, indices):
-        self._name = name
-        self.values = values
-        self.indices = indices
-
-    def __len__(self): return 2
-    def __getitem__(self, index): return (self.values, self.indices)[index]
-    def __iter__(self): return iter((self.values, self.indices))
-    def __repr__(self): return f"torch.return_types.{self._name}(\nvalues={self.values!r},\nindices={self.indices!r})"
-    def _has(self, cursor): return cursor < 2
-    def _item(self, cursor): return self[cursor]
-    def _after(self, cursor): return cursor + 1
 
 
 def _dims(input, dim):
@@ -25,8 +12,13 @@ def _dims(input, dim):
     return tuple(dim) if dim else tuple(range(input.dim()))
 
 
-def _finish(reduced, dims, keepdim):
-    return reduced if keepdim else reduced.squeeze(dims)
+def _drop(reduced, dims, keepdim):
+    """Removes the dimensions that a primitive has left with the size 1."""
+    if keepdim or reduced.dim() == 0:
+        return reduced
+    if len(dims) == 1:
+        return _ops.tensor.select(reduced, dims[0], 0)
+    return reduced.view(()) if len(dims) == reduced.dim() else reduced.squeeze(dims)
 
 
 def _count(input, dims):
@@ -36,143 +28,126 @@ def _count(input, dims):
     return count
 
 
-def sum(input: Tensor, dim: int | tuple | list | None = None, keepdim: bool = False, *, dtype: dtype | None = None):
+def sum(input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None):
     dims = _dims(input, dim)
-    total = _finish(_ops.tensor.sum(input.to(dtype or input.dtype), dims), dims, keepdim)
-    return total.to(dtype or total.dtype)
+    return _as(_drop(_ops.tensor.sum(_as(input, dtype), dims), dims, keepdim), dtype)
+
+
+def nansum(input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None):
+    return sum(input.masked_fill(input.isnan(), 0), dim, keepdim, dtype=dtype)
 
 
 def prod(input: Tensor, dim: int | None = None, keepdim: bool = False, *, dtype: dtype | None = None):
     dims = _dims(input, dim)
-    product = _finish(_ops.tensor.prod(input.to(dtype or input.dtype), dims), dims, keepdim)
-    return product.to(dtype or product.dtype)
+    return _as(_drop(_ops.tensor.prod(_as(input, dtype), dims), dims, keepdim), dtype)
 
 
-def amax(input: Tensor, dim: int | tuple | list = (), keepdim: bool = False):
-    dims = _dims(input, dim)
-    return _finish(_ops.tensor.amax(input, dims), dims, keepdim)
+def _extreme_dims(input, dim):
+    _check(input.numel() or isinstance(dim, int) or dim, "Expected reduction dim to be specified for an empty input")
+    return _dims(input, dim)
 
 
-def amin(input: Tensor, dim: int | tuple | list = (), keepdim: bool = False):
-    dims = _dims(input, dim)
-    return _finish(_ops.tensor.amin(input, dims), dims, keepdim)
+def amax(input: Tensor, dim: Ints | None = (), keepdim: bool = False):
+    dims = _extreme_dims(input, dim)
+    return _drop(_ops.tensor.amax(input, dims), dims, keepdim)
 
 
-def mean(input: Tensor, dim: int | tuple | list | None = None, keepdim: bool = False, *, dtype: dtype | None = None):
-    x = input.to(dtype or input.dtype)
-    return _narrowed(_floating(x, "mean").sum(dim, keepdim) / _count(x, _dims(x, dim)), x)
+def amin(input: Tensor, dim: Ints | None = (), keepdim: bool = False):
+    dims = _extreme_dims(input, dim)
+    return _drop(_ops.tensor.amin(input, dims), dims, keepdim)
 
 
-def _variance(x, dim, unbiased, keepdim, correction):
-    if isinstance(dim, bool):
-        return _variance(x, None, dim, keepdim, correction)
-    centred = x - x.mean(dim, True)
-    freedom = _count(x, _dims(x, dim)) - (int(unbiased) if correction is None else correction)
-    return (centred * centred).sum(dim, keepdim) / (freedom if freedom > 0 else 0)
+def aminmax(input: Tensor, *, dim: int | None = None, keepdim: bool = False):
+    return return_types.aminmax(amin(input, dim, keepdim), amax(input, dim, keepdim))
 
 
-def var(
-    input: Tensor, dim=None, unbiased: bool = True, keepdim: bool = False, *, correction: int | float | None = None
-):
-    return _narrowed(_variance(_floating(input, "var"), dim, unbiased, keepdim, correction), input)
+def mean(input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None):
+    x = _as(input, dtype)
+    return _narrowed(_inexact(x, "mean").sum(dim, keepdim) / _count(x, _dims(x, dim)), x)
 
 
-def std(
-    input: Tensor, dim=None, unbiased: bool = True, keepdim: bool = False, *, correction: int | float | None = None
-):
-    return _narrowed(_variance(_floating(input, "std"), dim, unbiased, keepdim, correction).sqrt(), input)
+def nanmean(input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None):
+    x = _as(input, dtype)
+    return _narrowed(nansum(_inexact(x, "nanmean"), dim, keepdim) / (x == x).sum(dim, keepdim), x)
 
 
-def var_mean(input: Tensor, dim=None, unbiased: bool = True, keepdim: bool = False, *, correction=None):
-    spread = var(input, dim, unbiased, keepdim, correction=correction)
-    return spread, input.mean(None if isinstance(dim, bool) else dim, keepdim)
-
-
-def norm(input: Tensor, p: int | float = 2, dim: int | tuple | list | None = None, keepdim: bool = False):
-    x = _floating(input, "norm")
-    if p == 2:
-        result = (x * x).sum(dim, keepdim).sqrt()
-    elif p == 1:
-        result = x.abs().sum(dim, keepdim)
-    elif p == 0:
-        result = (x != 0).sum(dim, keepdim, dtype=x.dtype)
-    elif abs(p) == 1e999:
-        result = x.abs().amax(_dims(x, dim), keepdim) if p > 0 else x.abs().amin(_dims(x, dim), keepdim)
-    else:
-        result = (x.abs() ** p).sum(dim, keepdim) ** (1 / p)
-    return _narrowed(result, input)
-
-
-def count_nonzero(input: Tensor, dim: int | tuple | list | None = None):
+def count_nonzero(input: Tensor, dim: Ints | None = None):
     return (input != 0).sum(dim)
 
 
-def any(input: Tensor, dim: int | tuple | list | None = None, keepdim: bool = False):
-    result = (input != 0).sum(dim, keepdim) != 0
-    return result.to(_uint8) if input.dtype is _uint8 else result
+def _truth(marks, input, dim, keepdim, wanted):
+    """Whether the number of marks being zero is what is `wanted`. An empty list of dimensions reduces none."""
+    counts = marks if isinstance(dim, (tuple, list)) and not dim else marks.sum(dim, keepdim)
+    return _as(counts == 0 if wanted else counts != 0, _uint8 if input.dtype is _uint8 else _bool)
 
 
-def all(input: Tensor, dim: int | tuple | list | None = None, keepdim: bool = False):
-    result = (input == 0).sum(dim, keepdim) == 0
-    return result.to(_uint8) if input.dtype is _uint8 else result
+def any(input: Tensor, dim: Ints | None = None, keepdim: bool = False):
+    return _truth(_as(input, _bool), input, dim, keepdim, False)
 
 
-def _first_index(input, dim, keepdim, greatest):
+def all(input: Tensor, dim: Ints | None = None, keepdim: bool = False):
+    return _truth(input == 0, input, dim, keepdim, True)
+
+
+def _first_index(input, extreme, dim, keepdim):
     """Where the extreme first occurs. A NaN counts as the extreme."""
-    if dim is None:
-        index = _first_index(input.reshape(-1), 0, False, greatest)
-        return index.view((1,) * input.dim()) if keepdim else index
     if input.dim() == 0:
-        return _first_index(input.view(1), dim, False, greatest)
-    extreme = input.amax(dim, True) if greatest else input.amin(dim, True)
-    size = input.size(dim)
-    inner = input.dim() - 1 - _ops.tensor.wrap_dim(dim, input.dim())
-    positions = _ops.tensor.iota(size).view((size,) + (1,) * inner)
-    return positions.where((input == extreme) | input.isnan(), size).amin(dim, keepdim)
+        return _ops.tensor.iota(1).view(())
+    return _positions(input, dim).where((input == extreme) | input.isnan(), input.size(dim)).amin(dim, keepdim)
 
 
-def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False): return _first_index(input, dim, keepdim, True)
-def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False): return _first_index(input, dim, keepdim, False)
+def _arg_extreme(input, dim, keepdim, greatest):
+    _check(input.dtype is not _bool, "argmax() and argmin() do not support bool input")
+    if dim is None:
+        index = _arg_extreme(input.reshape(-1), 0, False, greatest)
+        return index.view((1,) * input.dim()) if keepdim else index
+    return _first_index(input, input.amax(dim, True) if greatest else input.amin(dim, True), dim, keepdim)
 
 
-def _whole(input, name):
-    if input.numel() == 0:
-        raise RuntimeError(f"{name}(): Expected reduction dim to be specified for input.numel() == 0.")
-    return input
+def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False): return _arg_extreme(input, dim, keepdim, True)
+def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False): return _arg_extreme(input, dim, keepdim, False)
 
 
-def max(input: Tensor, dim: Tensor | int | None = None, keepdim: bool = False):
+def max(input: Tensor, dim: Tensor | int | None = None, keepdim: bool = False, *, other: Tensor | None = None):
     if isinstance(dim, int):
-        return _ValuesAndIndices("max", input.amax(dim, keepdim), input.argmax(dim, keepdim))
-    return _whole(input, "max").amax() if dim is None else input.maximum(dim)
+        values = input.amax(dim, True)
+        return return_types.max(_drop(values, (dim,), keepdim), _first_index(input, values, dim, keepdim))
+    return input.maximum(dim) if dim is not None else input.amax() if other is None else input.maximum(other)
 
 
-def min(input: Tensor, dim: Tensor | int | None = None, keepdim: bool = False):
+def min(input: Tensor, dim: Tensor | int | None = None, keepdim: bool = False, *, other: Tensor | None = None):
     if isinstance(dim, int):
-        return _ValuesAndIndices("min", input.amin(dim, keepdim), input.argmin(dim, keepdim))
-    return _whole(input, "min").amin() if dim is None else input.minimum(dim)
+        values = input.amin(dim, True)
+        return return_types.min(_drop(values, (dim,), keepdim), _first_index(input, values, dim, keepdim))
+    return input.minimum(dim) if dim is not None else input.amin() if other is None else input.minimum(other)
 
 
 def _shifted(x, dim):
+    _wrap(dim, x)
     return x - x.amax(dim, True) if x.numel() else x
 
 
 def softmax(input: Tensor, dim: int, dtype: dtype | None = None):
-    x = input.to(dtype or input.dtype)
+    x = _as(input, dtype)
     powers = _shifted(_floating(x, "softmax"), dim).exp()
     return _narrowed(powers * powers.sum(dim, True).reciprocal(), x).contiguous()
 
 
 def log_softmax(input: Tensor, dim: int, dtype: dtype | None = None):
-    x = input.to(dtype or input.dtype)
+    x = _as(input, dtype)
     shifted = _shifted(_floating(x, "log_softmax"), dim)
     return _narrowed(shifted - shifted.exp().sum(dim, True).log(), x).contiguous()
 
 
-def logsumexp(input: Tensor, dim: int | tuple | list, keepdim: bool = False):
-    x = _widened(input) if input.is_floating_point() else input.float()
+def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False):
+    x = _floated(input)
     if x.numel() == 0:
         return _narrowed(x.sum(dim, keepdim).log(), input)
-    peak = x.amax(dim, True)
+    peak = x.real.amax(dim, True)
     shift = peak.masked_fill(peak.isinf(), 0)
-    return _narrowed(_finish((x - shift).exp().sum(dim, True).log() + shift, _dims(x, dim), keepdim), input)
+    return _narrowed(_drop((x - shift).exp().sum(dim, True).log() + shift, _dims(x, dim), keepdim), input)
+
+
+def trace(input: Tensor):
+    _check(input.dim() == 2, "trace: expected a matrix")
+    return input.diagonal().sum()

@@ -1,1 +1,3 @@
-"""Neural networks. For now, only the functions in `torch.nn.functional`."""
+"""Neural networks."""
+from .modules import *
+from .parameter import Buffer, Parameter

@@ -1,0 +1,48 @@
+"""The forms that the checker derives from a function: in place, with `out=`, and with a factory's keywords."""
+from ._devices import _check_device, layout
+from ._dtypes import can_cast
+from ._tensor import Tensor
+
+
+def _check_cast(result, target):
+    if result.dtype is not target.dtype and not can_cast(result.dtype, target.dtype):
+        raise RuntimeError(f"result type {result.dtype} can't be cast to the desired output type {target.dtype}")
+
+
+def _update(target, result):
+    if _ops.tensor.sizes(result) != _ops.tensor.sizes(target):
+        raise RuntimeError(f"output with shape {list(target.shape)} doesn't match the broadcast shape {list(result.shape)}")
+    _check_cast(result, target)
+    _ops.tensor.assign(target, result)
+    return target
+
+
+def _store(result, *, out: Tensor | tuple | list | None = None):
+    if out is None:
+        return result
+    if isinstance(result, Tensor):
+        if not isinstance(out, Tensor):
+            return _ops.static.reject("'out' must be a tensor, not {}", out)
+        _check_cast(result, out)
+        _check_untracked(result)
+        return out.resize_(result.shape).copy_(result)
+    if not isinstance(result, tuple) or isinstance(out, Tensor):
+        return _ops.static.reject("a result of the type {} cannot be stored in {}", result, out)
+    if len(out) != len(result):
+        raise TypeError(f"'out' must be a tuple of {len(result)} tensors, not {len(out)}")
+    stored = tuple([_store(result[index], out=out[index]) for index in range(len(out))])
+    return _ops.static.derive(type(result), stored)
+
+
+def _check_untracked(result):
+    if result.requires_grad and _ops.mode.tracks_gradients():
+        raise RuntimeError("functions with out=... arguments don't support automatic differentiation")
+
+
+def _place(
+    result, *, out: Tensor | None = None, layout: layout | None = None, device=None, requires_grad: bool = False,
+    pin_memory: bool = False,
+):
+    _check_device(device)
+    placed = result if out is None else out.resize_(result.shape).copy_(result)
+    return placed.requires_grad_() if requires_grad else placed

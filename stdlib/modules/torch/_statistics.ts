@@ -1,0 +1,119 @@
+"""Variances, norms and counts. Each function is also a method of Tensor."""
+from ._dtypes import dtype, float32, float64, int64
+from ._forms import _store as _finish_, _update as _update_
+from ._reductions import _count, _dims
+from ._support import Ints, _ADD, _NATURAL, _as, _check, _inexact, _is_inexact, _narrowed, _wrap
+from ._tensor import Tensor
+
+_in_place_ = ("renorm",)
+
+
+def _squared(x): return x.real * x.real + x.imag * x.imag if x.is_complex() else x * x
+
+
+def _variance(input, dim, unbiased, keepdim, correction):
+    if isinstance(dim, bool):
+        return _variance(input, None, dim, keepdim, correction)
+    x = _inexact(input, "var")
+    freedom = _count(x, _dims(x, dim)) - (int(unbiased) if correction is None else correction)
+    return _squared(x - x.mean(dim, True)).sum(dim, keepdim) / (freedom if freedom > 0 else 0)
+
+
+def var(input: Tensor, dim: Ints | None = None, unbiased: bool = True, keepdim: bool = False, *, correction=None):
+    return _narrowed(_variance(input, dim, unbiased, keepdim, correction), input)
+
+
+def std(input: Tensor, dim: Ints | None = None, unbiased: bool = True, keepdim: bool = False, *, correction=None):
+    return _narrowed(_variance(input, dim, unbiased, keepdim, correction).sqrt(), input)
+
+
+def var_mean(input: Tensor, dim: Ints | None = None, unbiased: bool = True, keepdim: bool = False, *, correction=None):
+    spread = var(input, dim, unbiased, keepdim, correction=correction)
+    return spread, input.mean(None if isinstance(dim, bool) else dim, keepdim)
+
+
+def std_mean(input: Tensor, dim: Ints | None = None, unbiased: bool = True, keepdim: bool = False, *, correction=None):
+    spread = std(input, dim, unbiased, keepdim, correction=correction)
+    return spread, input.mean(None if isinstance(dim, bool) else dim, keepdim)
+
+
+def _vector_norm(input, p, dim, keepdim):
+    x = _inexact(input, "norm")
+    if p == 2:
+        result = _squared(x).sum(dim, keepdim).sqrt()
+    elif p == 1:
+        result = x.abs().sum(dim, keepdim)
+    elif p == 0:
+        result = (x != 0).sum(dim, keepdim, dtype=x.dtype.to_real())
+    elif p == 1e999 or p == -1e999:
+        _check(_count(x, _dims(x, dim)) > 0, "the norm of this order has no identity, so it needs elements to reduce")
+        result = x.abs().amax(_dims(x, dim), keepdim) if p > 0 else x.abs().amin(_dims(x, dim), keepdim)
+    else:
+        _check(p > 0 or _count(x, _dims(x, dim)) > 0, "a norm of negative order needs elements to reduce")
+        result = (x.abs() ** p).sum(dim, keepdim) ** (1 / p)
+    return _narrowed(result, input)
+
+
+def norm(
+    input: Tensor, p: int | float | str | None = "fro", dim: Ints | None = None, keepdim: bool = False,
+    dtype: dtype | None = None,
+):
+    if not isinstance(p, str):
+        return _vector_norm(_as(input, dtype), 2 if p is None else p, dim, keepdim)
+    if p == "nuc":
+        return _nuclear_norm(_as(input, dtype), (0, 1) if dim is None else dim, keepdim)
+    _check(p == "fro", "only 'fro' and 'nuc' are valid names of a norm")
+    return _vector_norm(_as(input, dtype), 2, dim, keepdim)
+
+
+def _nuclear_norm(input, dim, keepdim):
+    raise NotImplementedError("the nuclear norm")
+
+
+def dist(input: Tensor, other: Tensor, p: int | float = 2): return _vector_norm(input - other, p, None, False)
+
+
+def renorm(input: Tensor, p: int | float, dim: int, maxnorm: float):
+    _check(p > 0 and maxnorm >= 0, "renorm: p must be positive, and maxnorm not negative")
+    _check(input.dim() > 1, "renorm: input needs at least 2 dimensions")
+    x = _inexact(input, "renorm")
+    norms = _vector_norm(x, p, [each for each in range(x.dim()) if each != _wrap(dim, x)], True)
+    return _narrowed(x * (maxnorm / (norms + 1e-7)).where(norms > maxnorm, 1), input)
+
+
+def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0):
+    _check(minlength >= 0, "minlength should be >= 0")
+    if input.dim() == 1 and input.numel() == 0:
+        return input.new_zeros(minlength, dtype=int64)
+    _check(input.dim() == 1 and not _is_inexact(input) and input.min() >= 0,
+           "bincount only supports 1-d non-negative integral inputs.")
+    _check(weights is None or weights.shape == input.shape, "weights should be 1-d and have the same length as input")
+    dtype = int64 if weights is None else float32 if weights.dtype is float32 else float64
+    counts = input.new_zeros(max(int(input.max()) + 1, minlength), dtype=dtype)
+    _ops.tensor.put(counts, 0, (input.long(),), _NATURAL, 1 if weights is None else weights, _ADD)
+    return counts
+
+
+def histc(input: Tensor, bins: int = 100, min: float = 0, max: float = 0):
+    _check(bins > 0 and min <= max, "histc: bins must be positive, and max must be larger than min")
+    low, high = (float(input.min()), float(input.max())) if min == max and input.numel() else (min, max)
+    if low == high:
+        low, high = low - 1, high + 1
+    inside = input[(input >= low) & (input <= high)]
+    places = ((inside - low) * bins / (high - low)).long().clamp_max(bins - 1)
+    return _as(bincount(places, minlength=bins), input.dtype)
+
+
+def cov(input: Tensor, *, correction: int = 1):
+    _check(input.dim() <= 2, "cov(): expected input to have two or fewer dimensions")
+    rows = input.view(1, -1) if input.dim() < 2 else input
+    centred = rows - rows.sum(1, True) / rows.size(1)
+    return (centred @ centred.mH / max(rows.size(1) - correction, 0)).squeeze()
+
+
+def corrcoef(input: Tensor):
+    covariance = cov(input)
+    if covariance.dim() == 0:
+        return covariance / covariance
+    spread = covariance.diagonal().sqrt()
+    return (covariance / spread[:, None] / spread).clamp(-1, 1)
