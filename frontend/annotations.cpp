@@ -29,6 +29,8 @@ bool isLiteral(const lang::Expr* expression, lang::LiteralKind kind) {
   return expression && expression->as<lang::Literal>() && expression->cast<lang::Literal>().type == kind;
 }
 
+bool isPlainPython(const Module& module) { return module.file->path().ends_with(".py"); }
+
 }  // namespace
 
 bool Declared::names(Tag tag) const {
@@ -52,8 +54,16 @@ const Declared& Annotations::resolve(const lang::Expr* annotation) {
 
 const Declared& Annotations::resolve(const lang::Parameter& parameter) {
   const Declared& stated = resolve(parameter.annotation);
-  if (stated.isOpen || !isLiteral(parameter.fallback, lang::LiteralKind::None)) return stated;
-  return resolved_.try_emplace(&parameter, either(stated, resolve(parameter.fallback))).first->second;
+  if (stated.isOpen || !parameter.fallback) return stated;
+  // A default widens what its parameter admits: None anywhere, and any constant in existing Python.
+  Module& module = modules_.owning(*parameter.annotation);
+  const std::optional<rt::Value> fallback =
+      isPlainPython(module) || isLiteral(parameter.fallback, lang::LiteralKind::None)
+          ? modules_.constantOf(module, *parameter.fallback)
+          : std::nullopt;
+  if (!fallback || stated.names(fallback->tag()) || (fallback->isIntegral() && stated.names(Tag::Float))) return stated;
+  return resolved_.try_emplace(&parameter, either(stated, {.members = {{&modules_.classOf(fallback->tag())}}}))
+      .first->second;
 }
 
 Declared Annotations::interpret(Module& module, const lang::Expr& annotation) {
@@ -101,6 +111,8 @@ Declared Annotations::interpretNamed(Module& module, const lang::Expr& name, con
     member.arguments.push_back(&resolve(argument));
     if (!declared.unknownName) declared.unknownName = member.arguments.back()->unknownName;
   }
+  // Existing Python often writes `Tuple[int]` for any number of them.
+  if (type->tag == Tag::Tuple && arguments.size() == 1 && isPlainPython(module)) member.variadic = true;
   return declared;
 }
 

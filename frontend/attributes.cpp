@@ -98,6 +98,11 @@ class Finder {
   }
 
   void visitCall(const lang::Call& call) {
+    const std::string_view callee = call.callee->span.text();
+    if (!call.arguments.empty() && call.arguments.front()->value->span.text() == self_ &&
+        (callee.ends_with("update_wrapper") || callee.find("wraps(") != std::string_view::npos)) {
+      for (const char* name : {"__name__", "__wrapped__"}) addAttribute(type_, name);
+    }
     const lang::Expr* name = registeredName(call);
     if (!name) return;
     if (const std::string* text = literalText(*name)) return addAttribute(type_, *text);

@@ -1,5 +1,7 @@
 // Matches a call's arguments to a function's parameters.
 #include "frontend/checker.h"
+#include "runtime/sequences.h"
+#include "runtime/str.h"
 
 namespace taper::frontend {
 
@@ -71,7 +73,9 @@ class Checker::Binder {
   std::string calledName() const {
     if (!function_.owner) return function_.name;
     const bool constructs = function_.name == "__init__" || function_.name == "__new__" || function_.name == "_create_";
-    return constructs ? function_.owner->name : function_.owner->name + "." + function_.name;
+    if (constructs) return function_.owner->name;
+    const bool isInternal = function_.module->isLibrary() && function_.owner->name.starts_with('_');
+    return isInternal ? function_.name : function_.owner->name + "." + function_.name;
   }
 
   void noteDefinition() {
@@ -111,6 +115,7 @@ class Checker::Binder {
   bool bindKeywords() {
     if (const std::optional<std::size_t> index = indexOf(Passing::Keywords))
       others_ = bound_[*index] = checker_.primitive("dict.new", {});
+    const std::optional<std::vector<std::string>> listed = listedKeywords();
     for (const auto& [keyword, value] : arguments_.keywords) {
       const std::size_t index = indexOf(keyword);
       if (index < bound_.size() && bound_[index]) {
@@ -119,17 +124,37 @@ class Checker::Binder {
       }
       if (index < bound_.size()) {
         bound_[index] = value;
-      } else if (others_) {
+      } else if (others_ && (!listed || std::ranges::count(*listed, keyword) != 0)) {
         checker_.primitive("dict.set", {*others_, checker_.text(keyword), value});
       } else if (isForFinisher(keyword)) {
         finishing_.keywords.emplace_back(keyword, value);
       } else {
         checker_.fail(ErrorKind::TypeError, "{}() has no keyword argument '{}'", calledName(), keyword);
-        checker_.lastError().suggest(keyword, keywords_);
+        std::vector<std::string> known = keywords_;
+        if (listed) known.insert(known.end(), listed->begin(), listed->end());
+        checker_.lastError().suggest(keyword, known);
         return false;
       }
     }
     return true;
+  }
+
+  // The keywords that a library function's `**options` is limited to, if any. A class of the user's may take more.
+  std::optional<std::vector<std::string>> listedKeywords() const {
+    const std::optional<std::size_t> index = indexOf(Passing::Keywords);
+    const lang::Expr* annotation = index ? function_.parameters[*index]->annotation : nullptr;
+    const auto mayBeUsersClass = [](const auto& keyword) {
+      return keyword.second.type.isAny() || std::ranges::any_of(keyword.second.type.atoms(), [](const Atom& atom) {
+               return atom.tag == Tag::Class && !atom.type->module->isLibrary();
+             });
+    };
+    if (!annotation || !function_.module->isLibrary() || std::ranges::any_of(arguments_.keywords, mayBeUsersClass))
+      return std::nullopt;
+    const rt::Value listed = checker_.modules_.constantOf(*function_.module, *annotation).value_or(rt::Value());
+    if (!listed.is(Tag::Tuple)) return std::nullopt;
+    std::vector<std::string> names;
+    for (const rt::Value& name : rt::itemsOf(listed)) names.emplace_back(rt::textOf(name));
+    return names;
   }
 
   // Parameters take their values out of a copy. A dictionary that is always empty, as in most wrappers, costs nothing.

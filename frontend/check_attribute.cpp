@@ -80,7 +80,7 @@ Operand Checker::missingAttribute(const Operand& object, const std::string& name
 const Symbol* Checker::classMember(const Class& type, const std::string& name) {
   if (const Symbol* special = type.isEnum ? modules_.member(type, "_class" + name) : nullptr) return special;
   const Symbol* own = modules_.member(type, name);
-  return own && own->role == Role::Property && isObjects(*own) ? nullptr : own;
+  return own && own->role == Role::Property && modules_.member(modules_.classOf(Tag::Class), name) ? nullptr : own;
 }
 
 Operand Checker::getAttribute(const Operand& object, const std::string& name) {
@@ -92,8 +92,12 @@ Operand Checker::getAttribute(const Operand& object, const std::string& name) {
   if (const Symbol* own = atom.tag == Tag::Class ? classMember(*atom.type, name) : nullptr) {
     if (own->role == Role::Method) return readMember(object, *own);
     if (own->role < Role::Property || own != modules_.member(*atom.type, name)) return getMember(object, *own);
-    return fail(ErrorKind::NotImplementedError, "property '{}' can be read only from an instance of '{}'", name,
-                atom.type->name);
+    Operands accessors;
+    for (const char* suffix : {"", ".setter", ".deleter"}) {
+      const Symbol* accessor = modules_.member(*atom.type, name + suffix);
+      accessors.push_back(accessor ? readMember(object, *accessor) : none());
+    }
+    return callLibrary("property", std::move(accessors));
   }
   const Class& type = modules_.classOf(atom);
   const bool isEnumsOwn =
@@ -105,7 +109,11 @@ Operand Checker::getAttribute(const Operand& object, const std::string& name) {
     return item.as(types_.doubtNone(item.type));
   }
   const std::optional<std::size_t> slot = type.slotOf(name);
-  if (slot && (!member || member->role != Role::Property)) return readSlot(object, *slot, name);
+  // A descriptor that has `__set__` comes before the instance's own value.
+  const Type shared = member && member->variable ? types_.read(member->variable->cell, &instance_) : Type();
+  const bool intercepts = shared.is(Tag::Instance) && mayBeDescriptor(*member, shared, "__set__") &&
+                          mayBeDescriptor(*member, shared, "__get__");
+  if (slot && !intercepts && (!member || member->role != Role::Property)) return readSlot(object, *slot, name);
   if (member) return getMember(object, *member);
   if (!modules_.mayHaveAttribute(atom, name)) return missingAttribute(object, name);
   // Only a diagnostic: if it is not reported, the layer is asked as Python would ask it.

@@ -103,9 +103,17 @@ Operand Checker::callKnown(const Operand& callee, Arguments arguments) {
     arguments.positional.insert(arguments.positional.begin(), capture(callee, 0));
     return callDefinition(*atom.function->method, arguments);
   }
+  // A built-in class's method, held as a value, takes what an instance of a subclass wraps.
+  if (const Class* owner = atom.function ? atom.function->owner : nullptr;
+      owner && owner->isBuiltin() && !arguments.positional.empty()) {
+    Operand& self = arguments.positional.front();
+    if (std::ranges::any_of(self.type.atoms(),
+                            [&](const Atom& each) { return modules_.classOf(each).wrapped == owner; }))
+      self = underlying(self);
+  }
   if (atom.function && atom.function->kind != Definition::Kind::Module)
     return callDefinition(*atom.function, arguments, &callee);
-  const Symbol* member = modules_.member(modules_.classOf(atom), "__call__");
+  const Symbol* member = asModule(atom) ? nullptr : modules_.member(modules_.classOf(atom), "__call__");
   return member ? callMember(callee, *member, std::move(arguments)) : missingAttribute(callee, "__call__");
 }
 

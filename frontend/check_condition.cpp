@@ -1,6 +1,7 @@
 // Conditions. One that the types decide folds to a constant, so its other branch is never checked; one that they do
 // not narrows what it tests on each side.
 #include "frontend/checker.h"
+#include "frontend/environment_tests.h"
 #include "runtime/str.h"
 
 namespace taper::frontend {
@@ -31,6 +32,8 @@ Checker::Test Checker::testValue(const lang::Expr& expression) {
   const At at(*this, expression);
   if (const auto* negation = expression.as<lang::Unary>(); negation && negation->op == lang::UnaryOp::Not)
     return negate(test(*negation->operand));
+  if (const std::optional<bool> outcome = decideEnvironmentTest(modules_, *module_, expression))
+    return narrow(expression, boolean(*outcome), types_.of(Tag::Bool), types_.of(Tag::Bool));
   if (const auto* comparison = expression.as<lang::Compare>(); comparison && comparison->ops.size() == 1) {
     if (comparison->ops[0] <= CompareOp::NotEqual || comparison->ops[0] >= CompareOp::Is)
       return testComparison(*comparison);

@@ -43,6 +43,8 @@ Operand Checker::construct(const Operand& made, Arguments arguments) {
   };
   const Operand outcome =
       object.type.isAny() ? performCall({Verb::Method, "__init__"}, object, arguments) : switchOn(object, initialise);
+  if (!outcome.type.isAny() && outcome.type.hasValues() && !outcome.type.mayBe(Tag::None))
+    return fail(ErrorKind::TypeError, "{}.__init__() must return None, not {}", type.name, describe(outcome.type));
   return outcome.type.hasValues() ? object : outcome;
 }
 

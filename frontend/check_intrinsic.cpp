@@ -1,5 +1,6 @@
 // The functions that only the checker can implement: `len`, `isinstance` and their like, and the library's
 // `_ops.static.*`, which docs/stdlib.md lists.
+#include "frontend/bindings.h"
 #include "frontend/checker.h"
 #include "runtime/str.h"
 
@@ -83,7 +84,10 @@ Operand Checker::callStatic(std::string_view name, const Operands& operands) {
   if (name == "set_named") return performNamed(Verb::Set, operands);
   if (name == "delete_named") return performNamed(Verb::Delete, operands);
   if (name == "has_named") return performNamed(Verb::HasAttribute, operands);
-  if (name == "store_named") return performNamed(Verb::Store, operands);
+  if (name == "write_named") {
+    const Operand full = primitive("str.concat", {text("write."), operands[1]});
+    return performNamed(Verb::Intrinsic, {first, full, operands[2]});
+  }
   if (name == "has_instances_of") return perform({Verb::Relation, std::string(name)}, operands);
   if (name == "result") return generatorResult(first);
   if (name == "reject") {
@@ -114,6 +118,7 @@ Operand Checker::intrinsicOnKnown(const std::string& name, const Operand& subjec
   const Class& type = atom.tag == Tag::Class ? *atom.type : modules_.classOf(atom);
   const Definition* function = atom.function && atom.function->method ? atom.function->method : atom.function;
   if (name == "bind") return bindToHolder(subject, others.front());
+  if (name.starts_with("write.")) return writeSlot(subject, name.substr(name.find('.') + 1), others.front());
   if (name == "allocate") return allocate(subject);
   if (name == "derive") return derive(subject, others.front());
   if (name == "is_structural") return boolean(type.isStructural());
@@ -167,6 +172,15 @@ Operand Checker::attributesOf(const Operand& object) {
   const Class& type = modules_.classOf(object.type.atoms().front());
   if (!modules_.hasAttribute(object.type.atoms().front(), "__dict__")) return missingAttribute(object, "__dict__");
   const Operand table = primitive("dict.new", {});
+  if (const Class* shown = object.type.is(Tag::Class) ? object.type.atoms().front().type : nullptr) {
+    for (const lang::Stmt* statement : shown->node->body) {
+      forEachBinding(*statement, [&](const Binding& binding) {
+        if (shown->members.contains(binding.name))
+          primitive("dict.set", {table, text(binding.name), getAttribute(object, binding.name)});
+      });
+    }
+    return table;
+  }
   const bool isException = type.derivesFrom(modules_.classNamed("builtins", "BaseException"));
   for (std::size_t slot = isException ? rt::kNotesSlot : 0; slot < type.runtime->slots.size(); ++slot) {
     const Type held = types_.contents(object.type, slot, &instance_);

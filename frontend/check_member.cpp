@@ -4,6 +4,13 @@
 #include "runtime/str.h"
 
 namespace taper::frontend {
+namespace {
+
+bool takesSelf(const Definition& function) {
+  return function.owner && !function.parameters.empty() && function.parameters.front()->name == "self";
+}
+
+}  // namespace
 
 using ir::Form;
 using rt::ErrorKind;
@@ -57,10 +64,10 @@ Operand Checker::receiverFor(const Operand& object, const Symbol& member) {
   return unwraps ? underlying(object) : object;
 }
 
-// Library functions stand for Python's built-in ones, which do not become methods.
+// Library functions stand for Python's built-in ones, which do not become methods unless they are some class's.
 bool Checker::becomesMethod(const Atom& atom) {
   return atom.function && atom.function->kind <= Definition::Kind::Lambda &&
-         !(atom.function->isStatic && atom.function->module->isLibrary());
+         (!atom.function->isStatic || !atom.function->module->isLibrary() || takesSelf(*atom.function));
 }
 
 // Python's descriptor protocol, for a class variable that is read from `holder`.

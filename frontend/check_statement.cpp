@@ -100,7 +100,7 @@ void Checker::checkEvaluated(const lang::Expr& expression) {
       isA(value, Tag::None), [&] { return none(); },
       [&] {
         callLibrary("print", {primitive("value.repr", {value})});
-        return bind(expression, "_", value), none();
+        return bind(expression, "_.echoed", value), none();
       });
 }
 
@@ -151,6 +151,9 @@ void Checker::assign(const lang::Expr& target, const Operand& value) {
   if (const auto* name = target.as<lang::Name>()) {
     bind(target, name->id, value);
   } else if (const auto* access = target.as<lang::Attribute>()) {
+    // The object that is being restored is empty, and nothing else has its state, so a copy of that will do.
+    if (access->name == "__dict__" && definition_->name == "__setstate__")
+      return void(method("update", {check(target), value}));
     perform({Verb::Set, access->name}, {check(*access->object), value});
   } else if (const auto* subscript = target.as<lang::Subscript>()) {
     method("__setitem__", {check(*subscript->object), check(*subscript->index), value});

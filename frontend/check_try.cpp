@@ -20,11 +20,12 @@ void Checker::checkRaise(const lang::Raise& statement) {
   if (statement.exception) {
     const Operand exception = check(*statement.exception);
     raise(exception, statement.cause ? std::optional(check(*statement.cause)) : std::nullopt);
-  } else if (handling_.empty()) {
-    raise(callLibrary("_handled_exception", {}));
-  } else {
-    reraise(handling_.back());
+    return;
   }
+  const Operand handled = handling_.empty() ? none() : handling_.back();
+  branch(
+      isA(handled, Tag::None), [&] { return raise(callLibrary("_handled_exception", {})), Operand{}; },
+      [&] { return reraise(handled), Operand{}; });
 }
 
 void Checker::raise(Operand exception, const std::optional<Operand>& cause) {
@@ -145,16 +146,20 @@ void Checker::checkTry(const lang::Try& statement) {
   };
   if (statement.finally.empty()) return void(body());
 
-  // The cleanup runs outside any handler, so what it raises must be told which exception it displaced.
+  // The cleanup runs outside any handler, so it is told which exception it stands in the way of.
   const std::size_t passing = addHidden(false);
-  write(passing, none());
+  write(passing, handling_.empty() ? none() : handling_.back());
   const auto keep = [&](const Operand& exception) { return write(passing, exception), reraise(exception), Operand{}; };
-  const auto displace = [&](const Operand& exception) {
-    callLibrary("_set_context", {exception, read(passing, types_.any())});
-    return reraise(exception), Operand{};
+  const auto cleanup = [&] {
+    handling_.push_back(read(passing, types_.any()));
+    Target end = newTarget();
+    std::vector<Steps> regions;
+    regions.push_back(region(end, [&] { return checkBody(statement.finally); }));
+    const Operand value = close(Form::Block, {handling_.back()}, end, std::move(regions));
+    handling_.pop_back();
+    return value;
   };
-  protect([&] { return attempt(body, keep); },
-          [&] { return attempt([&] { return checkBody(statement.finally); }, displace); });
+  protect([&] { return attempt(body, keep); }, cleanup);
 }
 
 Operand Checker::checkHandlers(std::span<const lang::Handler* const> handlers, const Operand& exception) {

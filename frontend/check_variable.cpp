@@ -23,6 +23,10 @@ constexpr auto kLeftOut = std::to_array<std::pair<std::string_view, std::string_
 constexpr auto kNicknames = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"nn", "from torch import nn"}, {"F", "import torch.nn.functional as F"}, {"Tensor", "from torch import Tensor"}});
 
+// What JSON and other languages call Python's constants.
+constexpr auto kForeign = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"true", "True"}, {"false", "False"}, {"null", "None"}, {"none", "None"}, {"nil", "None"}});
+
 }  // namespace
 
 using ir::Form;
@@ -51,6 +55,7 @@ Operand Checker::readName(const lang::Name& name) {
   }
   const Symbol* symbol = modules_.global(*module_, name.id);
   const Symbol* builtin = isLibrary_ ? nullptr : modules_.builtin(*module_, name.id);
+  if (module_->isInteractive && name.id == "_") builtin = modules_.attribute(*module_, "_.echoed");
   const bool comesLater = symbol && symbol->binding && symbol->binding->span.file == span_.file &&
                           symbol->binding->span.begin > span_.begin;
   if (comesLater && symbol->constant.isBound() && definition_ == module_->topLevel && !isLibrary_ &&
@@ -75,6 +80,8 @@ Operand Checker::undefinedName(const std::string& name) {
 void Checker::explainUndefined(lang::Diagnostic& error, const std::string& name) {
   const auto* nickname = std::ranges::find(kNicknames, name, &decltype(kNicknames)::value_type::first);
   if (nickname != kNicknames.end()) return void(error.note("add '{}'", nickname->second));
+  const auto* foreign = std::ranges::find(kForeign, name, &decltype(kForeign)::value_type::first);
+  if (foreign != kForeign.end()) return void(error.note("did you mean '{}'?", foreign->second));
   if (std::ranges::count(inference_.options.standardModules, name) != 0)
     return void(error.note("add 'import {}'", name));
   const Class* owner = definition_->owner;

@@ -64,6 +64,10 @@ void Modules::declare(Module& module) {
   }
   module.symbols["__name__"].constant = rt::Str::make(module.name);
   module.symbols["__file__"].constant = rt::decodeLeniently(module.file->path());
+  const std::size_t dot = module.isPackage ? module.name.size() : module.name.rfind('.');
+  module.symbols["__package__"].constant =
+      module.name == "__main__" ? rt::Value::none()
+                                : rt::Value(rt::Str::make(module.name.substr(0, dot == std::string::npos ? 0 : dot)));
   module.symbols["__doc__"].constant = documentationOf(module.tree.body);
   for (const auto& [name, places] : bindings) {
     Symbol& symbol = module.symbols[name];

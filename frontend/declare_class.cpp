@@ -119,7 +119,10 @@ void Modules::declareBases(Class& type) {
   type.base = root;
   auto stated = type.statedBases.begin();
   for (const lang::Argument* argument : type.node->bases) {
-    if (argument->keyword == "metaclass") refuse(type, argument->span, "metaclasses are not supported");
+    if (argument->keyword == "metaclass") {
+      refuse(type, argument->span, "metaclasses are not supported");
+      if (type.fault && argument->span.text().ends_with("ABCMeta")) type.fault->note("derive from abc.ABC instead");
+    }
     if (!argument->keyword.empty()) continue;
     const Class& base = **stated++;
     type.isProtocol = type.isProtocol || base.is("typing", "Protocol");
@@ -194,6 +197,9 @@ void Modules::declareMembers(Class& type) {
       if (method) define(*type.module, *method).owner = &type;
       if (counts[binding.name] <= 1 && method) return declareMethod(type, *method);
       if (counts[binding.name] <= 1 && assignment) return declareAssignment(type, binding.name, *assignment);
+      if (type.isEnum && assignment && binding.statement == statement && type.members.contains(binding.name) &&
+          !isReserved(binding.name))
+        refuse(type, binding.node->span, fmt::format("enum '{}' already has a member '{}'", type.name, binding.name));
       if (!type.members.contains(binding.name)) addClassVariable(type, binding.name);
     });
   }
@@ -288,6 +294,12 @@ void Modules::completeClass(Class& type) {
   }
   if (type.members.contains("__eq__") && !type.members.contains("__hash__"))
     addLibraryMethod(type, "__hash__", "builtins", "_unhashable");
+  const auto defines = [&](const char* name) { return type.members.contains(name); };
+  if (!type.module->isLibrary() && !type.isEnum &&
+      std::ranges::any_of(std::array{"__getstate__", "__setstate__", "__reduce__"}, defines)) {
+    if (!member(type, "__copy__")) addLibraryMethod(type, "__copy__", "copy", "_copy_by_state");
+    if (!member(type, "__deepcopy__")) addLibraryMethod(type, "__deepcopy__", "copy", "_copy_by_state");
+  }
   for (unsigned method = 0; method < rt::kSpecialMethodCount; ++method) {
     if (type.members.contains(rt::methodName(static_cast<rt::SpecialMethod>(method))))
       type.runtime->specialMethods |= 1U << method;

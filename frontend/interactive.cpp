@@ -63,7 +63,8 @@ class Interactive::Inputs {
         globals_(std::move(globals)) {
     state.mainModule = &main_;
     main_.isInteractive = true;
-    main_.symbols["_"].variable = &modules_.addGlobal(main_, "_");
+    // As in Python, the last value echoed is kept apart from any `_` of the user's, which hides it.
+    for (const char* name : {"_", "_.echoed"}) main_.symbols[name].variable = &modules_.addGlobal(main_, "_");
   }
 
   ir::Function* submit(const std::string& path, std::string_view bytes, bool echoes, lang::Diagnostics& diagnostics) {
@@ -120,7 +121,7 @@ class Interactive::Inputs {
     std::vector<std::string> names = modules_.namesIn(main_);
     std::erase_if(names, [&](const std::string& name) {
       const Symbol* symbol = modules_.attribute(main_, name);
-      return !symbol || (symbol->variable && !globals_(symbol->variable->slot).isBound());
+      return !symbol || name == "_.echoed" || (symbol->variable && !globals_(symbol->variable->slot).isBound());
     });
     std::ranges::copy(modules_.builtinNames(main_), std::back_inserter(names));
     return names;

@@ -171,6 +171,9 @@ bool Machine::Activation::interpret(Value* results) {
       case Opcode::FloatSubtract: scalar(Value::ofFloat(a().asFloat() - b().asFloat())); continue;
       case Opcode::FloatMultiply: scalar(Value::ofFloat(a().asFloat() * b().asFloat())); continue;
       case Opcode::FloatLess: scalar(Value::ofBool(a().asFloat() < b().asFloat())); continue;
+      case Opcode::StrAppend:
+        succeeded = rt::guarded([&] { registers[now.result] = a().as<rt::Str>().append(b().as<rt::Str>()); });
+        break;
       case Opcode::ListLength: scalar(Value::ofInt(a().as<rt::List>().size())); continue;
       case Opcode::ListGet:
         if (b().bits() < static_cast<std::uint64_t>(a().as<rt::List>().size())) {

@@ -32,7 +32,8 @@ using Address = std::uint32_t;
   X(Yield) X(Resume) X(GlobalGet) X(GlobalSet) X(IsA) X(Cast) X(Guard) X(Return) X(Raise) X(Unreachable)      \
   X(Primitive)    /* result = node->op(operands...). The rest are primitives with their kernels inlined. */   \
   X(IntAdd) X(IntSubtract) X(IntMultiply) X(IntLess) X(IntLessEqual) X(IntEqual) X(IntNotEqual)               \
-  X(FloatAdd) X(FloatSubtract) X(FloatMultiply) X(FloatLess) X(ListLength) X(ListGet)
+  X(FloatAdd) X(FloatSubtract) X(FloatMultiply) X(FloatLess) X(ListLength) X(ListGet)                           \
+  X(StrAppend)    /* result = a + b, where a is not read again and so may be extended */
 // clang-format on
 
 enum class Opcode : std::uint8_t {

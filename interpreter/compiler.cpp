@@ -148,9 +148,12 @@ class Compiler {
     if (!first.parameters.empty()) pass(node, first.parameters);
     const Address start = labels_[&node].head = here();
     if (node.form() == Form::If) emit(Opcode::Branch, node, operandsOf(node));
+    const Register outer = handling_;
+    // A constant can only be None, which changes nothing.
+    if (node.form() == Form::Block && !node.operands.empty() && operandsOf(node).front() >= 0)
+      handling_ = operandsOf(node).front();
     compileBlock(first);
     if (node.form() == Form::If) code_.instructions[start].target = here();
-    const Register outer = handling_;
     if (node.form() == Form::Try) {
       for (Instruction& covered : std::span(code_.instructions).subspan(start)) {
         if (covered.handler == kNoHandler) covered.handler = here();

@@ -90,6 +90,9 @@ class ReleaseInserter {
     const RegisterSet dead = fallsThrough(instruction) ? held - live_[address + 1] : RegisterSet();
     const bool takes = instruction.opcode == Opcode::Copy && std::ranges::binary_search(dead, instruction.a);
     if (takes) instruction.opcode = instruction.original = Opcode::Take;
+    if (instruction.opcode == Opcode::Primitive && instruction.operandCount == 2 &&
+        instruction.node->op->name() == "str.concat" && std::ranges::binary_search(dead, instruction.a))
+      instruction.opcode = instruction.original = Opcode::StrAppend;
     code_.instructions.push_back(instruction);
     release(takes ? dead - RegisterSet{instruction.a} : dead);
   }

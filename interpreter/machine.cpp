@@ -128,7 +128,8 @@ bool Machine::isException(const Value& value, std::string_view name) {
 
 Value Machine::handledException() const {
   for (const Activation* frame = innermost_; frame; frame = frame->caller()) {
-    if (const Value* exception = frame->handledException()) return *exception;
+    const Value* exception = frame->handledException();
+    if (exception && !exception->is(rt::Tag::None)) return *exception;
   }
   return Value::none();
 }

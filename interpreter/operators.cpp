@@ -23,6 +23,20 @@ Value describeCaller(Int depth) {
                         rt::Str::make(place->function->displayName)});
 }
 
+// The user's frames, innermost first: for each its file, line, function and the text of that line.
+Value describeStack() {
+  const Value frames = rt::List::make();
+  for (Int depth = 0; const std::optional<Place> place = machine().placeOfCaller(depth); ++depth) {
+    const lang::SourceFile& file = *place->span.file;
+    std::string_view line = file.line(file.position(place->span.begin).line);
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    std::vector<Value> frame = rt::itemsOf(describeCaller(depth));
+    frame.emplace_back(rt::Str::make(line));
+    frames.as<rt::List>().append(rt::Tuple::make(frame));
+  }
+  return frames;
+}
+
 void addOps(ir::Registry& ops) {
   define(ops, "generator.raise_inside(of: generator, exception: instance) -> Any | Unbound", kRunsScript,
          [](Generator& generator, const Value& exception) { return generator.raiseInside(exception); });
@@ -42,6 +56,7 @@ void addOps(ir::Registry& ops) {
   });
   define(ops, "process.caller(depth: int) -> tuple[str, int, str]", ir::kWorld,
          [](Int depth) { return describeCaller(depth); });
+  define(ops, "process.stack() -> list[Any]", ir::kWorld, [] { return describeStack(); });
   define(ops, "process.recursion_limit() -> int", ir::kWorld, [] { return machine().recursionLimit; });
   define(ops, "process.set_recursion_limit(limit: int) -> None", ir::kWorld | ir::kRaises, [](Int limit) {
     if (limit < 1) rt::raise(rt::ErrorKind::ValueError, "recursion limit must be greater or equal than 1");

@@ -163,7 +163,7 @@ class Verifier {
       case Form::Constant:
         require(node.result()->type.is(node.attribute.tag()), node, "has the wrong type");
         return requireOperands(node, {});
-      case Form::Block:
+      case Form::Block: return requireOperands(node, std::vector(node.operands.empty() ? 0 : 1, kAnySlot));
       case Form::Try:
       case Form::Unreachable: return requireOperands(node, {});
       case Form::If: return requireOperands(node, {rt::Tag::Bool});

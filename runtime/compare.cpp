@@ -179,9 +179,13 @@ std::size_t hashAsBuiltin(const Value& value) {
     case Tag::Str: return value.as<Str>().hash();
     case Tag::Tuple: {
       const NestingGuard guard;
-      std::size_t hash = value.as<Tuple>().size;
-      for (const Value& item : value.as<Tuple>().items()) hash = std::rotl(hash, 23) * 0x100000001B3U + hashOf(item);
-      return hash;
+      // The rounds of xxHash64, as in CPython, because programs derive seeds from such hashes.
+      constexpr std::size_t kPrime1 = 0x9E3779B185EBCA87;
+      constexpr std::size_t kPrime2 = 0xC2B2AE3D27D4EB4F;
+      constexpr std::size_t kPrime5 = 0x27D4EB2F165667C5;
+      std::size_t hash = kPrime5;
+      for (const Value& item : value.as<Tuple>().items()) hash = std::rotl(hash + hashOf(item) * kPrime2, 31) * kPrime1;
+      return hash + (value.as<Tuple>().size ^ kPrime5 ^ 3527539);
     }
     case Tag::Bytes: return std::hash<std::string>()(value.as<Bytes>().data);
     case Tag::ByteArray:

@@ -8,12 +8,30 @@
 
 namespace taper::rt {
 
-Str::Str(std::string_view text) : Object(kTag), bytes_(text.size()), length_(countCodePoints(text)) {
+Str::Str(std::string_view text) : Object(kTag), bytes_(text.size()), capacity_(bytes_), length_(countCodePoints(text)) {
   text.copy(reinterpret_cast<char*>(this + 1), text.size());
 }
 
 Ref<Str> Str::make(std::string_view text) {
   return Ref<Str>::adopt(new (::operator new(sizeof(Str) + text.size())) Str(text));
+}
+
+Ref<Str> Str::append(const Str& tail) {
+  Str* text = this;
+  const std::size_t bytes = bytes_ + tail.bytes_;
+  const bool isUnique = references == 1 && this != &tail;
+  if (isUnique && bytes <= capacity_) {
+    retain(text);
+  } else {
+    const std::size_t capacity = isUnique ? bytes + bytes_ / 2 : bytes;
+    text = new (::operator new(sizeof(Str) + capacity)) Str(view());
+    text->capacity_ = capacity;
+  }
+  tail.view().copy(reinterpret_cast<char*>(text + 1) + text->bytes_, tail.bytes_);
+  text->bytes_ = bytes;
+  text->length_ += tail.length_;
+  text->hash_ = 0;
+  return Ref<Str>::adopt(text);
 }
 
 std::size_t Str::hash() const {

@@ -15,6 +15,10 @@ class Str : public Object {
 
   static Ref<Str> make(std::string_view text);
 
+  // This text and then `tail`, for a caller that will not read this one again. If that caller holds the only reference
+  // the string itself is extended, with room to spare, so `+=` in a loop is linear.
+  Ref<Str> append(const Str& tail);
+
   std::string_view view() const { return {reinterpret_cast<const char*>(this + 1), bytes_}; }
   std::int64_t length() const { return length_; }
   bool isAscii() const { return static_cast<std::size_t>(length_) == bytes_; }
@@ -27,6 +31,7 @@ class Str : public Object {
   explicit Str(std::string_view text);
 
   std::size_t bytes_;
+  std::size_t capacity_;
   std::int64_t length_;
   mutable std::size_t hash_ = 0;
   mutable std::uint32_t lastIndex_ = 0;

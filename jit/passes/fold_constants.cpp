@@ -44,7 +44,8 @@ class Folder {
     }
     if (node->form() == Form::Exit) ++exits_[node->target];
     for (ir::Block& region : node->regions) fold(region);
-    if (node->form() != Form::Block || !flatten(block, *node)) block.nodes.push_back(std::move(node));
+    const bool isPlainBlock = node->form() == Form::Block && node->operands.empty();
+    if (!isPlainBlock || !flatten(block, *node)) block.nodes.push_back(std::move(node));
   }
 
   static std::optional<rt::Value> valueOf(const ir::Node& node) {

@@ -89,6 +89,15 @@ class Enum:
     def _class__members__(cls): return cls._by_name_.copy()
 
     @property
+    def _class_member_map_(cls): return cls._by_name_
+
+    @property
+    def _class_value2member_map_(cls): return cls._by_value_
+
+    @property
+    def _class_member_names_(cls): return [member._name_ for member in cls._members_]
+
+    @property
     def name(self): return self._name_
 
     @property

@@ -6,6 +6,9 @@ from typing import Any
 
 _ACTIONS = ("error", "ignore", "always", "default", "module", "once")
 
+# A function that takes a warning's text in place of standard error, as `logging.captureWarnings` provides.
+_sinks: list[Any] = []
+
 # Each is an action, a pattern for the text, a category, a pattern for the module, and a line. The first to match wins.
 filters: list[Any] = [
     ("default", None, DeprecationWarning, "__main__$", 0),
@@ -62,7 +65,11 @@ def formatwarning(message, category, filename: str, lineno: int, line: str | Non
 
 
 def showwarning(message, category, filename: str, lineno: int, file=None, line: str | None = None):
-    print(formatwarning(message, category, filename, lineno, line), end="", file=sys.stderr if file is None else file)
+    text = formatwarning(message, category, filename, lineno, line)
+    if file is None and _sinks:
+        _sinks[-1](text)
+    else:
+        print(text, end="", file=sys.stderr if file is None else file)
 
 
 def _matches(pattern: str | None, text: str, flags=0):

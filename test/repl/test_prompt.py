@@ -70,6 +70,14 @@ class Echo(PromptTest):
         self.prints("str(_)", "'42'")
         self.prints("_ + '!'", "'42!'")
 
+    def test_an_assigned_underscore_hides_the_last_value_shown(self) -> None:
+        self.define("_ = 'mine'")
+        self.prints("6 * 7", "42")
+        self.prints("_ + '!'", "'mine!'")
+        self.prints("_ + '?'", "'mine?'")
+        self.define("del _")
+        self.prints("_ * 2", "'mine?mine?'")
+
     def test_a_program_reads_the_terminal_too(self) -> None:
         self.terminal.press("name = input('Who' + '? ')\n")
         self.terminal.expect(r"Who\? ")

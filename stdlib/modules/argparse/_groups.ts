@@ -86,7 +86,7 @@ class _Container:
 
     def add_argument(self, *names, action=None, nargs: int | str | None = None, const=None, default=..., type=None,
                      choices=None, required: bool | None = None, help: str | None = None, metavar=None,
-                     dest: str | None = None, version: str | None = None, **custom):
+                     dest: str | None = None, version: str | None = None, **custom: ()):
         table = self._table
         options, target, needed = self._identify(list(names), dest, required, nargs)
         if type is not None and not callable(type):

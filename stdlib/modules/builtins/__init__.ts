@@ -15,7 +15,7 @@ from ._sets import *
 from ._statements import (
     _as_exception, _as_index, _as_keywords, _as_tuple, _computed_delattr, _computed_getattr, _computed_hasattr,
     _computed_setattr, _exit_with, _handled_exception, _join_keywords, _middle, _refuse_keywords, _set_cause,
-    _set_context, _without_keys,
+    _without_keys,
 )
 from ._tables import *
 from ._tables import _get_or_missing

@@ -40,7 +40,8 @@ class object:
     def __class__(self): return type(self)
 
     @property
-    def __doc__(self): return _ops.static.documentation(self)
+    def __doc__(self):
+        return self.__wrapped__.__doc__ if hasattr(self, "__wrapped__") else _ops.static.documentation(self)
 
     @property
     def __dict__(self): return _Attributes(self)
@@ -57,7 +58,7 @@ class _Attributes(dict):
         self._owner = owner
 
     def __setitem__(self, name, value):
-        _ops.static.store_named(self._owner, name, value)
+        _ops.static.write_named(self._owner, name, value)
         super().__setitem__(name, value)
 
     def update(self, source=(), /, **named):
@@ -79,6 +80,9 @@ class type:
     @staticmethod
     def _create_(value, /): return _ops.static.type_of(value)
 
+    def __call__(self, /, *arguments, **named): return self(*arguments, **named)
+    def mro(self): return list(self.__mro__)
+
     @property
     def __name__(self): return _ops.type.name(self)
 
@@ -99,6 +103,7 @@ class type:
 
 class function:
     def __eq__(self, other: function): return _ops.value.equal(self, other)
+    def __call__(self, /, *arguments, **named): return self(*arguments, **named)
 
     @property
     def __name__(self): return _ops.function.name(self)

@@ -21,20 +21,6 @@ def _set_cause(exception, cause):
     exception.__suppress_context__ = True
 
 
-def _contexts(exception, known):
-    """The exception and those that led to it, up to the first that is known."""
-    chain = []
-    while exception is not None and not any(exception is each for each in known + chain):
-        chain.append(exception)
-        exception = exception.__context__
-    return chain
-
-
-def _set_context(exception, displaced):
-    if displaced is not None and (newer := _contexts(exception, _contexts(displaced, []))):
-        newer[-1].__context__ = displaced
-
-
 def _handled_exception():
     exception = _ops.error.current()
     return RuntimeError("No active exception to reraise") if exception is None else exception

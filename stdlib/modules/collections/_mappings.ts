@@ -38,6 +38,7 @@ class OrderedDict(dict):
 
     # Unlike a dict, it goes through a subclass's own __setitem__.
     update = MutableMapping.update
+    setdefault = MutableMapping.setdefault
 
     def __eq__(self, other: dict | OrderedDict):
         return super().__eq__(other) and (not isinstance(other, OrderedDict) or list(self) == list(other))

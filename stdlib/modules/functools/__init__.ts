@@ -26,7 +26,7 @@ def update_wrapper(wrapper, wrapped):
         return wrapper
     if isinstance(wrapper, function):
         return _ops.function.described(wrapper, wrapped.__name__, wrapped.__doc__)
-    wrapper.__name__ = wrapped.__name__
+    wrapper.__name__, wrapper.__wrapped__ = wrapped.__name__, wrapped
     return wrapper
 
 

@@ -1,7 +1,9 @@
 """Logging: a logger makes a record, and its handlers and those of its ancestors format and write it."""
+import warnings
+
 from ._formatter import BASIC_FORMAT, Formatter, _field
 from ._handlers import FileHandler, Handler, NullHandler, StreamHandler
-from ._loggers import Logger, LoggerAdapter, RootLogger, disable, getLogger, root, shutdown
+from ._loggers import _OPTIONS, Logger, LoggerAdapter, RootLogger, disable, getLogger, root, shutdown
 from ._records import (CRITICAL, DEBUG, ERROR, FATAL, INFO, NOTSET, WARN, WARNING, Filter, Filterer, LogRecord,
                        addLevelName, getLevelName, getLevelNamesMapping)
 
@@ -27,18 +29,29 @@ def basicConfig(*, filename=None, filemode: str = "a", format: str | None = None
         root.setLevel(level)
 
 
+def _log_warning(text):
+    logger = getLogger("py.warnings")
+    if not logger.handlers:
+        logger.addHandler(NullHandler())
+    logger.warning(text)
+
+
+def captureWarnings(capture: bool):
+    warnings._sinks[:] = [_log_warning] if capture else []
+
+
 def _configured_root():
     basicConfig()
     return root
 
 
-def log(level, msg, *args, **options): _configured_root().log(level, msg, *args, **options)
-def debug(msg, *args, **options): _configured_root().debug(msg, *args, **options)
-def info(msg, *args, **options): _configured_root().info(msg, *args, **options)
-def warning(msg, *args, **options): _configured_root().warning(msg, *args, **options)
-def error(msg, *args, **options): _configured_root().error(msg, *args, **options)
-def critical(msg, *args, **options): _configured_root().critical(msg, *args, **options)
-def exception(msg, *args, **options): _configured_root().exception(msg, *args, **options)
+def log(level, msg, *args, **options: _OPTIONS): _configured_root().log(level, msg, *args, **options)
+def debug(msg, *args, **options: _OPTIONS): _configured_root().debug(msg, *args, **options)
+def info(msg, *args, **options: _OPTIONS): _configured_root().info(msg, *args, **options)
+def warning(msg, *args, **options: _OPTIONS): _configured_root().warning(msg, *args, **options)
+def error(msg, *args, **options: _OPTIONS): _configured_root().error(msg, *args, **options)
+def critical(msg, *args, **options: _OPTIONS): _configured_root().critical(msg, *args, **options)
+def exception(msg, *args, **options: _OPTIONS): _configured_root().exception(msg, *args, **options)
 
 
 warn = warning

@@ -40,6 +40,9 @@ class Formatter:
     def formatException(self, ei):
         return "NoneType: None" if ei[1] is None else _ops.error.describe(ei[1]).removesuffix("\n")
 
+    def formatStack(self, stack_info):
+        return stack_info
+
     def formatMessage(self, record):
         fields = {**self._defaults, **record.__dict__}
         try:
@@ -56,4 +59,6 @@ class Formatter:
         text = self.formatMessage(record)
         if record.exc_info and not record.exc_text:
             record.exc_text = self.formatException(record.exc_info)
-        return text.removesuffix("\n") + "\n" + record.exc_text if record.exc_text else text
+        if record.exc_text:
+            text = text.removesuffix("\n") + "\n" + record.exc_text
+        return text.removesuffix("\n") + "\n" + self.formatStack(record.stack_info) if record.stack_info else text

@@ -4,6 +4,8 @@ from typing import Any
 from ._handlers import StreamHandler
 from ._records import CRITICAL, DEBUG, ERROR, INFO, NOTSET, WARNING, Filterer, LogRecord, _level_number, getLevelName
 
+_OPTIONS = ("exc_info", "extra", "stack_info", "stacklevel")
+
 
 def _exception_details(exc_info):
     if isinstance(exc_info, tuple):
@@ -14,21 +16,13 @@ def _exception_details(exc_info):
     return (None, None, None) if error is None else (type(error), error, None)
 
 
-class _Shorthands(Filterer):
-    """A method per level, over the `log` of a subclass."""
-
-    def debug(self, msg, *args, **options): self.log(DEBUG, msg, *args, **options)
-    def info(self, msg, *args, **options): self.log(INFO, msg, *args, **options)
-    def warning(self, msg, *args, **options): self.log(WARNING, msg, *args, **options)
-    def error(self, msg, *args, **options): self.log(ERROR, msg, *args, **options)
-    def critical(self, msg, *args, **options): self.log(CRITICAL, msg, *args, **options)
-    def exception(self, msg, *args, exc_info=True, **options): self.log(ERROR, msg, *args, exc_info=exc_info, **options)
-
-    warn = warning
-    fatal = critical
+def _describe_stack(depth: int):
+    frames = [f'  File "{file}", line {line}, in {function}\n    {text}'
+              for file, line, function, text in _ops.process.stack()[depth:]]
+    return "\n".join(["Stack (most recent call last):"] + frames[::-1])
 
 
-class Logger(_Shorthands):
+class Logger(Filterer):
     name: str
     level: int
     parent: Logger | None
@@ -65,17 +59,30 @@ class Logger(_Shorthands):
             return self.handlers + self.parent._reachable_handlers()
         return self.handlers
 
-    def log(self, level: int, msg, *args, exc_info=None, extra=None, stacklevel: int = 1):
+    def log(self, level: int, msg, *args, exc_info=None, extra=None, stack_info=False, stacklevel: int = 1):
         if not self.isEnabledFor(level):
             return
-        file, line, function = _ops.process.caller(max(stacklevel, 1) - 1)
-        record = LogRecord(self.name, level, file, line, msg, args, _exception_details(exc_info), function)
+        depth = max(stacklevel, 1) - 1
+        file, line, function = _ops.process.caller(depth)
+        record = LogRecord(self.name, level, file, line, msg, args, _exception_details(exc_info), function,
+                           _describe_stack(depth) if stack_info else None)
         if extra is not None:
             for key, value in extra.items():
                 if key in record.__dict__ or key in ("message", "asctime"):
                     raise KeyError(f"Attempt to overwrite {key!r} in LogRecord")
                 record.__dict__[key] = value
         self.handle(record)
+
+    def debug(self, msg, *args, **options: _OPTIONS): self.log(DEBUG, msg, *args, **options)
+    def info(self, msg, *args, **options: _OPTIONS): self.log(INFO, msg, *args, **options)
+    def warning(self, msg, *args, **options: _OPTIONS): self.log(WARNING, msg, *args, **options)
+    def error(self, msg, *args, **options: _OPTIONS): self.log(ERROR, msg, *args, **options)
+    def critical(self, msg, *args, **options: _OPTIONS): self.log(CRITICAL, msg, *args, **options)
+    def exception(self, msg, *args, exc_info=True, **options: _OPTIONS):
+        self.log(ERROR, msg, *args, exc_info=exc_info, **options)
+
+    warn = warning
+    fatal = critical
 
     def handle(self, record):
         passed = not self.disabled and self.filter(record)
@@ -91,9 +98,8 @@ class RootLogger(Logger):
         super().__init__("root", level)
 
 
-class LoggerAdapter(_Shorthands):
+class LoggerAdapter:
     def __init__(self, logger, extra=None):
-        super().__init__()
         self.logger, self.extra = logger, extra
 
     @property
@@ -110,6 +116,17 @@ class LoggerAdapter(_Shorthands):
             given: dict[str, Any] = {**options}
             message, processed = self.process(msg, given)
             self.logger.log(level, message, *args, **processed)
+
+    # These take any keyword, because a subclass's `process` may remove its own.
+    def debug(self, msg, *args, **options): self.log(DEBUG, msg, *args, **options)
+    def info(self, msg, *args, **options): self.log(INFO, msg, *args, **options)
+    def warning(self, msg, *args, **options): self.log(WARNING, msg, *args, **options)
+    def error(self, msg, *args, **options): self.log(ERROR, msg, *args, **options)
+    def critical(self, msg, *args, **options): self.log(CRITICAL, msg, *args, **options)
+    def exception(self, msg, *args, exc_info=True, **options): self.log(ERROR, msg, *args, exc_info=exc_info, **options)
+
+    warn = warning
+    fatal = critical
 
 
 def _last_resort():

@@ -42,7 +42,7 @@ def _level_number(level: int | str) -> int:
 
 
 class LogRecord(AttributeBag):
-    def __init__(self, name, level: int, pathname: str, lineno: int, msg, args, exc_info, func=None):
+    def __init__(self, name, level: int, pathname: str, lineno: int, msg, args, exc_info, func=None, sinfo=None):
         super().__init__()
         now = time.time()
         self.name, self.msg = name, msg
@@ -53,7 +53,7 @@ class LogRecord(AttributeBag):
         self.levelname, self.levelno = getLevelName(level), level
         self.pathname, self.filename = pathname, os.path.basename(pathname)
         self.module = os.path.splitext(os.path.basename(pathname))[0]
-        self.exc_info, self.exc_text, self.stack_info = exc_info, None, None
+        self.exc_info, self.exc_text, self.stack_info = exc_info, None, sinfo
         self.lineno, self.funcName = lineno, func
         self.created, self.msecs, self.relativeCreated = now, now % 1.0 * 1000 // 1, (now - _started) * 1000
         self.thread, self.threadName, self.taskName = 0, "MainThread", None

@@ -1,7 +1,7 @@
 """The process: its arguments, streams, limits and exit status."""
 from io import _StandardStream
 
-from ._descriptions import float_info, version_info
+from ._descriptions import _VERSION, float_info, version_info
 
 argv = _ops.process.arguments()
 stdin = _StandardStream(0)

@@ -24,6 +24,7 @@ class _Floats(NamedTuple):
     rounds: int
 
 
-version_info = _Version(3, 12, 0, "final", 0)
+_VERSION = (3, 12, 0, "final", 0)  # The checker decides tests on the version from this.
+version_info = _Version(*_VERSION)
 float_info = _Floats(1.7976931348623157e308, 1024, 308, 2.2250738585072014e-308, -1021, -307, 15, 53,
                      2.220446049250313e-16, 2, 1)

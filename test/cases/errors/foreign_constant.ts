@@ -1,0 +1,1 @@
+print({"bias": true})  # error: `true` mentions "True"

@@ -1,0 +1,3 @@
+from loose_layers import describe
+
+print(describe(), describe((1, 2), names=["a"]))
