@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "api/support.h"
+#include "api/shapes.h"
 
 namespace taper {
 namespace {
@@ -43,10 +43,22 @@ class Report {
     for (const lang::Diagnostic* error : diagnostics.sorted()) add(*error);
   }
 
+  void findShapes(const Source& source) {
+    const api::ShapeFinder finder(source, options_);
+    for (const lang::Diagnostic& error : finder.diagnostics().all()) add(error);
+    for (const auto& [name, type] : finder.results()) {
+      results_.push_back({{"name", name}, {"type", type}});
+      output_ += fmt::format("{}: {}\n", name, type);
+    }
+  }
+
+  bool hasErrors() const { return !list_.empty(); }
+
   Outcome outcome() const {
-    const int status = list_.empty() ? 0 : 1;
-    return options_.json ? Outcome{status, list_.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"}
-                         : Outcome{status, "", text_};
+    const int status = hasErrors() ? 1 : 0;
+    if (!options_.json) return {status, output_, text_};
+    const Json all = options_.entry.empty() ? list_ : Json{{"errors", list_}, {"results", results_}};
+    return {status, all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"};
   }
 
  private:
@@ -64,15 +76,20 @@ class Report {
   const CheckOptions& options_;
   std::set<Json> seen_;
   Json list_ = Json::array();
+  Json results_ = Json::array();
   std::string text_;
+  std::string output_;
 };
 
 }  // namespace
 
 Outcome checkAll(const std::vector<Source>& sources, const CheckOptions& options) {
   return api::protectedCall([&] {
+    if (options.entry.empty() && !options.inputs.empty()) api::misused("inputs need an entry");
+    if (!options.entry.empty() && sources.size() != 1) api::misused("an entry needs exactly one file");
     Report report(options);
     for (const Source& source : sources) report.check(source);
+    if (!options.entry.empty() && !report.hasErrors()) report.findShapes(sources.front());
     return report.outcome();
   });
 }

@@ -12,12 +12,7 @@ namespace taper {
 namespace {
 
 using api::Failure;
-
-constexpr int kUsageStatus = 2;
-
-[[noreturn]] void misused(std::string_view problem) {
-  throw Failure{fmt::format("error: {}\n", problem), kUsageStatus};
-}
+using api::misused;
 
 std::string listFunctions(std::span<ir::Function* const> functions, const ListOptions& options) {
   const std::vector<std::string_view> passes(options.passes.begin(), options.passes.end());
@@ -48,19 +43,11 @@ std::string listIrText(const Source& source, const ListOptions& options) {
   return listFunctions(functions, options);
 }
 
-rt::Value parseInput(const std::string& text) {
-  if (const std::optional<ir::Type> type = ir::parseType(text); type && type->layout())
-    return rt::Tensor::abstract(*type->layout());
-  if (const std::optional<rt::Value> constant = ir::parseConstant(text); constant && constant->isBound())
-    return *constant;
-  misused(fmt::format("the input '{}' is neither a tensor type, such as float32[2,3], nor a literal", text));
-}
-
 // Nothing runs, so the function can use no global variables. It is entered as if called from a frame of its arguments.
 std::string listEntry(frontend::Program& program, const ListOptions& options) {
   std::vector<rt::Value> arguments{program.mainModule()};
   std::vector<rt::Tag> tags;
-  for (const std::string& input : options.inputs) tags.push_back(arguments.emplace_back(parseInput(input)).tag());
+  for (const std::string& input : options.inputs) tags.push_back(arguments.emplace_back(api::parseInput(input)).tag());
   lang::Diagnostics diagnostics;
   ir::Function* entry = program.entry(options.entry, tags, diagnostics);
   api::requireNoErrors(diagnostics, options.colour);

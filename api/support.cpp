@@ -5,12 +5,15 @@
 #include <csignal>
 
 #include "interpreter/machine.h"
+#include "ir/text.h"
 #include "runtime/error.h"
 #include "runtime/repr.h"
 #include "stdlib/stdlib.h"
 
 namespace taper::api {
 namespace {
+
+constexpr int kUsageStatus = 2;
 
 // Only the pages that are touched take memory.
 constexpr std::size_t kStackBytes = std::size_t{512} << 20U;
@@ -62,7 +65,17 @@ Outcome protectedCall(const std::function<Outcome()>& body) {
 }
 
 frontend::Options optionsFor(const Source& source, bool strict) {
-  return {stdlib::findSource, stdlib::moduleNames(), source.importPaths, strict};
+  return {stdlib::findSource, stdlib::moduleNames(), source.importPaths, false, strict};
+}
+
+void misused(std::string_view problem) { throw Failure{fmt::format("error: {}\n", problem), kUsageStatus}; }
+
+rt::Value parseInput(const std::string& text) {
+  if (const std::optional<ir::Type> type = ir::parseType(text); type && type->layout())
+    return rt::Tensor::abstract(*type->layout());
+  if (const std::optional<rt::Value> constant = ir::parseConstant(text); constant && constant->isBound())
+    return *constant;
+  misused(fmt::format("the input '{}' is neither a tensor type, such as float32[2,3], nor a literal", text));
 }
 
 std::string readSource(const Source& source) {

@@ -24,7 +24,11 @@ Outcome callCatching(const std::function<Outcome()>& body);
 
 frontend::Options optionsFor(const Source& source, bool strict = false);
 
+// Throws the Failure for options that make no sense.
+[[noreturn]] void misused(std::string_view problem);
+
 // Each throws Failure.
+rt::Value parseInput(const std::string& text);  // An abstract tensor, or a constant.
 std::string readSource(const Source& source);
 void requireNoErrors(const lang::Diagnostics& diagnostics, bool colour);
 std::unique_ptr<frontend::Program> load(const Source& source, bool colour);

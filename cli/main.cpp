@@ -37,6 +37,17 @@ void addChoice(CLI::App& command, const std::string& flag, Enum& target, const s
       ->take_last();
 }
 
+template <typename Options>
+void addEntry(CLI::App& command, Options& options, const std::string& description) {
+  command.add_option("--entry", options.entry, description)->type_name("NAME");
+  const auto addInput = [&options](const std::string& input) { options.inputs.push_back(input); };
+  command
+      .add_option_function<std::string>("--input", addInput,
+                                        "The entry's next argument: a type such as 'float32[128,64]', or a literal")
+      ->type_name("TYPE")
+      ->trigger_on_parse();
+}
+
 void addRunOptions(CLI::App& command, taper::RunOptions& options, bool& isInteractive) {
   addChoice(command, "--jit", options.jit, {"off", "auto", "eager"},
             "Compile nothing, what is hot (the default), or everything");
@@ -90,6 +101,7 @@ int runCommand(std::vector<std::string> words) {
   check.add_flag("--strict", checking.strict, "Also report what may fail in code that is not fully annotated");
   addChoice(check, "--format", checking.json, {"text", "json"},
             "Print the errors for people (the default), or list them on standard output");
+  addEntry(check, checking, "Print the shapes of what this function, module or class returns");
 
   taper::ListOptions listing{.colour = colour};
   CLI::App& opt = addCommand(app, "opt", "Print a stage of compilation, from a program or from IR text (.tir)", source);
@@ -99,12 +111,7 @@ int runCommand(std::vector<std::string> words) {
       ->check(CLI::IsMember(taper::passNames()))
       ->option_text(CLI::detail::join(taper::passNames(), "|"))
       ->allow_extra_args(false);
-  opt.add_option("--entry", listing.entry, "Specialise this function, without running it")->type_name("NAME");
-  const auto addInput = [&](const std::string& input) { listing.inputs.push_back(input); };
-  opt.add_option_function<std::string>("--input", addInput,
-                                       "The entry's next argument: a type such as 'float32[128,64]', or a literal")
-      ->type_name("TYPE")
-      ->trigger_on_parse();
+  addEntry(opt, listing, "Specialise this function, without running it");
 
   try {
     std::ranges::reverse(words);

@@ -111,9 +111,15 @@ Operand Checker::getAttribute(const Operand& object, const std::string& name) {
   const std::optional<std::size_t> slot = type.slotOf(name);
   // A descriptor that has `__set__` comes before the instance's own value.
   const Type shared = member && member->variable ? types_.read(member->variable->cell, &instance_) : Type();
-  const bool intercepts = shared.is(Tag::Instance) && mayBeDescriptor(*member, shared, "__set__") &&
-                          mayBeDescriptor(*member, shared, "__get__");
-  if (slot && !intercepts && (!member || member->role != Role::Property)) return readSlot(object, *slot, name);
+  const bool mayIntercept = member && member->role == Role::Plain && member->variable &&
+                            mayBeDescriptor(*member, shared, "__set__") && mayBeDescriptor(*member, shared, "__get__");
+  if (slot && (!member || member->role != Role::Property)) {
+    const Action own = [&] { return readSlot(object, *slot, name); };
+    if (!mayIntercept) return own();
+    const auto has = [&](const char* hook) { return perform({Verb::HasAttribute, hook}, {readMember(object, *member)}); };
+    const Action described = [&] { return getMember(object, *member); };
+    return branch(has("__set__"), [&] { return branch(has("__get__"), described, own); }, own);
+  }
   if (member) return getMember(object, *member);
   if (!modules_.mayHaveAttribute(atom, name)) return missingAttribute(object, name);
   // Only a diagnostic: if it is not reported, the layer is asked as Python would ask it.

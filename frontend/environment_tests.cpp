@@ -18,7 +18,7 @@ class Decider {
   std::optional<bool> decide(const lang::Compare& comparison) {
     const CompareOp op = comparison.ops.front();
     const rt::Value left =
-        comparison.ops.size() == 1 && op < CompareOp::Is ? versionPart(*comparison.operands[0]) : rt::Value();
+        comparison.ops.size() == 1 && op < CompareOp::Is ? fact(*comparison.operands[0]) : rt::Value();
     const rt::Value right = left.isBound() ? constant(comparison.operands[1]) : rt::Value();
     if (!right.isBound()) return std::nullopt;
     if (op <= CompareOp::NotEqual) return rt::equal(left, right) == (op == CompareOp::Equal);
@@ -46,6 +46,12 @@ class Decider {
 
   rt::Value constant(const lang::Expr* expression) {
     return expression ? modules_.constantOf(module_, *expression).value_or(rt::Value()) : rt::Value();
+  }
+
+  rt::Value fact(const lang::Expr& expression) {
+    if (isOfSys(expression, "platform")) return sys("platform").constant;
+    const Symbol* symbol = expression.span.text() == "os.name" ? modules_.symbolOf(module_, expression) : nullptr;
+    return symbol && symbol == modules_.attribute(modules_.library("os"), "name") ? symbol->constant : versionPart(expression);
   }
 
   // `sys.version_info`, its major or minor number, or its first few items. Unbound for anything else.

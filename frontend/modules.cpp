@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "frontend/slice.h"
 #include "lang/parse.h"
 #include "runtime/bytes.h"
 #include "runtime/error.h"
@@ -139,6 +140,7 @@ Module& Modules::add(const std::string& name, const Source& source) {
   byFile_[module.file.get()] = &module;
   module.tree = lang::parse(*module.file, module.syntaxErrors);
   if (module.isLibrary() && !module.syntaxErrors.empty()) throw std::logic_error(module.syntaxErrors.render());
+  if (options_.slicesMain && name == "__main__") keepWhatTheLastNeeds(module.tree.body);
   module.topLevel =
       &addDefinition({.kind = Definition::Kind::Module, .name = name, .module = &module, .isStatic = true});
   module.self.constant = module.topLevel->value;

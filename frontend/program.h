@@ -27,6 +27,7 @@ struct Options {
   std::function<std::optional<std::string_view>(std::string_view path)> findStandardSource;
   std::vector<std::string> standardModules;
   std::vector<std::string> importPaths;  // Searched after the main file's folder.
+  bool slicesMain = false;               // Keep only what the main file's last statement needs of its top level.
   bool strict = false;                   // Report what may fail everywhere in the user's code.
 };
 

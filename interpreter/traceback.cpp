@@ -28,9 +28,7 @@ rt::Value& slot(const rt::Value& exception, rt::ExceptionSlot index) {
   return exception.as<rt::Instance>().slots()[index];
 }
 
-std::string describeFrames(const Traceback* frame) {
-  std::vector<Place> entries;
-  for (; frame; frame = Traceback::in(frame->inner)) entries.push_back(frame->place);
+std::string describeFrames(const std::vector<Place>& entries) {
   if (entries.empty()) return {};
   std::string out = "Traceback (most recent call last):\n";
   for (auto entry = entries.begin(); entry != entries.end();) {
@@ -53,7 +51,7 @@ std::string describeFrames(const Traceback* frame) {
 }
 
 std::string describeOne(const rt::Value& exception) {
-  std::string out = describeFrames(Traceback::in(slot(exception, rt::kTracebackSlot)));
+  std::string out = describeFrames(placesOf(exception));
   const rt::Class& type = rt::classOf(exception);
   if (type.module != "builtins" && type.module != "__main__") out += type.module + ".";
   std::string message = "<exception str() failed>";
@@ -78,6 +76,13 @@ void addToTraceback(const rt::Value& exception, const ir::Function& function, la
   if (function.isLibrary || !span.file) return;
   rt::Value& traceback = slot(exception, rt::kTracebackSlot);
   traceback = rt::Ref<Traceback>::adopt(new Traceback({&function, span}, traceback));
+}
+
+std::vector<Place> placesOf(const rt::Value& exception) {
+  std::vector<Place> places;
+  for (const Traceback* frame = Traceback::in(slot(exception, rt::kTracebackSlot)); frame; frame = Traceback::in(frame->inner))
+    places.push_back(frame->place);
+  return places;
 }
 
 bool hasTraceback(const rt::Value& exception) { return slot(exception, rt::kTracebackSlot).is(rt::Tag::Native); }

@@ -20,6 +20,9 @@ void setContext(const rt::Value& exception, const rt::Value& handled);
 // Notes that an exception is leaving `span` in `function`.
 void addToTraceback(const rt::Value& exception, const ir::Function& function, lang::Span span);
 
+// The user's frames that an exception has left, outermost first.
+std::vector<Place> placesOf(const rt::Value& exception);
+
 // What Python prints for an uncaught exception. A script must be running, since this may call `__str__`.
 std::string describeUncaught(const rt::Value& exception);
 

@@ -140,9 +140,9 @@ X erf(X x) {
   }
 }
 
-// sin(x + quarters * pi / 2). Three floats of pi / 2 are enough to reduce all but huge angles, which go to the library.
+// sin(x + quarters * pi / 2). Three floats of pi / 2 are enough to reduce all but huge angles.
 template <Number X>
-X shiftedSine(X x, int quarters, const LibraryFunction& library) {
+X nearSine(X x, int quarters) {
   const X n = roundEven(x * (2 * std::numbers::inv_pi));
   const X r = multiplyAdd(n, 1.71512451e-15, multiplyAdd(n, 4.37113883e-08, multiplyAdd(n, -1.57079637, x)));
   const X s = r * r;
@@ -150,8 +150,13 @@ X shiftedSine(X x, int quarters, const LibraryFunction& library) {
   const X cosine = polynomial(s, 1, -0.5, 0.0416666158, -0.00138865656, 2.43727354e-05);
   const auto quadrant = reinterpret<std::int32_t>(n + 0x1.8p23) + quarters;
   const auto near = reinterpret<std::int32_t>(select(equal(quadrant & 1, 0), sine, cosine)) ^ (quadrant & 2) << 30;
+  return reinterpret<float>(near);
+}
+
+template <Number X>
+X shiftedSine(X x, int quarters, const LibraryFunction& library) {
   const auto isFar = abs(x) > 65536;
-  return select(isFar, callWhere(isFar, library, x, x), reinterpret<float>(near));
+  return select(isFar, callWhere(isFar, library, x, x), nearSine(x, quarters));
 }
 
 template <Number X>

@@ -60,7 +60,7 @@ Registry& registry() {
     for (const OpDef& each : kForms) ops.add(each);
     for (const auto addGroup :
          {addNumberOps, addStringOps, addBytesOps, addContainerOps, addObjectOps, addTensorOps, addArithmeticOps,
-          addElementaryOps, addReductionOps, addComplexFormulas, addIndexingOps, addRandomOps, addSettingOps}) {
+          addElementaryOps, addReductionOps, addComplexFormulas, addIndexingOps, addAlgorithmOps, addRandomOps, addSettingOps}) {
       addGroup(ops);
     }
     return ops;

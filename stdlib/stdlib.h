@@ -23,4 +23,7 @@ void setArguments(std::vector<std::string> arguments);
 // Programs on this thread leave the standard input that they have not asked for, as a prompt needs them to.
 void shareStandardInput();
 
+// Programs on this thread print nothing, and raise if they try to change a file.
+void beginDryRun();
+
 }  // namespace taper::stdlib

@@ -5,9 +5,8 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
 
-#include <cstdlib>
-
 #include "fuser/llvm/backend.h"
+#include "runtime/cpu/isa.h"
 
 namespace taper::fuser {
 namespace {
@@ -23,11 +22,9 @@ Host detect() {
   const auto has = [&](const std::string& feature) {
     return (host.features + ",").find("+" + feature + ",") != std::string::npos;
   };
-  const char* setting = std::getenv("TAPER_MAX_ISA");
-  const std::string_view limit = setting ? setting : "";
-  if (limit == "sse2") host = {"x86-64", ""};
-  if (limit == "avx2" && has("avx512f")) host = {"x86-64-v3", "+avx2,+f16c"};
-  host.hasAvx512 = has("avx512f") && has("avx512vl") && has("avx512dq") && has("avx512bw");
+  if (rt::hostIsa() == rt::Isa::Baseline) host = {"x86-64", ""};
+  if (rt::hostIsa() == rt::Isa::Avx2 && has("avx512f")) host = {"x86-64-v3", "+avx2,+f16c"};
+  host.hasAvx512 = rt::hostIsa() == rt::Isa::Avx512;
   host.convertsHalves = has("f16c");
   host.lanes = host.hasAvx512 ? 16 : has("avx2") ? 8 : 4;
 #endif

@@ -99,10 +99,12 @@ Value* VectorBuilder::convert(Value* value, DType from, DType to) {
     return isSigned ? CreateSIToFP(value, target) : CreateUIToFP(value, target);
   }
   if (rt::isFloating(to)) return CreateFPCast(value, target);
-  Value* fits =
-      CreateFCmpOLT(CreateUnaryIntrinsic(intrinsic::fabs, value), llvm::ConstantFP::get(value->getType(), 0x1p63));
-  return CreateTrunc(
-      CreateSelect(fits, CreateFPToSI(value, typeOf(DType::Int64, width)), widen(getInt64(INT64_MIN), width)), target);
+  const bool isNarrow = to == DType::Int32;
+  llvm::Type* const integers = typeOf(isNarrow ? DType::Int32 : DType::Int64, width);
+  Value* fits = CreateFCmpOLT(CreateUnaryIntrinsic(intrinsic::fabs, value),
+                              llvm::ConstantFP::get(value->getType(), isNarrow ? 0x1p31 : 0x1p63));
+  Value* lowest = llvm::ConstantInt::getSigned(integers, isNarrow ? INT32_MIN : INT64_MIN);
+  return CreateTrunc(CreateSelect(fits, CreateFPToSI(value, integers), lowest), target);
 }
 
 Value* VectorBuilder::scale(Value* value, Value* exponent) {

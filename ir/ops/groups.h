@@ -16,6 +16,7 @@ void addElementaryOps(Registry& ops);
 void addReductionOps(Registry& ops);
 void addComplexFormulas(Registry& ops);
 void addIndexingOps(Registry& ops);
+void addAlgorithmOps(Registry& ops);
 void addRandomOps(Registry& ops);
 void addSettingOps(Registry& ops);
 

@@ -11,6 +11,8 @@ void addSettingOps(Registry& ops) {
          [] { return 2 * static_cast<Int>(rt::mode.defaultFloat) + (rt::mode.tracksGradients ? 1 : 0); });
   define(ops, "mode.default_float() -> dtype", kReads, [] { return rt::mode.defaultFloat; });
   define(ops, "mode.tracks_gradients() -> bool", kReads, [] { return rt::mode.tracksGradients; });
+  // False while only shapes are being found, when a check of elements has to be left out.
+  define(ops, "mode.has_elements() -> bool", kWorld, [] { return !rt::AbstractScope::isActive(); });
   define(ops, "mode.track_gradients(on: bool) -> None", kWorld, [](bool on) { rt::mode.tracksGradients = on; });
   define(ops, "mode.set_default_float(to: dtype) -> None", kRaises | kWorld, [](rt::DType dtype) {
     if (!rt::isFloating(dtype))

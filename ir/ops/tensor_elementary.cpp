@@ -1,5 +1,6 @@
 #include "ir/ops/groups.h"
 #include "ir/ops/pointwise.h"
+#include "runtime/special.h"
 
 namespace taper::ir {
 namespace {
@@ -24,6 +25,16 @@ constexpr LibraryFunction kAsinh{"asinh", std::asinh};
 constexpr LibraryFunction kAcosh{"acosh", std::acosh};
 constexpr LibraryFunction kAtanh{"atanh", std::atanh};
 constexpr LibraryFunction kHypot{.name = "hypot", .binary = std::hypot};
+constexpr LibraryFunction kLogGamma{"lgamma", rt::logGamma};
+constexpr LibraryFunction kDigamma{"digamma", rt::digamma};
+constexpr LibraryFunction kZeta{.name = "zeta", .binary = rt::zeta};
+constexpr LibraryFunction kLowerGamma{.name = "igamma", .binary = rt::lowerGamma};
+constexpr LibraryFunction kUpperGamma{.name = "igammac", .binary = rt::upperGamma};
+constexpr LibraryFunction kScaledErfc{"erfcx", rt::scaledErfc};
+constexpr LibraryFunction kInverseErf{"erfinv", rt::inverseErf};
+constexpr LibraryFunction kNormalQuantile{"ndtri", rt::normalQuantile};
+constexpr LibraryFunction kScaledBessel0{"i0e", rt::scaledBessel0};
+constexpr LibraryFunction kScaledBessel1{"i1e", rt::scaledBessel1};
 
 }  // namespace
 
@@ -54,6 +65,17 @@ void addElementaryOps(Registry& ops) {
   floating(ops, "tensor.acosh", [](auto x) { return call(kAcosh, x); });
   floating(ops, "tensor.atanh", [](auto x) { return call(kAtanh, x); });
   floating(ops, "tensor.hypot", [](auto a, auto b) { return call(kHypot, a, b); });
+  floating(ops, "tensor.lgamma", [](auto x) { return call(kLogGamma, x); });
+  floating(ops, "tensor.digamma", [](auto x) { return call(kDigamma, x); });
+  floating(ops, "tensor.erfcx", [](auto x) { return call(kScaledErfc, x); });
+  floating(ops, "tensor.erfinv", [](auto x) { return call(kInverseErf, x); });
+  floating(ops, "tensor.ndtri", [](auto x) { return call(kNormalQuantile, x); });
+  floating(ops, "tensor.i0e", [](auto x) { return call(kScaledBessel0, x); });
+  floating(ops, "tensor.i1e", [](auto x) { return call(kScaledBessel1, x); });
+  floating(ops, "tensor.zeta", [](auto a, auto b) { return call(kZeta, a, b); });
+  floating(ops, "tensor.igamma", [](auto a, auto b) { return call(kLowerGamma, a, b); });
+  floating(ops, "tensor.igammac", [](auto a, auto b) { return call(kUpperGamma, a, b); });
+
 }
 
 }  // namespace taper::ir

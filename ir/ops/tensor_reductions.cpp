@@ -10,6 +10,8 @@ using rt::DType;
 using rt::Tensor;
 using rt::Value;
 
+constexpr Int kHighestReducedRank = 64;  // As in PyTorch.
+
 constexpr Int kScanGrain = 16384;
 
 bool picksElement(const TensorRule& rule) { return std::isinf(rule.identity); }
@@ -26,6 +28,8 @@ DType resultType(const TensorRule& rule, DType input) {
 }
 
 Value reduce(const TensorRule& rule, const Tensor& input, const rt::Dims& dimensions) {
+  if (input.rank() > kHighestReducedRank)
+    rt::raise(rt::ErrorKind::RuntimeError, "only tensors with up to {} dims can be reduced", kHighestReducedRank);
   rt::Dims sizes = input.layout.sizes;
   rt::Dims seen = rt::Dims::filled(sizes.size() + 1, 0);
   for (const Int given : dimensions) {

@@ -4,7 +4,6 @@
 #include "ir/bind.h"
 #include "ir/ops/groups.h"
 #include "ir/tensor_rule.h"
-#include "runtime/cpu/matmul.h"
 #include "runtime/objects.h"
 #include "runtime/tensor/nested.h"
 #include "runtime/tensor/views.h"
@@ -112,6 +111,8 @@ void addShapeOps(Registry& ops) {
       rt::raise(ErrorKind::IndexError, "Dimension specified as {} but tensor has no dimensions", dimension);
     return tensor.layout.sizes[rt::wrapDimension(dimension, tensor.rank())];
   });
+  define(ops, "tensor.overlap_partly(a: Tensor, b: Tensor) -> bool", kLayout,
+         [](Tensor& a, Tensor& b) { return rt::overlapPartly(a, b); });
   define(ops, "tensor.common_type(*operands: Tensor | int | float) -> dtype", kLayout | kRaises, [](Rest operands) {
     std::vector<rt::Promotable> kinds;
     for (const Value& operand : operands) kinds.push_back(rt::promotable(operand));
@@ -178,8 +179,6 @@ void addElementOps(Registry& ops) {
         return output;
       },
       &kIotaRule);
-  define(ops, "tensor.matmul(a: Tensor, b: Tensor) -> Tensor", kComputes,
-         [](Tensor& a, Tensor& b) { return rt::matmul(a, b); });
   define(ops, "tensor.assign(target: Tensor, source: Tensor | int | float) -> None", kRaises | kReads | kWrites,
          [](Tensor& target, const Value& source) { assign(target, source); });
   define(ops, "tensor.item(input: Tensor) -> Any", kRaises | kReads, [](Tensor& input) { return rt::item(input); });

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "runtime/cpu/dense/kernels.h"
 #include "runtime/cpu/parallel.h"
 
 namespace taper::rt {
@@ -10,6 +11,7 @@ namespace {
 constexpr std::int64_t kBlock = 512;
 constexpr std::int64_t kGrain = 32768;
 constexpr std::int64_t kShortRow = 8;
+constexpr std::int64_t kBand = 256;
 constexpr std::int64_t kCallWork = 200;
 constexpr std::size_t kMostOperands = kMostBlockInputs + 1;
 
@@ -99,6 +101,28 @@ class Walk {
     }
   }
 
+  // Copies the second of two operands of four bytes to the first by squares, if they are dense along different axes.
+  bool transposes(std::int64_t count) {
+    const auto across = std::find_if(axes_.begin(), axes_.begin() + rank_ - 1, [](const Axis& axis) { return axis.strides[1] == 1; });
+    const Axis row = axes_[rank_ - 1];
+    if (across == axes_.begin() + rank_ - 1 || row.strides[0] != 1 || row.strides[1] <= 1) return false;
+    const Axis column = *across;
+    std::copy(across + 1, axes_.begin() + rank_, across);
+    const std::int64_t bands = (row.size + kBand - 1) / kBand;
+    parallelFor(count / (row.size * column.size) * bands, kGrain * bands / (row.size * column.size) + 1, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t task = begin; task < end; ++task) {
+        Runs runs = starts_;
+        std::int64_t rest = task / bands;
+        for (std::size_t axis = rank_ - 2; axis-- > 0; rest /= axes_[axis].size) advance(runs, axes_[axis], rest % axes_[axis].size);
+        const std::int64_t first = task % bands * kBand;
+        advance(runs, row, first);
+        dense::kernels().transpose(reinterpret_cast<float*>(runs[1].data), row.strides[1], std::min(kBand, row.size - first), column.size,
+                                   reinterpret_cast<float*>(runs[0].data), column.strides[0]);
+      }
+    });
+    return true;
+  }
+
  private:
   struct Axis {
     std::int64_t size;
@@ -115,7 +139,7 @@ class Walk {
   Runs starts_{};
   std::array<const Dims*, kMostOperands> strides_{};
   std::size_t operands_ = 0;
-  std::array<Axis, 64> axes_;
+  std::array<Axis, 64> axes_;  // Each has a size of two or more, so there cannot be more.
   std::size_t rank_ = 0;
 };
 
@@ -158,7 +182,10 @@ void copyElements(const Value& source, const Tensor& output) {
   } else {
     walk.add(reinterpret_cast<const std::byte*>(&number), exactType(source.tag()), strides);
   }
-  parallelFor(walk.plan(), kGrain, [&](std::int64_t begin, std::int64_t end) {
+  const std::int64_t total = walk.plan();
+  const bool movesWords = isTensor && source.as<Tensor>().dtype() == output.dtype() && sizeOf(output.dtype()) == sizeof(float);
+  if (movesWords && total > 0 && walk.transposes(total)) return;
+  parallelFor(total, kGrain, [&](std::int64_t begin, std::int64_t end) {
     walk.run(begin, end, [](const Walk::Runs& runs, std::int64_t count) {
       if (runs[0].dtype == runs[1].dtype && runs[0].stride == 1 && runs[1].stride == 1) {
         std::memcpy(runs[0].data, runs[1].data, count * sizeOf(runs[0].dtype));

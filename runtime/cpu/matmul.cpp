@@ -1,36 +1,24 @@
 #include "runtime/cpu/matmul.h"
 
-#include <dlfcn.h>
-
 #include <complex>
 
 #include "runtime/cpu/blocks.h"
+#include "runtime/cpu/dense/product.h"
+#include "runtime/cpu/libraries.h"
 #include "runtime/cpu/parallel.h"
 #include "runtime/error.h"
 
 namespace taper::rt {
 namespace {
 
-constexpr std::int64_t kSmallProduct = 4096;
+using dense::Int;
 
-// Row-major, and the same in oneDNN 2 and 3.
-using Sgemm = int (*)(char transposeA, char transposeB, std::int64_t m, std::int64_t n, std::int64_t k, float alpha,
-                      const float* a, std::int64_t lda, const float* b, std::int64_t ldb, float beta, float* c,
-                      std::int64_t ldc);
+// A library pays for loading it only where each size is at least this.
+constexpr Int kLargeFloatSide = 512;
+constexpr Int kLargeDoubleSide = 32;
 
-Sgemm librarySgemm() {
-  static const Sgemm kFunction = []() -> Sgemm {
-    for (const char* name : {"libdnnl.so.3", "libdnnl.so.2"}) {
-      if (void* library = dlopen(name, RTLD_LAZY | RTLD_LOCAL))
-        return reinterpret_cast<Sgemm>(dlsym(library, "dnnl_sgemm"));
-    }
-    return nullptr;
-  }();
-  return kFunction;
-}
-
-struct Matrix {
-  explicit Matrix(const Layout& layout)
+struct Shape {
+  explicit Shape(const Layout& layout)
       : rows(layout.sizes[layout.rank() - 2]),
         columns(layout.sizes[layout.rank() - 1]),
         rowStride(layout.strides[layout.rank() - 2]),
@@ -39,12 +27,12 @@ struct Matrix {
   bool isRowMajor() const { return columnStride == 1 && rowStride >= columns; }
   bool isColumnMajor() const { return rowStride == 1 && columnStride >= rows; }
   char transposition() const { return isRowMajor() ? 'N' : 'T'; }
-  std::int64_t leadingStride() const { return isRowMajor() ? rowStride : columnStride; }
+  Int leadingStride() const { return isRowMajor() ? rowStride : columnStride; }
 
-  std::int64_t rows;
-  std::int64_t columns;
-  std::int64_t rowStride;
-  std::int64_t columnStride;
+  Int rows;
+  Int columns;
+  Int rowStride;
+  Int columnStride;
 };
 
 Layout batchOf(const Layout& layout) {
@@ -52,38 +40,41 @@ Layout batchOf(const Layout& layout) {
   return {layout.dtype, Dims({layout.sizes.begin(), count}), Dims({layout.strides.begin(), count})};
 }
 
-Ref<Tensor> contiguousCopy(Tensor& tensor, DType dtype) {
-  Ref<Tensor> copy = Tensor::allocate(Layout::contiguous(dtype, tensor.layout.sizes));
-  copyElements(Value::ofObject(tensor), *copy);
-  return copy;
+bool multiplyByLibrary(const float* left, const Shape& a, const float* right, const Shape& b, float* out) {
+  // Row-major, and the same in oneDNN 2 and 3.
+  using Sgemm = int (*)(char, char, Int, Int, Int, float, const float*, Int, const float*, Int, float, float*, Int);
+  if (std::min({a.rows, a.columns, b.columns}) < kLargeFloatSide) return false;
+  static const auto kSgemm = reinterpret_cast<Sgemm>(findFunction(Library::OneDnn, "dnnl_sgemm"));
+  return kSgemm && kSgemm(a.transposition(), b.transposition(), a.rows, b.columns, a.columns, 1, left, a.leadingStride(),
+                          right, b.leadingStride(), 0, out, b.columns) == 0;
 }
 
-Ref<Tensor> prepared(Tensor& tensor) {
-  const Matrix matrix(tensor.layout);
-  const DType compute = computeType(tensor.dtype());
-  const bool usable = tensor.dtype() == compute && (matrix.isRowMajor() || matrix.isColumnMajor());
-  return usable ? Ref<Tensor>(tensor) : contiguousCopy(tensor, compute);
+// BLAS is column-major, so it computes the transpose.
+template <typename T>
+bool multiplyByLibrary(const T* left, const Shape& a, const T* right, const Shape& b, T* out) {
+  if (std::is_integral_v<T> || std::min({a.rows, a.columns, b.columns}) < kLargeDoubleSide ||
+      std::max({a.rows, a.leadingStride(), b.columns, b.leadingStride()}) > INT32_MAX) return false;
+  static void* const kGemm = findFunction(Library::Lapack, std::is_same_v<T, double> ? "dgemm_" : "zgemm_");
+  if (!kGemm) return false;
+  callFortran(kGemm, b.transposition(), a.transposition(), b.columns, a.rows, a.columns, T(1), right, b.leadingStride(),
+              left, a.leadingStride(), T(0), out, b.columns);
+  return true;
+}
+
+void multiply(const float* left, const Shape& a, const float* right, const Shape& b, float* out) {
+  dense::multiply({left, a.rows, a.columns, a.rowStride}, {right, b.rows, b.columns, b.rowStride, b.columnStride}, {out, b.columns});
 }
 
 template <typename T>
-void multiply(const T* left, const Matrix& a, const T* right, const Matrix& b, T* out) {
-  const std::int64_t rowWork = a.columns * b.columns;
-  if constexpr (std::is_same_v<T, float>) {
-    const Sgemm sgemm = a.rows * rowWork > kSmallProduct ? librarySgemm() : nullptr;
-    if (sgemm && sgemm(a.transposition(), b.transposition(), a.rows, b.columns, a.columns, 1, left, a.leadingStride(),
-                       right, b.leadingStride(), 0, out, b.columns) == 0) {
-      return;
-    }
-  }
-  parallelFor(a.rows, 65536 / (rowWork + 1) + 1, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t row = begin; row < end; ++row) {
+void multiply(const T* left, const Shape& a, const T* right, const Shape& b, T* out) {
+  parallelFor(a.rows, 65536 / (a.columns * b.columns) + 1, [&](Int begin, Int end) {
+    for (Int row = begin; row < end; ++row) {
       T* sums = out + row * b.columns;
       std::fill_n(sums, b.columns, T());
-      for (std::int64_t inner = 0; inner < a.columns; ++inner) {
-        const T factor = left[row * a.rowStride + inner * a.columnStride];
+      for (Int inner = 0; inner < a.columns; ++inner) {
+        const T factor = left[row * a.rowStride + inner];
         const T* others = right + inner * b.rowStride;
-        for (std::int64_t column = 0; column < b.columns; ++column)
-          sums[column] += factor * others[column * b.columnStride];
+        for (Int column = 0; column < b.columns; ++column) sums[column] += factor * others[column * b.columnStride];
       }
     }
   });
@@ -94,17 +85,41 @@ void multiplyBatches(const Tensor& left, const Tensor& right, const Tensor& out)
   const Layout batch = batchOf(out.layout);
   const Dims leftStrides = broadcastStrides(batchOf(left.layout), batch.sizes);
   const Dims rightStrides = broadcastStrides(batchOf(right.layout), batch.sizes);
-  for (std::int64_t index = 0; index < batch.count(); ++index) {
-    const auto start = [&](const Tensor& tensor, const Dims& strides) {
-      T* address = reinterpret_cast<T*>(tensor.data());
-      for (std::int64_t rest = index, dimension = batch.rank(); dimension-- > 0; rest /= batch.sizes[dimension]) {
-        address += rest % batch.sizes[dimension] * strides[dimension];
-      }
-      return address;
-    };
-    multiply(start(left, leftStrides), Matrix(left.layout), start(right, rightStrides), Matrix(right.layout),
-             start(out, batch.strides));
+  Shape a(left.layout);
+  const Shape b(right.layout);
+  // Matrices that follow each other and have the same right side are one taller matrix.
+  Int count = batch.count();
+  Int outer = batch.rank();
+  for (; outer > 0; --outer) {
+    const Int size = batch.sizes[outer - 1];
+    if (size > 1 && a.rows == 1 && rightStrides[outer - 1] == 0 && leftStrides[outer - 1] >= a.columns) a.rowStride = leftStrides[outer - 1];
+    if (size > 1 && (rightStrides[outer - 1] != 0 || leftStrides[outer - 1] != a.rows * a.rowStride)) break;
+    a.rows *= size;
+    count /= size;
   }
+  const Int work = (a.rows + 8) * a.columns * b.columns;
+  // A few large products each use all the threads.
+  const bool sharesBatch = count >= 4 * threadCount() || work < 2 * dense::kProductGrain;
+  parallelFor(count, sharesBatch ? dense::kProductGrain / work + 1 : count, [&](Int begin, Int end) {
+    for (Int index = begin; index < end; ++index) {
+      const T* first = left.elements<T>();
+      const T* second = right.elements<T>();
+      for (Int rest = index, dimension = outer; dimension-- > 0; rest /= batch.sizes[dimension]) {
+        first += rest % batch.sizes[dimension] * leftStrides[dimension];
+        second += rest % batch.sizes[dimension] * rightStrides[dimension];
+      }
+      T* product = out.elements<T>() + index * a.rows * b.columns;
+      if (!multiplyByLibrary(first, a, second, b, product)) multiply(first, a, second, b, product);
+    }
+  });
+}
+
+Ref<Tensor> prepared(Tensor& tensor, bool mayBeColumnMajor) {
+  const Shape shape(tensor.layout);
+  const DType compute = computeType(tensor.dtype());
+  if (tensor.dtype() == compute && (shape.isRowMajor() || (mayBeColumnMajor && shape.isColumnMajor()))) return Ref<Tensor>(tensor);
+  const Ref<Tensor> copy = contiguousAs(tensor, compute);
+  return copy->view(tensor.layout.sizes, Layout::contiguous(compute, tensor.layout.sizes).strides);
 }
 
 }  // namespace
@@ -112,8 +127,8 @@ void multiplyBatches(const Tensor& left, const Tensor& right, const Tensor& out)
 Ref<Tensor> matmul(Tensor& left, Tensor& right) {
   if (left.rank() < 2 || right.rank() < 2)
     raise(ErrorKind::RuntimeError, "both arguments to matmul need to be at least 1D");
-  const Matrix a(left.layout);
-  const Matrix b(right.layout);
+  const Shape a(left.layout);
+  const Shape b(right.layout);
   if (a.columns != b.rows) {
     raise(ErrorKind::RuntimeError, "mat1 and mat2 shapes cannot be multiplied ({}x{} and {}x{})", a.rows, a.columns,
           b.rows, b.columns);
@@ -125,15 +140,19 @@ Ref<Tensor> matmul(Tensor& left, Tensor& right) {
   Dims sizes = broadcast(batchOf(left.layout).sizes, batchOf(right.layout).sizes);
   sizes.append(a.rows);
   sizes.append(b.columns);
-  Ref<Tensor> product = Tensor::result(Layout::contiguous(computeType(dtype), sizes));
-  if (product->isAbstract() || product->layout.count() == 0) return Tensor::result(Layout::contiguous(dtype, sizes));
-  // Unsigned, so that integer products wrap.
-  const auto run = isComplex(dtype)          ? multiplyBatches<std::complex<double>>
-                   : !isFloating(dtype)      ? multiplyBatches<std::uint64_t>
-                   : dtype == DType::Float64 ? multiplyBatches<double>
-                                             : multiplyBatches<float>;
-  run(*prepared(left), *prepared(right), *product);
-  return product->dtype() == dtype ? product : contiguousCopy(*product, dtype);
+  const Ref<Tensor> product = Tensor::result(Layout::contiguous(computeType(dtype), sizes));
+  if (product->isAbstract() || product->layout.count() == 0 || a.columns == 0) {
+    copyElements(Value::ofInt(0), *product);
+  } else {
+    // Unsigned, so that integer products wrap.
+    const auto run = isComplex(dtype)          ? multiplyBatches<std::complex<double>>
+                     : !isFloating(dtype)      ? multiplyBatches<std::uint64_t>
+                     : dtype == DType::Float64 ? multiplyBatches<double>
+                                               : multiplyBatches<float>;
+    run(*prepared(left, false), *prepared(right, true), *product);
+    tensorWork += right.layout.count() / 4;
+  }
+  return contiguousAs(*product, dtype);
 }
 
 }  // namespace taper::rt

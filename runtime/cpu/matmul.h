@@ -1,4 +1,4 @@
-// Matrix products. Large float32 ones run on oneDNN, which is opened when first needed so that start-up stays quick.
+// Matrix products. The large ones run on oneDNN or BLAS, and other float32 ones on the kernels of dense/.
 #pragma once
 
 #include "runtime/tensor/tensor.h"

@@ -97,7 +97,7 @@ struct Complex {
 template <typename T>
 inline constexpr bool kIsComplex = std::is_same_v<T, Complex<float>> || std::is_same_v<T, Complex<double>>;
 
-// Defined for every value: integers wrap, and a float beyond int64 is its lowest value, as on x86.
+// Defined for every value: integers wrap, and a float beyond int32 or int64 is that type's lowest value, as on x86.
 template <typename To, typename From>
 To convert(From value) {
   if constexpr (std::is_same_v<To, From>) {
@@ -112,6 +112,8 @@ To convert(From value) {
     return convert<To>(value.widened());
   } else if constexpr (std::is_class_v<To>) {
     return To::of(static_cast<float>(value));
+  } else if constexpr (std::is_floating_point_v<From> && std::is_same_v<To, std::int32_t>) {
+    return std::abs(value) < 0x1p31F ? static_cast<To>(value) : INT32_MIN;
   } else if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> && !std::is_same_v<To, bool>) {
     return static_cast<To>(std::abs(value) < 0x1p63F ? static_cast<std::int64_t>(value) : INT64_MIN);
   } else {

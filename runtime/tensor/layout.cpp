@@ -10,7 +10,7 @@ namespace taper::rt {
 namespace {
 
 constexpr std::int64_t kMostElements = std::int64_t{1} << 56;
-constexpr std::int64_t kHighestRank = 64;
+constexpr std::int64_t kHighestRank = 128;
 
 Dims naturalOrder(std::int64_t rank) {
   Dims order = Dims::filled(rank, 0);
@@ -55,6 +55,20 @@ bool Layout::isContiguous() const {
   std::int64_t expected = 1;
   for (std::int64_t dimension = rank(); dimension-- > 0; expected *= sizes[dimension]) {
     if (sizes[dimension] != 1 && strides[dimension] != expected) return count() == 0;
+  }
+  return true;
+}
+
+bool Layout::isDense() const {
+  Dims order;
+  for (std::int64_t dimension = 0; dimension < rank(); ++dimension) {
+    if (sizes[dimension] > 1) order.append(dimension);
+  }
+  std::sort(order.begin(), order.end(), [&](std::int64_t a, std::int64_t b) { return strides[a] < strides[b]; });
+  std::int64_t expected = 1;
+  for (const std::int64_t dimension : order) {
+    if (strides[dimension] != expected) return false;
+    expected *= sizes[dimension];
   }
   return true;
 }

@@ -24,6 +24,7 @@ struct Layout {
   std::int64_t rank() const { return sizes.size(); }
   std::int64_t count() const;
   bool isContiguous() const;
+  bool isDense() const;         // Contiguous in some order of its dimensions.
   bool overlapsItself() const;  // As an expanded tensor does.
   Promotable promotable() const { return {dtype, sizes.empty() ? Standing::ZeroDimensional : Standing::Dimensioned}; }
   bool operator==(const Layout&) const = default;

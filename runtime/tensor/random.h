@@ -1,10 +1,11 @@
-// PyTorch's CPU random stream: the same seed gives the same tensors.
+// PyTorch's CPU random stream. Each draw takes as many words as it does there, so one seed gives the same tensors.
 #pragma once
 
-#include <optional>
-#include <random>
-
-#include "runtime/tensor/tensor.h"
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
 
 namespace taper::rt {
 
@@ -12,21 +13,41 @@ class RandomStream {
  public:
   // The thread's default stream, which the system seeds until a program does.
   static RandomStream& current();
+  static std::uint64_t unpredictableSeed();
 
-  explicit RandomStream(std::uint64_t seed) : engine_(static_cast<std::uint32_t>(seed)) {}
+  explicit RandomStream(std::uint64_t seed);
 
-  // A layout must be dense, and is filled in memory order.
-  Ref<Tensor> uniform(const Layout& layout);  // In [0, 1).
-  Ref<Tensor> normal(const Layout& layout);
-  Ref<Tensor> integers(const Dims& sizes, std::int64_t low, std::int64_t high);
+  std::uint64_t seed() const { return seed_; }
+
+  // In the form that PyTorch's generators save. `restore` raises RuntimeError for anything else.
+  std::string state() const;
+  void restore(std::string_view state);
+
+  std::uint32_t next32();
+  std::uint64_t next64();
+  std::uint64_t nextBelow(std::uint64_t range);  // 0 stands for 2^64.
+
+  // In [0, 1).
+  float nextFloat();
+  double nextDouble();
+  void fill(std::span<float> numbers);
+  void fill(std::span<double> numbers);
+
+  double nextNormal();
+  double nextGamma(double shape);
+  double nextPoisson(double rate);
+  double nextBinomial(double trials, double chance);
 
  private:
-  std::uint64_t next64();
-  double nextUniform(DType dtype);
-  double nextNormal();
+  static constexpr std::size_t kWords = 624;
 
-  std::mt19937 engine_;
-  std::optional<double> spareNormal_;
+  void twist();
+
+  std::uint64_t seed_;
+  std::array<std::uint32_t, kWords> words_;  // Of a Mersenne Twister.
+  std::size_t next_ = kWords;
+  bool hasSpareNormal_ = false;
+  double spareNormal_ = 0;
 };
 
 }  // namespace taper::rt

@@ -2,6 +2,7 @@
 #include "ir/bind.h"
 #include "runtime/bytes.h"
 #include "stdlib/native/bindings.h"
+#include "stdlib/native/dry_run.h"
 #include "stdlib/native/io/text_stream.h"
 #include "stdlib/stdlib.h"
 
@@ -79,6 +80,8 @@ void addTextOps(ir::Registry& ops) {
 }  // namespace
 
 void shareStandardInput() { io::sharesStandardInput = true; }
+
+void beginDryRun() { isDryRun = true; }
 
 void addStreamBindings(ir::Registry& ops) {
   addByteOps(ops);

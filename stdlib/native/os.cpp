@@ -17,6 +17,7 @@
 #include "runtime/system_error.h"
 #include "runtime/text/codecs.h"
 #include "stdlib/native/bindings.h"
+#include "stdlib/native/dry_run.h"
 
 namespace taper::stdlib {
 namespace {
@@ -41,10 +42,15 @@ class SystemText {
   std::string bytes_;
 };
 
+// The path of something that a call will make, change or remove.
+struct ChangedPath : SystemText {
+  explicit ChangedPath(const Value& text) : SystemText(text) { refuseChangeInDryRun(); }
+};
+
 // Removes a temporary file or folder when it is dropped, unless it has already done so.
 class Removal : public rt::Extension {
  public:
-  explicit Removal(const Value& path) : path_(SystemText(path)) {}
+  explicit Removal(const Value& path) : path_(ChangedPath(path)) {}
   ~Removal() override { run(); }
 
   // Zero, or why it failed.
@@ -65,6 +71,7 @@ int flagsOf(Text mode) {
 }
 
 int openFile(const Value& path, Text mode, mode_t permissions) {
+  if ((flagsOf(mode) & O_ACCMODE) != O_RDONLY) refuseChangeInDryRun();
   const int descriptor = checkSystem(open(SystemText(path), flagsOf(mode), permissions), path);
   if (struct stat status{}; fstat(descriptor, &status) != 0 || !S_ISDIR(status.st_mode)) return descriptor;
   close(descriptor);
@@ -117,16 +124,16 @@ void addFileOps(ir::Registry& ops) {
   define(ops, "os.access(path: str, mode: int) -> bool", kMayFail,
          [](const Value& path, int mode) { return access(SystemText(path), mode) == 0; });
   define(ops, "os.set_permissions(path: str, mode: int) -> None", kMayFail,
-         [](const Value& path, mode_t mode) { checkSystem(chmod(SystemText(path), mode), path); });
+         [](const Value& path, mode_t mode) { checkSystem(chmod(ChangedPath(path), mode), path); });
   define(ops, "os.touch(path: str) -> None", kMayFail,
-         [](const Value& path) { checkSystem(utimensat(AT_FDCWD, SystemText(path), nullptr, 0), path); });
+         [](const Value& path) { checkSystem(utimensat(AT_FDCWD, ChangedPath(path), nullptr, 0), path); });
   define(ops, "os.remove(path: str) -> None", kMayFail,
-         [](const Value& path) { checkSystem(unlink(SystemText(path)), path); });
+         [](const Value& path) { checkSystem(unlink(ChangedPath(path)), path); });
   define(ops, "os.rename(source: str, target: str) -> None", kMayFail, [](const Value& source, const Value& target) {
-    checkSystem(rename(SystemText(source), SystemText(target)), source, target);
+    checkSystem(rename(SystemText(source), ChangedPath(target)), source, target);
   });
   define(ops, "os.make_link(source: str, target: str) -> None", kMayFail, [](const Value& source, const Value& target) {
-    checkSystem(symlink(SystemText(source), SystemText(target)), source, target);
+    checkSystem(symlink(SystemText(source), ChangedPath(target)), source, target);
   });
   define(ops, "os.read_link(path: str) -> str", kMayFail, [](const Value& path) {
     std::string target(PATH_MAX, '\0');
@@ -145,9 +152,9 @@ void addFolderOps(ir::Registry& ops) {
   define(ops, "os.list_folder(path: str) -> list[str]", kMayFail | ir::kAllocates,
          [](const Value& path) { return listFolder(path); });
   define(ops, "os.make_folder(path: str, mode: int) -> None", kMayFail,
-         [](const Value& path, mode_t mode) { checkSystem(mkdir(SystemText(path), mode), path); });
+         [](const Value& path, mode_t mode) { checkSystem(mkdir(ChangedPath(path), mode), path); });
   define(ops, "os.remove_folder(path: str) -> None", kMayFail,
-         [](const Value& path) { checkSystem(rmdir(SystemText(path)), path); });
+         [](const Value& path) { checkSystem(rmdir(ChangedPath(path)), path); });
   define(ops, "os.change_folder(path: str) -> None", kMayFail,
          [](const Value& path) { checkSystem(chdir(SystemText(path)), path); });
   define(ops, "os.current_folder() -> str", kMayFail, [] {

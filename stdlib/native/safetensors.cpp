@@ -8,6 +8,7 @@
 #include "runtime/objects.h"
 #include "runtime/repr.h"
 #include "stdlib/native/bindings.h"
+#include "stdlib/native/dry_run.h"
 
 namespace taper::stdlib {
 namespace {
@@ -61,6 +62,7 @@ void addSafetensorsBindings(ir::Registry& ops) {
          [](rt::Bytes& bytes) { return dictOf(archive::decodeSafetensors(bytes.data)); });
   define(ops, "safetensors.save(tensors: dict, path: str, metadata: dict) -> None", kUsesFiles,
          [](rt::Dict& tensors, std::string_view path, rt::Dict& metadata) {
+           refuseChangeInDryRun();
            archive::saveSafetensors(checkedPath(path), tensorsIn(tensors), metadataIn(metadata));
          });
   define(ops, "safetensors.encode(tensors: dict, metadata: dict) -> bytes", kUsesFiles,

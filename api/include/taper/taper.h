@@ -47,7 +47,12 @@ Outcome check(const Source& source, bool strict = false);
 struct CheckOptions {
   bool strict = false;
   bool colour = false;
-  bool json = false;  // List the errors in `output`, as a JSON array.
+  bool json = false;  // List the errors in `output`, as a JSON array. With an entry, an object holds errors and results.
+
+  // An expression for something to call, such as a function's name, and its arguments: tensor types such as
+  // "float32[2,3]", or literals. The shapes of its results are listed in `output`.
+  std::string entry;
+  std::vector<std::string> inputs;
 };
 
 // Checks each source as a main file, and lists every error once.

@@ -7,8 +7,10 @@ from ._creation import *
 from ._devices import *
 from ._dtypes import *
 from ._elementary import *
+from ._generator import *
 from ._grad_mode import *
 from ._joining import *
+from ._layer_functions import *
 from ._linear import *
 from ._matrices import *
 from ._random import *
@@ -27,6 +29,14 @@ from ._tensor import Tensor
 from ._typed import *
 from ._views import *
 from ._windows import *
+from .nn.functional._activation import celu, celu_, hardshrink, prelu, rrelu, selu, selu_, threshold, threshold_
+from .nn.functional._convolution import conv1d, conv2d, conv3d, conv_transpose1d, conv_transpose2d, conv_transpose3d
+from .nn.functional._distance import cosine_similarity, pairwise_distance, pdist
+from .nn.functional._linear import bilinear
+from .nn.functional._normalisation import group_norm, rms_norm
+from .nn.functional._pooling import adaptive_avg_pool1d, avg_pool1d, max_pool1d, max_pool2d, max_pool3d
+from .nn.functional._resampling import channel_shuffle, pixel_shuffle, pixel_unshuffle
+from ._random import _standard_gamma
 
 __version__ = "2.13.0"
 e = 2.718281828459045

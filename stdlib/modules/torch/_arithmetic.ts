@@ -6,7 +6,7 @@ from ._tensor import Tensor
 
 _in_place_ = (
     "abs", "absolute", "add", "addcdiv", "addcmul", "ceil", "clamp", "clamp_max", "clamp_min", "clip", "copysign", "div",
-    "divide", "fix", "floor", "floor_divide", "fmod", "frac", "lerp", "masked_fill", "mul", "multiply", "nan_to_num",
+    "divide", "fix", "floor", "floor_divide", "fmod", "frac", "lerp", "masked_fill", "mul", "multiply",
     "neg", "negative", "pow", "reciprocal", "relu", "remainder", "round", "sgn", "sign", "square", "sub", "subtract",
     "true_divide", "trunc",
 )
@@ -137,6 +137,8 @@ def clamp(input: Tensor, min: Tensor | int | float | None = None, max: Tensor | 
 def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number):
     if isinstance(value, Tensor) and value.dim() != 0:
         raise RuntimeError("masked_fill only supports a 0-dimensional value tensor")
+    if isinstance(value, Tensor) and value.is_complex() and not input.is_complex():
+        return masked_fill(input, mask, complex(value))
     return _ops.tensor.where(mask, _element(value, input.dtype), input)
 
 
@@ -149,6 +151,10 @@ def nan_to_num(input: Tensor, nan: float | None = None, posinf: float | None = N
     result = input.where(input != 1e999, largest if posinf is None else posinf)
     result = result.where(input != -1e999, -largest if neginf is None else neginf)
     return result.where(input == input, 0.0 if nan is None else nan)
+
+
+def nan_to_num_(input: Tensor, nan: float | None = None, posinf: float | None = None, neginf: float | None = None):
+    return input.copy_(nan_to_num(input, nan, posinf, neginf)) if _is_inexact(input) else input
 
 
 def lerp(input: Tensor, end: Tensor, weight: Tensor | Number):

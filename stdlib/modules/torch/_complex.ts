@@ -1,6 +1,6 @@
 """Complex tensors and their parts. Each function is also a method of Tensor, where `real` and `imag` are properties."""
 from ._dtypes import float32, float64
-from ._forms import _store as _finish_
+from ._forms import _store as _finish_, _store_exactly
 from ._support import _check, _floated, _narrowed
 from ._tensor import Tensor
 
@@ -36,9 +36,10 @@ def _same_type(part, other):
     return part
 
 
-def complex(real: Tensor, imag: Tensor):
+def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None):
     sizes = _ops.tensor.broadcast(real.shape, _same_type(imag, real).shape)
-    return view_as_complex(_ops.tensor.cat(-1, real.expand(sizes).unsqueeze(-1), imag.expand(sizes).unsqueeze(-1)))
+    pairs = _ops.tensor.cat(-1, real.expand(sizes).unsqueeze(-1), imag.expand(sizes).unsqueeze(-1))
+    return _store_exactly(view_as_complex(pairs), out)
 
 
 def angle(input: Tensor):

@@ -89,6 +89,8 @@ def arange(
     if wanted.is_floating_point or wanted.is_complex:
         return _as(_as(_ops.tensor.iota(count.__ceil__()), float64) * step + start, wanted)
     if wanted is int64:
+        if int(step) == 0:
+            raise ValueError("step must be nonzero once it is converted to an integer")
         return arange(int(start), int(end), int(step))
     return _as(_ops.tensor.iota(count.__ceil__()) * int(step) + int(start), wanted)
 

@@ -9,7 +9,13 @@ def _check_cast(result, target):
         raise RuntimeError(f"result type {result.dtype} can't be cast to the desired output type {target.dtype}")
 
 
-def _update(target, result):
+def _check_apart(target, operand):
+    if isinstance(operand, Tensor) and _ops.tensor.overlap_partly(target, operand):
+        raise RuntimeError("an input overlaps the tensor that is written to; clone() it first")
+
+
+def _update(target, result, operand=None):
+    _check_apart(target, operand)
     if _ops.tensor.sizes(result) != _ops.tensor.sizes(target):
         raise RuntimeError(f"output with shape {list(target.shape)} doesn't match the broadcast shape {list(result.shape)}")
     _check_cast(result, target)
@@ -32,6 +38,18 @@ def _store(result, *, out: Tensor | tuple | list | None = None):
         raise TypeError(f"'out' must be a tuple of {len(result)} tensors, not {len(out)}")
     stored = tuple([_store(result[index], out=out[index]) for index in range(len(out))])
     return _ops.static.derive(type(result), stored)
+
+
+def _store_exactly(result, out, *inputs):
+    """For the functions that neither convert their result nor write it over their inputs."""
+    if out is None:
+        return result
+    if out.dtype is not result.dtype:
+        raise RuntimeError(f"expected 'out' to have the dtype {result.dtype}, but it has {out.dtype}")
+    for input in inputs:
+        if out.numel() and input.data_ptr() == out.data_ptr() or _ops.tensor.overlap_partly(out, input):
+            raise RuntimeError("an input overlaps the tensor that is written to; clone() it first")
+    return _store(result, out=out)
 
 
 def _check_untracked(result):

@@ -1,5 +1,5 @@
 """Functions of several tensors, which are not methods of any of them."""
-from ._forms import _store as _finish_
+from ._forms import _store as _finish_, _store_exactly
 from ._size import Size
 from ._support import Number, _along, _check, _common_type, _ints, _operand, _product, _sizes
 from ._tensor import Tensor
@@ -7,7 +7,11 @@ from ._tensor import Tensor
 
 def is_tensor(obj, /): return isinstance(obj, Tensor)
 def result_type(tensor1: Tensor | Number, tensor2: Tensor | Number): return _common_type(tensor1, tensor2)
-def cat(tensors: tuple | list, dim: int = 0): return _ops.tensor.cat(dim, tuple(tensors))
+
+
+def cat(tensors: tuple | list, dim: int = 0, *, out: Tensor | None = None):
+    result = _ops.tensor.cat(dim, tuple(tensors))
+    return result if out is None else _store_exactly(_finish_(result, out=out.new_empty(0)), out, *tensors)
 
 
 def where(condition: Tensor, input: Tensor | Number | None = None, other: Tensor | Number | None = None):

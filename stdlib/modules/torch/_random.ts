@@ -1,26 +1,85 @@
-"""Random tensors."""
-from ._dtypes import dtype, int64
+"""Functions that make random tensors."""
+from ._creation import empty, empty_like
+from ._devices import memory_format
+from ._dtypes import dtype, finfo, float64, int64
 from ._forms import _place as _finish_
-from ._support import _sizes
+from ._generator import Generator, _stream_of
+from ._sampling import _BINOMIAL, _GAMMA, _POISSON, _check_deviation
+from ._support import _as, _check, _floating, _sizes
 from ._tensor import Tensor
 
 
-def manual_seed(seed: int): _ops.random.seed(seed)
-def rand(*size, dtype: dtype | None = None): return _ops.random.uniform(dtype or _ops.mode.default_float(), _sizes(size), None)
-def randn(*size, dtype: dtype | None = None): return _ops.random.normal(dtype or _ops.mode.default_float(), _sizes(size), None)
+def rand(*sizes, size: tuple | list | None = None, generator: Generator | None = None, dtype: dtype | None = None):
+    return empty(_sizes(sizes), size=size, dtype=dtype).uniform_(generator=generator)
 
 
-def rand_like(input: Tensor, *, dtype: dtype | None = None):
-    return _ops.random.uniform(dtype or input.dtype, input.shape, input.stride())
+def randn(*sizes, size: tuple | list | None = None, generator: Generator | None = None, dtype: dtype | None = None):
+    return empty(_sizes(sizes), size=size, dtype=dtype).normal_(generator=generator)
 
 
-def randn_like(input: Tensor, *, dtype: dtype | None = None):
-    return _ops.random.normal(dtype or input.dtype, input.shape, input.stride())
+def rand_like(
+    input: Tensor, *, generator: Generator | None = None, dtype: dtype | None = None,
+    memory_format: memory_format | None = None,
+):
+    return empty_like(input, dtype=dtype, memory_format=memory_format).uniform_(generator=generator)
+
+
+def randn_like(
+    input: Tensor, *, generator: Generator | None = None, dtype: dtype | None = None,
+    memory_format: memory_format | None = None,
+):
+    return empty_like(input, dtype=dtype, memory_format=memory_format).normal_(generator=generator)
 
 
 def randint(
-    low: int, high: int | tuple | list | None = None, size: tuple | list | None = None, *, dtype: dtype | None = None
+    low: int = 0, high: int | tuple | list | None = None, size: tuple | list | None = None, *,
+    generator: Generator | None = None, dtype: dtype | None = None,
 ):
     if not isinstance(high, int):
-        return randint(0, low, size if high is None else high, dtype=dtype)
-    return _ops.random.integers(tuple(size), low, high).to(dtype or int64)
+        return randint(0, low, size if high is None else high, generator=generator, dtype=dtype)
+    return empty(tuple(size), dtype=dtype or int64).random_(low, high, generator=generator)
+
+
+def randint_like(
+    input: Tensor, low: int | Tensor = 0, high: int | None = None, *, generator: Generator | None = None,
+    dtype: dtype | None = None, memory_format: memory_format | None = None,
+):
+    return empty_like(input, dtype=dtype, memory_format=memory_format).random_(int(low), high, generator=generator)
+
+
+def randperm(n: int, *, generator: Generator | None = None, dtype: dtype | None = None):
+    made = empty(n, dtype=dtype or int64)
+    _ops.random.permutation(made, _stream_of(generator))
+    return made
+
+
+def normal(
+    mean: Tensor | float = 0.0, std: Tensor | float = 1.0, size: tuple | list | None = None, *,
+    generator: Generator | None = None, dtype: dtype | None = None,
+):
+    if isinstance(std, Tensor):
+        _check(not std.is_complex(), "normal expects a standard deviation that is not complex")
+        if _ops.mode.has_elements() and std.numel():
+            _check_deviation(float(std.min()))
+        model = mean.expand(_ops.tensor.broadcast(mean.shape, std.shape)) if isinstance(mean, Tensor) else std
+        return _as(empty(model.shape, dtype=model.dtype).normal_(generator=generator) * std + mean, model.dtype)
+    if isinstance(mean, Tensor):
+        return empty(mean.shape, dtype=mean.dtype).normal_(0.0, std, generator=generator) + mean
+    return empty(tuple(size), dtype=dtype).normal_(mean, std, generator=generator)
+
+
+def _each(distribution, firsts, seconds, generator):
+    drawn = _floating(firsts, "sampling").detach().to(float64, copy=True)
+    _ops.random.each(drawn, _stream_of(generator), distribution, seconds)
+    return _as(drawn, firsts.dtype)
+
+
+def poisson(input: Tensor, generator: Generator | None = None): return _each(_POISSON, input, 0.0, generator)
+
+
+def binomial(count: Tensor, prob: Tensor, generator: Generator | None = None):
+    return _each(_BINOMIAL, count, prob.detach(), generator)
+
+
+def _standard_gamma(input: Tensor, generator: Generator | None = None):
+    return _each(_GAMMA, input, 0.0, generator).clamp_min(finfo(input.dtype).tiny)

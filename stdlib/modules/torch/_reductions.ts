@@ -1,7 +1,7 @@
 """Operators that combine the elements along some dimensions. Each is also a method of Tensor."""
 from . import return_types
 from ._dtypes import bool as _bool, dtype, uint8 as _uint8
-from ._forms import _store as _finish_
+from ._forms import _store as _finish_, _store_exactly
 from ._support import Ints, _as, _check, _floated, _floating, _inexact, _narrowed, _positions, _wrap
 from ._tensor import Tensor
 
@@ -47,14 +47,14 @@ def _extreme_dims(input, dim):
     return _dims(input, dim)
 
 
-def amax(input: Tensor, dim: Ints | None = (), keepdim: bool = False):
+def amax(input: Tensor, dim: Ints | None = (), keepdim: bool = False, *, out: Tensor | None = None):
     dims = _extreme_dims(input, dim)
-    return _drop(_ops.tensor.amax(input, dims), dims, keepdim)
+    return _store_exactly(_drop(_ops.tensor.amax(input, dims), dims, keepdim), out)
 
 
-def amin(input: Tensor, dim: Ints | None = (), keepdim: bool = False):
+def amin(input: Tensor, dim: Ints | None = (), keepdim: bool = False, *, out: Tensor | None = None):
     dims = _extreme_dims(input, dim)
-    return _drop(_ops.tensor.amin(input, dims), dims, keepdim)
+    return _store_exactly(_drop(_ops.tensor.amin(input, dims), dims, keepdim), out)
 
 
 def aminmax(input: Tensor, *, dim: int | None = None, keepdim: bool = False):

@@ -2,7 +2,7 @@
 from typing import Final
 
 from ._dtypes import bool as _bool
-from ._forms import _store as _finish_
+from ._forms import _store as _finish_, _store_exactly
 from ._indexing import _write
 from ._support import (
     Number, _ADD, _MAXIMUM, _MINIMUM, _MULTIPLY, _NATURAL, _NATURAL_OR_RUNTIME_ERROR, _REPLACE, _WRAPPING, _check,
@@ -28,11 +28,11 @@ def _vector(index):
     return _dimensioned(index)
 
 
-def index_select(input: Tensor, dim: int, index: Tensor):
+def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None):
     _check(not index.is_floating_point(), "index_select(): Expected dtype int32 or int64 for index")
     at = _wrap(dim, input)
     picked = _ops.tensor.take(_dimensioned(input), at, (_vector(index),), _NATURAL if at == 0 else _NATURAL_OR_RUNTIME_ERROR)
-    return picked.view(()) if input.dim() == 0 else picked
+    return _store_exactly(picked.view(()) if input.dim() == 0 else picked, out, input, index)
 
 
 def _grid(input, dim, index):
@@ -45,13 +45,13 @@ def _grid(input, dim, index):
     return tuple([index if each == at else _positions(index, each) for each in range(input.dim())])
 
 
-def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False):
+def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None):
     if index.numel() == 0:
         _wrap(dim, input)
-        return input.new_zeros(index.shape)
+        return _store_exactly(input.new_zeros(index.shape), out)
     source = _dimensioned(input)
     picked = _ops.tensor.take(source, 0, _grid(source, dim, _dimensioned(index)), _NATURAL_OR_RUNTIME_ERROR)
-    return picked.view(()) if index.dim() == 0 else picked
+    return _store_exactly(picked.view(()) if index.dim() == 0 else picked, out, input, index)
 
 
 def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None):
@@ -159,10 +159,10 @@ def _check_mask(mask):
     _check(mask.dtype is _bool, "expected BoolTensor for mask")
 
 
-def masked_select(input: Tensor, mask: Tensor):
+def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None):
     _check_mask(mask)
     sizes = _ops.tensor.broadcast(input.shape, mask.shape)
-    return input.expand(sizes).reshape(-1)[mask.expand(sizes).reshape(-1)]
+    return _store_exactly(input.expand(sizes).reshape(-1)[mask.expand(sizes).reshape(-1)], out, input, mask)
 
 
 def masked_scatter_(input: Tensor, mask: Tensor, source: Tensor):

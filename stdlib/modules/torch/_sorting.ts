@@ -3,7 +3,7 @@ from typing import Final
 
 from . import return_types
 from ._dtypes import bool as _bool, float32, float64, int32
-from ._forms import _store as _finish_
+from ._forms import _store as _finish_, _store_exactly
 from ._support import _ADD, _NATURAL, _REPLACE, _as, _check, _common_type, _wrap
 from ._tensor import Tensor
 
@@ -39,9 +39,12 @@ def _ranked(input, rank, dim, keepdim):
     return (values, indices) if keepdim else (values.squeeze(dim), indices.squeeze(dim))
 
 
-def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False):
+def kthvalue(input: Tensor, k: int, dim: int = -1, keepdim: bool = False, *, out: tuple | list | None = None):
     _check(1 <= k <= _size_to_reduce(input, dim), "kthvalue(): selected number k out of range")
-    return return_types.kthvalue(*_ranked(input, input.isnan().sum(dim, True) * 0 + (k - 1), dim, keepdim))
+    values, indices = _ranked(input, input.isnan().sum(dim, True) * 0 + (k - 1), dim, keepdim)
+    if out is None:
+        return return_types.kthvalue(values, indices)
+    return return_types.kthvalue(_store_exactly(values, out[0], input), _store_exactly(indices, out[1], input))
 
 
 def _middle(input, dim, keepdim, skips_nan):

@@ -1,4 +1,5 @@
 """Variances, norms and counts. Each function is also a method of Tensor."""
+from . import linalg as _linalg
 from ._dtypes import dtype, float32, float64, int64
 from ._forms import _store as _finish_, _update as _update_
 from ._reductions import _count, _dims
@@ -61,13 +62,9 @@ def norm(
     if not isinstance(p, str):
         return _vector_norm(_as(input, dtype), 2 if p is None else p, dim, keepdim)
     if p == "nuc":
-        return _nuclear_norm(_as(input, dtype), (0, 1) if dim is None else dim, keepdim)
+        return _linalg.norm(input, p, dim, keepdim, dtype=dtype)
     _check(p == "fro", "only 'fro' and 'nuc' are valid names of a norm")
     return _vector_norm(_as(input, dtype), 2, dim, keepdim)
-
-
-def _nuclear_norm(input, dim, keepdim):
-    raise NotImplementedError("the nuclear norm")
 
 
 def dist(input: Tensor, other: Tensor, p: int | float = 2): return _vector_norm(input - other, p, None, False)

@@ -4,7 +4,7 @@ from ._arithmetic import pow, sub
 from ._creation import _filled, tensor
 from ._devices import _check_device, _cpu, _order, device, memory_format
 from ._dtypes import dtype
-from ._forms import _place as _finish_, _update
+from ._forms import _check_apart, _place as _finish_, _update
 from ._indexing import _assign, _read
 from ._size import Size
 from ._support import (
@@ -244,6 +244,7 @@ class Tensor:
     new_empty = new_zeros
 
     def copy_(self, other: Tensor | Number, non_blocking: bool = False):
+        _check_apart(self, other)
         _ops.tensor.assign(self, _element(other, self.dtype) if isinstance(other, complex) else other)
         return self
 
@@ -260,40 +261,40 @@ class Tensor:
 
     def __add__(self, other: Tensor | Number): return _ops.tensor.add(self, _operand(other, self))
     def __radd__(self, other: Tensor | Number): return _ops.tensor.add(self, _operand(other, self))
-    def __iadd__(self, other: Tensor | Number): return _update(self, self + other)
+    def __iadd__(self, other: Tensor | Number): return _update(self, self + other, other)
     def __sub__(self, other: Tensor | Number): return sub(self, other)
     def __rsub__(self, other: Tensor | Number): return sub(other, self)
-    def __isub__(self, other: Tensor | Number): return _update(self, self - other)
+    def __isub__(self, other: Tensor | Number): return _update(self, self - other, other)
     def __mul__(self, other: Tensor | Number): return _ops.tensor.mul(self, _operand(other, self))
     def __rmul__(self, other: Tensor | Number): return _ops.tensor.mul(self, _operand(other, self))
-    def __imul__(self, other: Tensor | Number): return _update(self, self * other)
+    def __imul__(self, other: Tensor | Number): return _update(self, self * other, other)
     def __truediv__(self, other: Tensor | Number): return _ops.tensor.div(self, _operand(other, self))
     def __rtruediv__(self, other: Tensor | Number): return self.reciprocal() * other
-    def __itruediv__(self, other: Tensor | Number): return _update(self, self / other)
+    def __itruediv__(self, other: Tensor | Number): return _update(self, self / other, other)
     def __floordiv__(self, other: Tensor | int | float): return _ops.tensor.floor_divide(self, other)
     def __rfloordiv__(self, other: Tensor | int | float): return _ops.tensor.floor_divide(other, self)
-    def __ifloordiv__(self, other: Tensor | int | float): return _update(self, self // other)
+    def __ifloordiv__(self, other: Tensor | int | float): return _update(self, self // other, other)
     def __mod__(self, other: Tensor | int | float): return _ops.tensor.remainder(self, other)
     def __rmod__(self, other: Tensor | int | float): return _ops.tensor.remainder(other, self)
-    def __imod__(self, other: Tensor | int | float): return _update(self, self % other)
+    def __imod__(self, other: Tensor | int | float): return _update(self, self % other, other)
     def __and__(self, other: Tensor | int): return _ops.tensor.bitwise_and(self, other)
     def __rand__(self, other: Tensor | int): return _ops.tensor.bitwise_and(other, self)
-    def __iand__(self, other: Tensor | int): return _update(self, self & other)
+    def __iand__(self, other: Tensor | int): return _update(self, self & other, other)
     def __or__(self, other: Tensor | int): return _ops.tensor.bitwise_or(self, other)
     def __ror__(self, other: Tensor | int): return _ops.tensor.bitwise_or(other, self)
-    def __ior__(self, other: Tensor | int): return _update(self, self | other)
+    def __ior__(self, other: Tensor | int): return _update(self, self | other, other)
     def __xor__(self, other: Tensor | int): return _ops.tensor.bitwise_xor(self, other)
     def __rxor__(self, other: Tensor | int): return _ops.tensor.bitwise_xor(other, self)
-    def __ixor__(self, other: Tensor | int): return _update(self, self ^ other)
+    def __ixor__(self, other: Tensor | int): return _update(self, self ^ other, other)
     def __lshift__(self, other: Tensor | int): return _ops.tensor.shift_left(self, other)
     def __rlshift__(self, other: Tensor | int): return _ops.tensor.shift_left(other, self)
-    def __ilshift__(self, other: Tensor | int): return _update(self, self << other)
+    def __ilshift__(self, other: Tensor | int): return _update(self, self << other, other)
     def __rshift__(self, other: Tensor | int): return _ops.tensor.shift_right(self, other)
     def __rrshift__(self, other: Tensor | int): return _ops.tensor.shift_right(other, self)
-    def __irshift__(self, other: Tensor | int): return _update(self, self >> other)
+    def __irshift__(self, other: Tensor | int): return _update(self, self >> other, other)
     def __pow__(self, other: Tensor | Number): return pow(self, other)
     def __rpow__(self, other: Tensor | Number): return pow(other, self)
-    def __ipow__(self, other: Tensor | Number): return _update(self, self ** other)
+    def __ipow__(self, other: Tensor | Number): return _update(self, self ** other, other)
     def __matmul__(self, other: Tensor): return self.matmul(other)
     def __rmatmul__(self, other: Tensor): return other.matmul(self)
     def __eq__(self, other: Tensor | Number): return _ops.tensor.eq(self, _operand(other, self))
@@ -305,7 +306,6 @@ class Tensor:
     def __neg__(self): return _ops.tensor.neg(self)
     def __abs__(self): return self.abs()
     def __pos__(self): return self.positive()
-    def __invert__(self): return self.bitwise_not()
     def __int__(self): return int(_ops.tensor.item(self._only()))
     def __float__(self): return float(_ops.tensor.item(self._only()))
     def __complex__(self): return complex(self._only().item())
@@ -319,6 +319,11 @@ class Tensor:
     def _after(self, cursor): return cursor + 1
 
     __rdiv__ = __rtruediv__
+
+    def __invert__(self):
+        if _is_inexact(self):
+            raise TypeError("~ is only implemented on integer and Boolean-type tensors")
+        return self.bitwise_not()
 
     def _only(self):
         if self.numel() != 1:

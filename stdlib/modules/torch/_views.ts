@@ -1,12 +1,13 @@
 """Operators on shapes, which share their input's elements where they can. Each is also a method of Tensor."""
 from ._devices import _order, memory_format
+from ._dtypes import bool as _bool
 from ._support import Ints, _UNTRACKED, _check, _ints, _product, _sizes, _wrap
 from ._tensor import Tensor
 
 _in_place_ = ("as_strided", "squeeze", "swapaxes", "swapdims", "t", "transpose", "unsqueeze")
 
 
-def _update_(target, view):
+def _update_(target, view, operand=None):
     _ops.tensor.become(target, view)
     return target
 
@@ -105,7 +106,11 @@ def squeeze(input: Tensor, *named, dim: Ints | None = None):
     return input.view(input.shape) if result is input else result
 
 
-def narrow(input: Tensor, dim: int, start: int, length: int):
+def narrow(input: Tensor, dim: int, start: Tensor | int, length: int):
+    if isinstance(start, Tensor):
+        is_integer = not (start.is_floating_point() or start.is_complex() or start.dtype is _bool)
+        _check(start.dim() == 0 and is_integer, "start must be an 0-dim integral Tensor.")
+        return narrow(input, dim, int(start), length)
     _check(input.dim() > 0, "narrow() cannot be applied to a 0-dim tensor.")
     _check(length >= 0, "narrow(): length must be non-negative.")
     size = input.size(dim)

@@ -31,3 +31,113 @@ class aminmax(NamedTuple):
     max: object
 
     def __repr__(self): return _describe(self)
+
+
+class linalg_cholesky_ex(NamedTuple):
+    L: object
+    info: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_eig(NamedTuple):
+    eigenvalues: object
+    eigenvectors: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_eigh(NamedTuple):
+    eigenvalues: object
+    eigenvectors: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_inv_ex(NamedTuple):
+    inverse: object
+    info: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_lstsq(NamedTuple):
+    solution: object
+    residuals: object
+    rank: object
+    singular_values: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_lu(NamedTuple):
+    P: object
+    L: object
+    U: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_lu_factor(NamedTuple):
+    LU: object
+    pivots: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_qr(NamedTuple):
+    Q: object
+    R: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_slogdet(NamedTuple):
+    sign: object
+    logabsdet: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_solve_ex(NamedTuple):
+    result: object
+    info: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_svd(NamedTuple):
+    U: object
+    S: object
+    Vh: object
+
+    def __repr__(self): return _describe(self)
+
+
+class qr(NamedTuple):
+    Q: object
+    R: object
+
+    def __repr__(self): return _describe(self)
+
+
+class slogdet(NamedTuple):
+    sign: object
+    logabsdet: object
+
+    def __repr__(self): return _describe(self)
+
+
+class svd(NamedTuple):
+    U: object
+    S: object
+    V: object
+
+    def __repr__(self): return _describe(self)
+
+
+class triangular_solve(NamedTuple):
+    solution: object
+    cloned_coefficient: object
+
+    def __repr__(self): return _describe(self)

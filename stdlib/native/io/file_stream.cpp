@@ -10,6 +10,7 @@
 
 #include "runtime/error.h"
 #include "runtime/system_error.h"
+#include "stdlib/native/dry_run.h"
 #include "stdlib/native/io/stream.h"
 
 namespace taper::io {
@@ -57,6 +58,7 @@ class FileStream final : public Stream {
   }
 
   void write(std::string_view bytes) override {
+    if (stdlib::isDryRun) return;
     if (!unread().empty()) seek(0, SEEK_CUR);
     isUsed_ |= !bytes.empty();
     if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), output_) != bytes.size()) rt::raiseSystemError();

@@ -14,6 +14,6 @@ twice("a")
 # A mistake that the library meets is shown at the user's call.
 print(sum(["a"]))
 # CHECK: call_note.ts:[[#@LINE-1]]:7: error: unsupported operand types for +: 'int' and 'str'
-torch.ones(2).sum(keepdims=True)
-# CHECK: call_note.ts:[[#@LINE-1]]:1: error: sum() has no keyword argument 'keepdims'
+torch.ones(2).sum(keep_dim=True)
+# CHECK: call_note.ts:[[#@LINE-1]]:1: error: sum() has no keyword argument 'keep_dim'
 # CHECK: note: did you mean 'keepdim'?

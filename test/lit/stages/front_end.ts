@@ -43,5 +43,5 @@ twice(1), twice(2.5), twice("ab"), gather(True)
 # CODE-NEXT:    r1 = IntAdd r0, r0
 # CODE-NEXT:    Return r1
 # CODE-LABEL: code @twice.2
-# CODE-NEXT:    r1 = Primitive str.concat r0, r0
+# CODE-NEXT:    r1 = StrAppend r0, r0
 # CODE-NEXT:    Release r0

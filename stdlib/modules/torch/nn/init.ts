@@ -1,7 +1,9 @@
 """Initial values for parameters. Each function fills a tensor in place, and returns it."""
 import math
 
+from .. import linalg
 from .._creation import eye
+from .._random import randperm
 from .._grad_mode import no_grad
 from .._support import _product
 from .._tensor import Tensor
@@ -26,12 +28,12 @@ def _calculate_fan_in_and_fan_out(tensor: Tensor):
 
 def uniform_(tensor: Tensor, a: float = 0.0, b: float = 1.0, generator=None):
     with no_grad():
-        return tensor.uniform_(a, b)
+        return tensor.uniform_(a, b, generator=generator)
 
 
 def normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator=None):
     with no_grad():
-        return tensor.normal_(mean, std)
+        return tensor.normal_(mean, std, generator=generator)
 
 
 def constant_(tensor: Tensor, val: int | float):
@@ -69,3 +71,48 @@ def kaiming_uniform_(tensor: Tensor, a: float = 0, mode: str = "fan_in", nonline
 
 def kaiming_normal_(tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator=None):
     return normal_(tensor, 0.0, _kaiming(tensor, a, mode, nonlinearity), generator)
+
+
+def trunc_normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, a: float = -2.0, b: float = 2.0, generator=None):
+    low, high = [math.erf((end - mean) / std / math.sqrt(2.0)) for end in (a, b)]
+    with no_grad():
+        return tensor.copy_((tensor.uniform_(low, high, generator=generator).erfinv() * (std * math.sqrt(2.0)) + mean).clamp(a, b))
+
+
+def eye_(tensor: Tensor):
+    if tensor.dim() != 2:
+        raise ValueError("Only tensors with 2 dimensions are supported")
+    with no_grad():
+        return tensor.copy_(eye(tensor.size(0), tensor.size(1)))
+
+
+def dirac_(tensor: Tensor, groups: int = 1):
+    if tensor.dim() not in (3, 4, 5) or tensor.size(0) % groups:
+        raise ValueError("dirac_ needs a tensor of 3, 4 or 5 dimensions, whose first the groups divide")
+    with no_grad():
+        centre = zeros_(tensor)
+        for size in tensor.shape[2:]:
+            centre = centre.select(2, size // 2)
+        centre.copy_(eye(tensor.size(0) // groups, tensor.size(1)).repeat(groups, 1))
+    return tensor
+
+
+def orthogonal_(tensor: Tensor, gain: float = 1.0, generator=None):
+    if tensor.dim() < 2:
+        raise ValueError("Only tensors with 2 or more dimensions are supported")
+    drawn = tensor.new_empty(tensor.shape).flatten(1).normal_(generator=generator)
+    is_wide = drawn.size(0) < drawn.size(1)
+    q, r = linalg.qr(drawn.t() if is_wide else drawn)
+    basis = q * r.diagonal().sign() * gain
+    with no_grad():
+        return tensor.copy_((basis.t() if is_wide else basis).reshape(tensor.shape))
+
+
+def sparse_(tensor: Tensor, sparsity: float, std: float = 0.01, generator=None):
+    if tensor.dim() != 2:
+        raise ValueError("Only tensors with 2 dimensions are supported")
+    with no_grad():
+        tensor.normal_(0.0, std, generator=generator)
+        for column in range(tensor.size(1)):
+            tensor[randperm(tensor.size(0))[:math.ceil(sparsity * tensor.size(0))], column] = 0
+    return tensor

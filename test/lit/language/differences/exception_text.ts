@@ -1,5 +1,6 @@
 # A built-in exception's text may differ from Python's. Its class, and text that the program gave it, may not.
 # RUN: taper run %s | FileCheck --match-full-lines %s
+import torch
 
 # CHECK:      ZeroDivisionError: {{.+}}
 # CHECK-NEXT: IndexError: {{.+}}
@@ -20,3 +21,7 @@ for given in [ValueError("mine"), KeyError("mine"), TypeError("mine", 2)]:
         raise given
     except Exception as error:
         print(repr(error), error)
+
+# So may the name after `grad_fn=`.
+# CHECK-NEXT: tensor([2.], grad_fn=<{{.+}}>)
+print(torch.ones(1, requires_grad=True) * 2)

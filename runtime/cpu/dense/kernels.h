@@ -1,0 +1,90 @@
+// The innermost loops of float32 products and convolutions. kernel_bodies.h states each once for any width of vector,
+// and one small file for each instruction set compiles them.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace taper::rt::dense {
+
+using Int = std::int64_t;
+
+// What happens to a sum as it is stored: it gains the bias and then the addend, and is clamped.
+struct Epilogue {
+  Epilogue at(Int row, Int column) const {
+    return {bias ? bias + column : nullptr, addend ? addend + row * addendStride + column : nullptr, addendStride, low, high};
+  }
+
+  const float* bias = nullptr;    // One for each column.
+  const float* addend = nullptr;  // One for each sum.
+  Int addendStride = 0;
+  float low = -std::numeric_limits<float>::infinity();
+  float high = std::numeric_limits<float>::infinity();
+};
+
+// The left side of a product. A row is one or more runs of `depth` adjacent elements, so the windows of a convolution
+// are read where they lie.
+struct Rows {
+  const float* data;
+  Int count;
+  Int depth;
+  Int stride = 0;
+  const Int* starts = nullptr;  // Where each row starts, if they are not `stride` apart.
+  const Int* runs = &kWholeRow;  // Where each run starts in its row.
+  Int runCount = 1;
+
+  static constexpr Int kWholeRow = 0;
+};
+
+// Some rows times one panel: a matrix of at most `panelWidth` columns, whose rows can be read in whole vectors.
+struct PanelProduct {
+  Rows left;
+  const float* panel;
+  Int panelStride;
+  Int columns;
+  float* out;
+  Int outStride;
+  bool accumulates = false;            // The sums start from what `out` holds.
+  const Epilogue* epilogue = nullptr;  // Null if more is still to be added.
+  const float* upcoming = nullptr;     // Memory to bring into the cache meanwhile,
+  Int upcomingCount = 0;               // and how many floats of it.
+};
+
+// One row of the output of a convolution that keeps its channels apart. The channels are innermost.
+struct DepthwiseRow {
+  const float* const* inputs;  // The row that each row of the window lies on. One of padding is all zeros.
+  Int windowHeight;
+  Int windowWidth;
+  Int inputWidth;
+  Int outputWidth;
+  Int channels;
+  Int stride;
+  Int dilation;
+  Int padding;
+  const float* weights;  // [windowHeight][windowWidth][channels]
+  float* out;
+  Epilogue epilogue;
+};
+
+struct Kernels {
+  Int lanes;
+  Int panelWidth;
+
+  void (*multiplyPanel)(const PanelProduct& product);
+
+  // out[row][column] is the dot product of a left row, which has one run, and a row of `right`.
+  void (*multiplyRows)(const Rows& left, const float* right, Int rightStride, Int columns, float* out, Int outStride);
+
+  // to[column][row] = from[row][column]
+  void (*transpose)(const float* from, Int fromStride, Int rows, Int columns, float* to, Int toStride);
+
+  void (*depthwise)(const DepthwiseRow& row);
+};
+
+// Those for this processor.
+const Kernels& kernels();
+
+extern const Kernels kAvx2Kernels;
+extern const Kernels kAvx512Kernels;
+
+}  // namespace taper::rt::dense

@@ -1,0 +1,167 @@
+#include "runtime/cpu/dense/product.h"
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/cpu/parallel.h"
+
+namespace taper::rt::dense {
+namespace {
+
+// In floats. A slab, which is some rows of a panel, is read once for each tile, and a block of the left side once for
+// each panel. Both are to stay in the second-level cache.
+constexpr Int kSlab = 32 * 1024;
+constexpr Int kBlock = 64 * 1024;
+
+constexpr Int kFewRows = 4;      // So few that transposing the right side would take longer than the product.
+constexpr Int kRowsInPlace = 16;  // So few that copying it would.
+constexpr Int kReadCost = 8;     // Of an element of the right side, in multiplications.
+
+Int piecesOf(Int size, Int most) { return (size + most - 1) / most; }
+
+// The size of the fewest equal pieces.
+Int evenShare(Int size, Int most) { return piecesOf(size, piecesOf(size, std::max<Int>(most, 1))); }
+
+Rows someRows(Rows rows, Int first, Int count) {
+  rows.count = std::min(count, rows.count - first);
+  if (rows.starts) {
+    rows.starts += first;
+  } else {
+    rows.data += first * rows.stride;
+  }
+  return rows;
+}
+
+// Rows of `stride` floats, with zeros after the matrix's own.
+void pack(const Matrix& matrix, float* to, Int stride) {
+  if (matrix.columns < stride) std::fill_n(to, matrix.rows * stride, 0.0F);
+  if (matrix.rowStride == 1 && matrix.columnStride != 1)
+    return kernels().transpose(matrix.data, matrix.columnStride, matrix.columns, matrix.rows, to, stride);
+  for (Int row = 0; row < matrix.rows; ++row, to += stride) {
+    const float* from = matrix.data + row * matrix.rowStride;
+    if (matrix.columnStride == 1) std::copy_n(from, matrix.columns, to);
+    for (Int column = 0; matrix.columnStride != 1 && column < matrix.columns; ++column) to[column] = from[column * matrix.columnStride];
+  }
+}
+
+Matrix part(const Matrix& matrix, Int row, Int rows, Int column, Int columns) {
+  return {matrix.data + row * matrix.rowStride + column * matrix.columnStride, rows, columns, matrix.rowStride, matrix.columnStride};
+}
+
+// Multiplies by one panel. `locate(product, first, count)` points the product at those rows of the panel.
+template <typename Locate>
+void multiplySlabs(const Rows& left, Int columns, Int stride, const Output& out, const Locate& locate) {
+  const Int total = left.depth * left.runCount;
+  const Int depth = evenShare(left.depth, kSlab / stride);
+  const Int runs = depth < left.depth ? 1 : evenShare(left.runCount, kSlab / stride / depth);
+  PanelProduct product{left, nullptr, stride, columns, out.data, out.stride};
+  for (Int run = 0; run < left.runCount; run += runs) {
+    for (Int at = 0; at < left.depth; at += depth) {
+      product.left.data = left.data + at;
+      product.left.depth = std::min(depth, left.depth - at);
+      product.left.runs = left.runs + run;
+      product.left.runCount = std::min(runs, left.runCount - run);
+      const Int first = run * left.depth + at;
+      const Int count = product.left.depth * product.left.runCount;
+      product.accumulates = first > 0;
+      product.epilogue = first + count == total ? &out.epilogue : nullptr;
+      locate(product, first, count);
+      kernels().multiplyPanel(product);
+    }
+  }
+}
+
+// Calls `body(rows, panel, out)` on each block and panel. A thread gets a share of the larger side, and all of the other.
+template <typename Body>
+void eachPiece(const Rows& left, const Panels& panels, Int columns, Int mostRows, const Output& out, const Body& body) {
+  const Int depth = left.depth * left.runCount;
+  const auto run = [&](Int firstRow, Int endRow, Int firstPanel, Int endPanel) {
+    const Int height = evenShare(endRow - firstRow, mostRows);
+    for (Int row = firstRow; row < endRow; row += height) {
+      for (Int panel = firstPanel; panel < endPanel; ++panel) {
+        const Int column = panels.start(panel);
+        body(someRows(left, row, std::min(height, endRow - row)), panel,
+             Output{out.data + row * out.stride + column, out.stride, out.epilogue.at(row, column)});
+      }
+    }
+  };
+  const Int work = (left.count + kReadCost) * depth * columns;
+  if (work < 2 * kProductGrain) return run(0, left.count, 0, panels.count());
+  const Int threads = threadCount();
+  const bool panelsDivide = panels.count() % threads == 0 || panels.count() > 8 * threads;
+  if (left.count < 12 * threads || (left.count < columns && panelsDivide)) {
+    parallelFor(panels.count(), piecesOf(kProductGrain * panels.count(), work), [&](Int begin, Int end) { run(0, left.count, begin, end); });
+  } else {
+    parallelFor(left.count, piecesOf(kProductGrain * left.count, work), [&](Int begin, Int end) { run(begin, end, 0, panels.count()); });
+  }
+}
+
+void applyEpilogue(Int rows, Int columns, const Output& out) {
+  for (Int row = 0; row < rows; ++row) {
+    const Epilogue epilogue = out.epilogue.at(row, 0);
+    float* sums = out.data + row * out.stride;
+    for (Int column = 0; epilogue.bias && column < columns; ++column) sums[column] += epilogue.bias[column];
+    for (Int column = 0; epilogue.addend && column < columns; ++column) sums[column] += epilogue.addend[column];
+    for (Int column = 0; column < columns; ++column) sums[column] = std::min(std::max(sums[column], epilogue.low), epilogue.high);
+  }
+}
+
+void multiplyByDots(const Rows& left, const Matrix& right, const Output& out) {
+  const Int grain = piecesOf(kProductGrain, (left.count + kReadCost) * left.depth);
+  parallelFor(right.columns, grain, [&](Int begin, Int end) {
+    kernels().multiplyRows(left, right.data + begin * right.columnStride, right.columnStride, end - begin, out.data + begin, out.stride);
+  });
+  applyEpilogue(left.count, right.columns, out);
+}
+
+}  // namespace
+
+Panels::Panels(Int columns) : columns_(columns), lanes_(kernels().lanes), count_(piecesOf(columns, kernels().panelWidth)),
+narrow_(piecesOf(columns, lanes_) / count_), wider_(piecesOf(columns, lanes_) % count_) {}
+
+PackedMatrix::PackedMatrix(const Matrix& matrix)
+    : rows_(matrix.rows),
+      columns_(matrix.columns),
+      panels_(matrix.columns),
+      storage_(Storage::allocate(panels_.start(panels_.count()) * rows_ * sizeof(float))) {
+  parallelFor(panels_.count(), piecesOf(kSlab, rows_ * panels_.stride(0)), [&](Int begin, Int end) {
+    for (Int index = begin; index < end; ++index)
+      pack(part(matrix, 0, rows_, panels_.start(index), panels_.width(index)), const_cast<float*>(panel(index)), panels_.stride(index));
+  });
+}
+
+void multiply(const Rows& left, const PackedMatrix& right, const Output& out) {
+  const Panels& panels = right.panels();
+  const float* const end = right.panel(panels.count());
+  // Windows overlap, so a block of them takes less room than its rows would.
+  const Int mostRows = std::max<Int>(kBlock / left.depth / (left.runCount > 1 ? 2 : 1), 144);
+  eachPiece(left, panels, right.columns(), mostRows, out, [&](const Rows& rows, Int panel, const Output& piece) {
+    const Int stride = panels.stride(panel);
+    multiplySlabs(rows, panels.width(panel), stride, piece, [&](PanelProduct& product, Int first, Int count) {
+      product.panel = right.panel(panel) + first * stride;
+      product.upcoming = product.panel + count * stride;
+      product.upcomingCount = std::min(count * stride, end - product.upcoming);
+    });
+  });
+}
+
+void multiply(const Rows& left, const Matrix& right, const Output& out) {
+  if (right.rowStride == 1 && (left.count <= kFewRows || right.columns <= kFewRows) && left.depth >= kernels().lanes)
+    return multiplyByDots(left, right, out);
+  const Panels panels(right.columns);
+  const Int mostRows = std::max<Int>(2 * kBlock / left.depth, 288);
+  eachPiece(left, panels, right.columns, mostRows, out, [&](const Rows& rows, Int panel, const Output& piece) {
+    const Int stride = panels.stride(panel);
+    const Int width = panels.width(panel);
+    const bool isUsable = right.columnStride == 1 && width == stride && (rows.count <= kRowsInPlace || right.rowStride == stride);
+    alignas(Storage::kAlignment) std::array<float, kSlab> copy;
+    multiplySlabs(rows, width, stride, piece, [&](PanelProduct& product, Int first, Int count) {
+      const Matrix slab = part(right, first, count, panels.start(panel), width);
+      if (!isUsable) pack(slab, copy.data(), stride);
+      product.panel = isUsable ? slab.data : copy.data();
+      product.panelStride = isUsable ? slab.rowStride : stride;
+    });
+  });
+}
+
+}  // namespace taper::rt::dense

@@ -1,0 +1,2 @@
+"""Helpers for layers."""
+from ._parameters import *
