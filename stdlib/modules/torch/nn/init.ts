@@ -2,7 +2,7 @@
 import math
 
 from .. import linalg
-from .._creation import eye
+from .._creation import empty_like, eye, ones_like
 from .._random import randperm
 from .._grad_mode import no_grad
 from .._support import _product
@@ -74,9 +74,20 @@ def kaiming_normal_(tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinea
 
 
 def trunc_normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, a: float = -2.0, b: float = 2.0, generator=None):
-    low, high = [math.erf((end - mean) / std / math.sqrt(2.0)) for end in (a, b)]
+    """Draws again for each element that is refused, from a normal distribution unless most of that lies outside."""
+    share = (math.erf((b - mean) / std / math.sqrt(2.0)) - math.erf((a - mean) / std / math.sqrt(2.0))) / 2
+    peak = ((max(a, min(mean, b)) - mean) / std) ** 2
+    result, pending = tensor.detach(), ones_like(tensor) > 0
+    while pending.any():
+        if share > 0.3:
+            drawn = empty_like(tensor).normal_(mean, std, generator=generator)
+            is_refused = (drawn < a) | (drawn > b)
+        else:
+            drawn = empty_like(tensor).uniform_(a, b, generator=generator)
+            is_refused = empty_like(tensor).uniform_(generator=generator).log() > (peak - ((drawn - mean) / std) ** 2) / 2
+        result, pending = drawn.where(pending, result), pending & is_refused
     with no_grad():
-        return tensor.copy_((tensor.uniform_(low, high, generator=generator).erfinv() * (std * math.sqrt(2.0)) + mean).clamp(a, b))
+        return tensor.copy_(result)
 
 
 def eye_(tensor: Tensor):
