@@ -32,8 +32,11 @@ Operand Checker::perform(const Operation& operation, Operands operands) {
     if (home && !home->isLibrary() && !isLibrary_) performOnKnown(operation, operands);
     return *stop;
   }
-  if (!isQuiet_ && std::ranges::any_of(operands, &Type::isDoubtful, &Operand::type))
-    return quietly([&] { return perform(operation, operands); });
+  if (!isQuiet_ && std::ranges::any_of(operands, &Type::isDoubtful, &Operand::type)) {
+    // Which of several results it gives is then just as doubtful.
+    const Operand value = quietly([&] { return perform(operation, operands); });
+    return !isLibrary_ && types_.variants(value.type).size() > 1 ? value.as(types_.doubt(value.type)) : value;
+  }
   const std::span<Operand> dispatched = std::span(operands).first(operation.dispatchedOperands());
   std::size_t combinations = 1;
   for (const Operand& operand : dispatched)

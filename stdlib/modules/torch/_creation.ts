@@ -71,8 +71,11 @@ empty_like = zeros_like
 
 
 def arange(
-    start: int | float | None = None, end: int | float | None = None, step: int | float = 1, *, dtype: dtype | None = None
+    start: int | float | None = None, end: int | float | None = None, step: int | float = 1, *, dtype: dtype | None = None,
+    out: Tensor | None = None,
 ):
+    if out is not None:
+        return _finish_(arange(start, end, step, dtype=dtype or out.dtype), out=out)
     if end is None:
         return arange(0, start + 0, step, dtype=dtype)
     if start is None:

@@ -1,7 +1,7 @@
 """Random values that fill a tensor, or depend on one. Each function is also a method of Tensor."""
 from ._creation import empty_like
 from ._dtypes import bool as _bool, finfo, float64, iinfo
-from ._forms import _store as _finish_
+from ._forms import _store as _finish_, _store_exactly
 from ._generator import Generator, _stream_of
 from ._support import _check, _floating
 from ._tensor import Tensor
@@ -97,7 +97,12 @@ def bernoulli(input: Tensor, p: float | None = None, *, generator: Generator | N
     return bernoulli_(input.new_empty(input.shape), input if p is None else p, generator=generator)
 
 
-def multinomial(input: Tensor, num_samples: int, replacement: bool = False, *, generator: Generator | None = None):
+def multinomial(
+    input: Tensor, num_samples: int, replacement: bool = False, *, generator: Generator | None = None,
+    out: Tensor | None = None,
+):
+    if out is not None:
+        return _store_exactly(multinomial(input, num_samples, replacement, generator=generator), out)
     _check(input.dim() in (1, 2) and input.is_floating_point(), "the weights must be a floating point vector or matrix")
     _check(num_samples > 0, "cannot sample n_sample <= 0 samples")
     _check(replacement or num_samples <= input.size(-1), "cannot take more samples than there are categories without replacement")

@@ -83,6 +83,7 @@ def _label_loss(scores, input, target, weight, ignore_index, reduction, smoothin
     if scores.dim() == 0:
         raise ValueError("Expected 1 or more dimensions (got 0)")
     _check_reduction(reduction)
+    _check(weight is None or weight.dtype is input.dtype, "the weight must have the input's dtype")
     dim = _class_dim(scores)
     if dim == 1 and target.shape[:1] != scores.shape[:1]:
         raise ValueError(f"Expected input batch_size ({scores.size(0)}) to match the target's size {list(target.shape)}.")

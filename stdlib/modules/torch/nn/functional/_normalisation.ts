@@ -72,6 +72,8 @@ def batch_norm(
 ):
     if eps < 0 or training and eps == 0:
         raise ValueError(f"batch_norm needs a positive eps, but got {eps}")
+    if input.dim() == 1 and input.numel() == 0:
+        return input.clone()
     x = _channelled(input, "batch_norm")
     if not training:
         return _by_running_statistics(x, input, running_mean, running_var, weight, bias, eps)

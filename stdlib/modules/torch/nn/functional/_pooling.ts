@@ -110,6 +110,12 @@ def _avg_pool(input, kernel_size, stride, padding, ceil_mode, count_include_pad,
     return _like_input(x.div(divisor, rounding_mode=None if x.is_floating_point() else "trunc"), first, input)
 
 
+def _adaptive_images(input, output_size, rank):
+    if rank > 1 and isinstance(output_size, (tuple, list)) and input.dim() <= len(output_size):
+        raise ValueError(f"Input dimension should be at least {len(output_size) + 1}")
+    return _images(input, rank)
+
+
 def _output_sizes(x, output_size, rank):
     given = (output_size,) * rank if output_size is None or isinstance(output_size, int) else tuple(output_size)
     _check(len(given) == rank, "output_size must have one size for each pooled dimension")
@@ -132,7 +138,7 @@ def _spans(x, dim, count, filler):
 
 
 def _adaptive_avg_pool(input, output_size, rank):
-    images = _floating(_images(input, rank), "adaptive pooling")
+    images = _floating(_adaptive_images(input, output_size, rank), "adaptive pooling")
     sizes = _output_sizes(images, output_size, rank)
     if sizes == [1] * rank:
         return _like_input(images.mean(tuple(range(2, rank + 2)), True), 2, input)
@@ -144,7 +150,7 @@ def _adaptive_avg_pool(input, output_size, rank):
 
 
 def _adaptive_max_pool(input, output_size, return_indices: Final, rank):
-    images = _images(input, rank)
+    images = _adaptive_images(input, output_size, rank)
     sizes = _output_sizes(images, output_size, rank)
     x, places = images, _places(images)
     for at in range(rank):

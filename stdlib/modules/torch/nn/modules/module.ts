@@ -165,6 +165,8 @@ class Module:
     def __call__(self, *args, **kwargs):
         if self._is_hooked_:
             return _call_with_hooks(_any(self), _any(args), _any(dict(kwargs)))
+        if len(args) == 0 and len(kwargs) == 0:  # A hook may be meant to supply them, so this is checked as it runs.
+            return _any(self).forward()
         return self.forward(*args, **kwargs)
 
     def forward(self, *args, **kwargs):

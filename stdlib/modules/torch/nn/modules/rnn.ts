@@ -182,7 +182,7 @@ class LSTM(RNNBase):
 
 
 class RNNCellBase(Module):
-    def __init__(self, mode: str, input_size: int, hidden_size: int, bias: bool = True, device=None, dtype=None):
+    def __init__(self, mode: str, input_size: int, hidden_size: int, bias=True, device=None, dtype=None):
         super().__init__()
         self._mode = mode
         self.input_size = input_size
@@ -210,7 +210,7 @@ class RNNCellBase(Module):
 
 
 class RNNCell(RNNCellBase):
-    def __init__(self, input_size: int, hidden_size: int, bias: bool = True, nonlinearity: str = "tanh", device=None, dtype=None):
+    def __init__(self, input_size: int, hidden_size: int, bias=True, nonlinearity: str = "tanh", device=None, dtype=None):
         super().__init__("RNN_" + nonlinearity.upper(), input_size, hidden_size, bias, device, dtype)
         self.nonlinearity = nonlinearity
 
