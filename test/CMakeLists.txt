@@ -20,9 +20,10 @@ add_test(NAME lit COMMAND Python3::Interpreter "${TAPER_LIT}" --succinct --verbo
 add_test(NAME repl COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/repl/test_prompt.py")
 set_tests_properties(repl PROPERTIES ENVIRONMENT "TAPER=$<TARGET_FILE:taper>")
 
+file(GLOB examples "${PROJECT_SOURCE_DIR}/examples/*.ts")
 foreach(mode off auto eager)
   add_test(NAME cases.${mode} COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/run-cases"
-    "${CMAKE_CURRENT_SOURCE_DIR}/cases" "${PROJECT_SOURCE_DIR}/examples" --taper $<TARGET_FILE:taper>
+    "${CMAKE_CURRENT_SOURCE_DIR}/cases" ${examples} --taper $<TARGET_FILE:taper>
     "--flags=--jit=${mode} --verify")
 endforeach()
 
@@ -37,3 +38,12 @@ endforeach()
 
 add_test(NAME docs COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.py"
   --taper $<TARGET_FILE:taper>)
+add_test(NAME operator-list COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/list-operators"
+  --check $<TARGET_FILE:taper>)
+
+file(GLOB models "${PROJECT_SOURCE_DIR}/examples/models/*.ts")
+add_test(NAME models.download COMMAND "${PROJECT_SOURCE_DIR}/tools/fetch-model" ${models})
+add_test(NAME models COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/run-cases" ${models}
+  --taper $<TARGET_FILE:taper> --jobs 1)
+set_tests_properties(models.download PROPERTIES FIXTURES_SETUP weights)
+set_tests_properties(models PROPERTIES FIXTURES_REQUIRED weights)

@@ -23,7 +23,7 @@ def _parts(value):
         return [(f"[{key!r}]", item) for key, item in value.items()]
     if dataclasses.is_dataclass(value):
         return [("." + name, item) for name, item in _ops.static.attributes(value).items()]
-    if isinstance(value, tuple) and hasattr(value, "_fields"):
+    if hasattr(value, "_fields"):
         return [("." + name, item) for name, item in zip(value._fields, value)]
     if isinstance(value, (tuple, list)):
         return [(f"[{index}]", item) for index, item in enumerate(value)]

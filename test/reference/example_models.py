@@ -14,6 +14,7 @@ sys.path.insert(0, str(EXAMPLES))
 sys.dont_write_bytecode = True
 os.environ["TOKENIZERS_PARALLELISM"] = "false"
 transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
 
 from hub import folder_of  # noqa: E402
 

@@ -1,7 +1,7 @@
 """Functions that make tensors. Each also takes the keywords of `_place`."""
 from ._devices import _order, memory_format
 from ._dtypes import bool as _bool, dtype, float64, int64
-from ._forms import _place as _finish_
+from ._forms import _into, _place as _finish_
 from ._support import Number, _as, _check, _element, _sizes
 from ._tensor import Tensor
 
@@ -30,8 +30,11 @@ def _filled(value, dtype, sizes, like):
     return _ops.tensor.convert(_element(value, dtype) if isinstance(value, complex) else value, dtype, sizes, like)
 
 
-def full(size: tuple | list, fill_value: Tensor | Number, *, dtype: dtype | None = None):
-    return _filled(fill_value, dtype or _usual_type(fill_value), tuple(size), None)
+def _dtype_for(dtype, out): return dtype if out is None else dtype or out.dtype
+
+
+def full(size: tuple | list, fill_value: Tensor | Number, *, dtype: dtype | None = None, out: Tensor | None = None):
+    return _into(out, _filled(fill_value, _dtype_for(dtype, out) or _usual_type(fill_value), tuple(size), None))
 
 
 def full_like(
@@ -75,7 +78,7 @@ def arange(
     out: Tensor | None = None,
 ):
     if out is not None:
-        return _finish_(arange(start, end, step, dtype=dtype or out.dtype), out=out)
+        return _into(out, arange(start, end, step, dtype=dtype or out.dtype))
     if end is None:
         return arange(0, start + 0, step, dtype=dtype)
     if start is None:
@@ -118,13 +121,13 @@ def _end(value):
     return value.item()
 
 
-def linspace(start: Tensor | Number, end: Tensor | Number, steps: int, *, dtype: dtype | None = None):
-    return _as(*_spaced(start, end, steps, dtype))
+def linspace(start: Tensor | Number, end: Tensor | Number, steps: int, *, dtype: dtype | None = None, out: Tensor | None = None):
+    return _into(out, _as(*_spaced(start, end, steps, _dtype_for(dtype, out))))
 
 
-def logspace(start: Tensor | Number, end: Tensor | Number, steps: int, base: float = 10.0, *, dtype: dtype | None = None):
-    exponents, wanted = _spaced(start, end, steps, dtype)
-    return _as(base ** exponents, wanted)
+def logspace(start: Tensor | Number, end: Tensor | Number, steps: int, base: float = 10.0, *, dtype: dtype | None = None, out: Tensor | None = None):
+    exponents, wanted = _spaced(start, end, steps, _dtype_for(dtype, out))
+    return _into(out, _as(base ** exponents, wanted))
 
 
 def eye(n: int, m: int | None = None, *, dtype: dtype | None = None):

@@ -60,10 +60,13 @@ def _check_untracked(result):
         raise RuntimeError("functions with out=... arguments don't support automatic differentiation")
 
 
+def _into(out, result): return result if out is None else out.resize_(result.shape).copy_(result)
+
+
 def _place(
     result, *, out: Tensor | None = None, layout: layout | None = None, device=None, requires_grad: bool = False,
     pin_memory: bool = False,
 ):
     _check_device(device)
-    placed = result if out is None else out.resize_(result.shape).copy_(result)
+    placed = _into(out, result)
     return placed.requires_grad_() if requires_grad else placed

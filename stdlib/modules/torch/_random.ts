@@ -9,12 +9,18 @@ from ._support import _as, _check, _floating, _sizes
 from ._tensor import Tensor
 
 
-def rand(*sizes, size: tuple | list | None = None, generator: Generator | None = None, dtype: dtype | None = None):
-    return empty(_sizes(sizes), size=size, dtype=dtype).uniform_(generator=generator)
+def rand(
+    *sizes, size: tuple | list | None = None, generator: Generator | None = None, dtype: dtype | None = None,
+    out: Tensor | None = None,
+):
+    return empty(_sizes(sizes), size=size, dtype=dtype, out=out).uniform_(generator=generator)
 
 
-def randn(*sizes, size: tuple | list | None = None, generator: Generator | None = None, dtype: dtype | None = None):
-    return empty(_sizes(sizes), size=size, dtype=dtype).normal_(generator=generator)
+def randn(
+    *sizes, size: tuple | list | None = None, generator: Generator | None = None, dtype: dtype | None = None,
+    out: Tensor | None = None,
+):
+    return empty(_sizes(sizes), size=size, dtype=dtype, out=out).normal_(generator=generator)
 
 
 def rand_like(
