@@ -116,7 +116,9 @@ Operand Checker::getAttribute(const Operand& object, const std::string& name) {
   if (slot && (!member || member->role != Role::Property)) {
     const Action own = [&] { return readSlot(object, *slot, name); };
     if (!mayIntercept) return own();
-    const auto has = [&](const char* hook) { return perform({Verb::HasAttribute, hook}, {readMember(object, *member)}); };
+    const auto has = [&](const char* hook) {
+      return perform({Verb::HasAttribute, hook}, {readMember(object, *member)});
+    };
     const Action described = [&] { return getMember(object, *member); };
     return branch(has("__set__"), [&] { return branch(has("__get__"), described, own); }, own);
   }

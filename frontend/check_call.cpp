@@ -125,7 +125,8 @@ Operand Checker::callDefinition(Definition& function, const Arguments& arguments
     const Operand value = callDefinition(*function.inPlaceOf, arguments);
     if (arguments.positional.empty())
       return fail(ErrorKind::TypeError, "{}() needs its first argument by position", function.name);
-    Operands operands{readSymbol(*modules_.attribute(*function.module, "_update_")), arguments.positional.front(), value};
+    Operands operands{readSymbol(*modules_.attribute(*function.module, "_update_")), arguments.positional.front(),
+                      value};
     if (arguments.positional.size() > 1) operands.push_back(arguments.positional[1]);
     return perform({Verb::Call}, std::move(operands));
   }

@@ -51,7 +51,8 @@ class Decider {
   rt::Value fact(const lang::Expr& expression) {
     if (isOfSys(expression, "platform")) return sys("platform").constant;
     const Symbol* symbol = expression.span.text() == "os.name" ? modules_.symbolOf(module_, expression) : nullptr;
-    return symbol && symbol == modules_.attribute(modules_.library("os"), "name") ? symbol->constant : versionPart(expression);
+    return symbol && symbol == modules_.attribute(modules_.library("os"), "name") ? symbol->constant
+                                                                                  : versionPart(expression);
   }
 
   // `sys.version_info`, its major or minor number, or its first few items. Unbound for anything else.

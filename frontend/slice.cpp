@@ -75,7 +75,8 @@ class Slicer {
       if (root && !imported_.contains(root->id)) names.insert(root->id);
     };
     // A decorator may enter what it decorates in a registry.
-    if (const auto* function = node.as<lang::FunctionDef>()) return void(std::ranges::for_each(function->decorators, change));
+    if (const auto* function = node.as<lang::FunctionDef>())
+      return void(std::ranges::for_each(function->decorators, change));
     if (const auto* type = node.as<lang::ClassDef>()) return void(std::ranges::for_each(type->decorators, change));
     if (const auto* assignment = node.as<lang::Assign>()) std::ranges::for_each(assignment->targets, change);
     if (const auto* assignment = node.as<lang::AugmentedAssign>()) change(assignment->target);

@@ -80,7 +80,8 @@ void addToTraceback(const rt::Value& exception, const ir::Function& function, la
 
 std::vector<Place> placesOf(const rt::Value& exception) {
   std::vector<Place> places;
-  for (const Traceback* frame = Traceback::in(slot(exception, rt::kTracebackSlot)); frame; frame = Traceback::in(frame->inner))
+  for (const Traceback* frame = Traceback::in(slot(exception, rt::kTracebackSlot)); frame;
+       frame = Traceback::in(frame->inner))
     places.push_back(frame->place);
   return places;
 }

@@ -58,9 +58,9 @@ Registry& registry() {
   static Registry instance = [] {
     Registry ops;
     for (const OpDef& each : kForms) ops.add(each);
-    for (const auto addGroup :
-         {addNumberOps, addStringOps, addBytesOps, addContainerOps, addObjectOps, addTensorOps, addArithmeticOps,
-          addElementaryOps, addReductionOps, addComplexFormulas, addIndexingOps, addAlgorithmOps, addRandomOps, addSettingOps}) {
+    for (const auto addGroup : {addNumberOps, addStringOps, addBytesOps, addContainerOps, addObjectOps, addTensorOps,
+                                addArithmeticOps, addElementaryOps, addReductionOps, addComplexFormulas, addIndexingOps,
+                                addAlgorithmOps, addRandomOps, addSettingOps}) {
       addGroup(ops);
     }
     return ops;

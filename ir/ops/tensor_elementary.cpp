@@ -75,7 +75,6 @@ void addElementaryOps(Registry& ops) {
   floating(ops, "tensor.zeta", [](auto a, auto b) { return call(kZeta, a, b); });
   floating(ops, "tensor.igamma", [](auto a, auto b) { return call(kLowerGamma, a, b); });
   floating(ops, "tensor.igammac", [](auto a, auto b) { return call(kUpperGamma, a, b); });
-
 }
 
 }  // namespace taper::ir

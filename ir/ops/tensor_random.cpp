@@ -18,7 +18,7 @@ using rt::RandomStream;
 using rt::Tensor;
 using rt::Value;
 
-constexpr Int kBatch = 16;           // PyTorch makes normal numbers in batches of this many, if there are as many.
+constexpr Int kBatch = 16;            // PyTorch makes normal numbers in batches of this many, if there are as many.
 constexpr Int kChunk = 312 * kBatch;  // Stays in the cache between the steps.
 constexpr std::uint64_t kFirstSeed = 67280421310721;
 
@@ -45,7 +45,8 @@ void overwrite(Tensor& target, const Fill& fill) {
   if (rt::AbstractScope::isActive()) return;
   const rt::Layout& layout = target.layout;
   if (layout.dtype == lanes::kDType<T> && layout.isDense()) return fill(target.elements<T>(), layout.count());
-  const rt::Ref<Tensor> drawn = Tensor::allocate(rt::Layout::dense(lanes::kDType<T>, layout.sizes, rt::memoryOrder(layout.sizes, {&layout.strides, 1})));
+  const rt::Ref<Tensor> drawn = Tensor::allocate(
+      rt::Layout::dense(lanes::kDType<T>, layout.sizes, rt::memoryOrder(layout.sizes, {&layout.strides, 1})));
   fill(drawn->elements<T>(), layout.count());
   rt::copyElements(drawn, target);
 }
@@ -53,7 +54,8 @@ void overwrite(Tensor& target, const Fill& fill) {
 template <typename Fill>
 void overwriteFloats(Tensor& target, const Fill& fill) {
   if (!rt::isFloating(target.dtype()))
-    rt::raise(rt::ErrorKind::NotImplementedError, "random floats are not implemented for {}", rt::nameOf(target.dtype()));
+    rt::raise(rt::ErrorKind::NotImplementedError, "random floats are not implemented for {}",
+              rt::nameOf(target.dtype()));
   target.dtype() == DType::Float64 ? overwrite<double>(target, fill) : overwrite<float>(target, fill);
 }
 
@@ -130,12 +132,15 @@ void drawEach(Tensor& target, RandomStream& stream, Distribution distribution, c
 }
 
 void addStreamOps(Registry& ops) {
-  define(ops, "random.stream() -> Any", kRandom | kAllocates, [] { return rt::Ref<OwnStream>::adopt(new OwnStream(RandomStream(kFirstSeed))); });
+  define(ops, "random.stream() -> Any", kRandom | kAllocates,
+         [] { return rt::Ref<OwnStream>::adopt(new OwnStream(RandomStream(kFirstSeed))); });
   define(ops, "random.unpredictable() -> int", kWorld, [] { return RandomStream::unpredictableSeed(); });
   define(ops, "random.seed(stream: object, seed: int) -> None", kRaises | kRandom,
          [](const Value& stream, Int seed) { streamOf(stream) = RandomStream(seed); });
-  define(ops, "random.initial_seed(stream: object) -> int", kRaises | kRandom, [](const Value& stream) { return streamOf(stream).seed(); });
-  define(ops, "random.state(stream: object) -> bytes", kRaises | kRandom, [](const Value& stream) { return rt::Bytes::make(streamOf(stream).state()); });
+  define(ops, "random.initial_seed(stream: object) -> int", kRaises | kRandom,
+         [](const Value& stream) { return streamOf(stream).seed(); });
+  define(ops, "random.state(stream: object) -> bytes", kRaises | kRandom,
+         [](const Value& stream) { return rt::Bytes::make(streamOf(stream).state()); });
   define(ops, "random.restore(stream: object, state: bytes) -> None", kRaises | kRandom,
          [](const Value& stream, rt::Bytes& state) { streamOf(stream).restore(state.data); });
 }
@@ -147,28 +152,37 @@ void addRandomOps(Registry& ops) {
   addStreamOps(ops);
   define(ops, "random.uniform(target: Tensor, stream: object, low: float, high: float) -> None", kFills,
          [](Tensor& target, const Value& stream, double low, double high) {
-           overwriteFloats(target, [&]<typename T>(T* numbers, Int count) { fillUniform<T>(streamOf(stream), numbers, count, low, high); });
-         });
-  define(ops, "random.normal(target: Tensor, stream: object, mean: float, deviation: float) -> None", kFills,
-         [](Tensor& target, const Value& stream, double mean, double deviation) { drawNormal(target, streamOf(stream), mean, deviation); });
-  // From `low` to `last`, which is included. If `narrow`, each takes one word whatever the range.
-  define(ops, "random.integers(target: Tensor, stream: object, low: int, last: int, narrow: bool) -> None", kFills,
-         [](Tensor& target, const Value& operand, std::uint64_t low, std::uint64_t last, bool isNarrow) {
-           RandomStream& stream = streamOf(operand);
-           overwrite<Int>(target, [&](Int* numbers, Int count) {
-             const std::uint64_t range = last - low + 1;
-             std::generate_n(numbers, count, [&] { return static_cast<Int>((isNarrow && range != 0 ? stream.next32() % range : stream.nextBelow(range)) + low); });
+           overwriteFloats(target, [&]<typename T>(T* numbers, Int count) {
+             fillUniform<T>(streamOf(stream), numbers, count, low, high);
            });
          });
-  define(ops, "random.permutation(target: Tensor, stream: object) -> None", kFills, [](Tensor& target, const Value& operand) {
-    RandomStream& stream = streamOf(operand);
-    overwrite<Int>(target, [&](Int* numbers, Int count) {
-      std::iota(numbers, numbers + count, Int{0});
-      for (Int at = 0; at + 1 < count; ++at) std::swap(numbers[at], numbers[at + stream.next32() % (count - at)]);
-    });
-  });
-  define(ops, "random.each(target: Tensor, stream: object, distribution: int, others: Tensor | float) -> None", kFills | kReads,
-         [](Tensor& target, const Value& stream, Int distribution, const Value& others) {
+  define(ops, "random.normal(target: Tensor, stream: object, mean: float, deviation: float) -> None", kFills,
+         [](Tensor& target, const Value& stream, double mean, double deviation) {
+           drawNormal(target, streamOf(stream), mean, deviation);
+         });
+  // From `low` to `last`, which is included. If `narrow`, each takes one word whatever the range.
+  define(
+      ops, "random.integers(target: Tensor, stream: object, low: int, last: int, narrow: bool) -> None", kFills,
+      [](Tensor& target, const Value& operand, std::uint64_t low, std::uint64_t last, bool isNarrow) {
+        RandomStream& stream = streamOf(operand);
+        overwrite<Int>(target, [&](Int* numbers, Int count) {
+          const std::uint64_t range = last - low + 1;
+          std::generate_n(numbers, count, [&] {
+            return static_cast<Int>((isNarrow && range != 0 ? stream.next32() % range : stream.nextBelow(range)) + low);
+          });
+        });
+      });
+  define(ops, "random.permutation(target: Tensor, stream: object) -> None", kFills,
+         [](Tensor& target, const Value& operand) {
+           RandomStream& stream = streamOf(operand);
+           overwrite<Int>(target, [&](Int* numbers, Int count) {
+             std::iota(numbers, numbers + count, Int{0});
+             for (Int at = 0; at + 1 < count; ++at)
+               std::swap(numbers[at], numbers[at + stream.next32() % (count - at)]);
+           });
+         });
+  define(ops, "random.each(target: Tensor, stream: object, distribution: int, others: Tensor | float) -> None",
+         kFills | kReads, [](Tensor& target, const Value& stream, Int distribution, const Value& others) {
            drawEach(target, streamOf(stream), choice(distribution, Distribution::Normal), others);
          });
 }

@@ -53,33 +53,46 @@ template <typename T, typename Sum>
       }
       ++count;
     }
-    for (Int column = 0; job.pooling == Pooling::Mean && count > 1 && column < width; ++column) sums[column] /= static_cast<Sum>(count);
+    for (Int column = 0; job.pooling == Pooling::Mean && count > 1 && column < width; ++column)
+      sums[column] /= static_cast<Sum>(count);
   }
 }
 
 template <typename T, typename Sum>
-void poolNarrowly(const Job& job, Int begin, Int end) { poolBags<T, Sum>(job, begin, end); }
+void poolNarrowly(const Job& job, Int begin, Int end) {
+  poolBags<T, Sum>(job, begin, end);
+}
 
 TAPER_WIDE_VECTORS void poolWidely(const Job& job, Int begin, Int end) { poolBags<float, float>(job, begin, end); }
 
 void checkPlaces(const Job& job) {
   const auto rows = static_cast<std::uint64_t>(job.table.layout.sizes[0]);
-  const auto outside = std::ranges::find_if(job.indices, [&](Int index) { return static_cast<std::uint64_t>(index) >= rows; });
-  if (outside != job.indices.end()) raise(ErrorKind::RuntimeError, "the index {} is outside a table of {} rows", *outside, rows);
-  if (!job.offsets.empty() && (job.offsets.front() != 0 || job.offsets.back() > std::ssize(job.indices) || !std::ranges::is_sorted(job.offsets)))
-    raise(ErrorKind::RuntimeError, "the offsets must rise from 0 to at most {}, the number of indices", job.indices.size());
+  const auto outside =
+      std::ranges::find_if(job.indices, [&](Int index) { return static_cast<std::uint64_t>(index) >= rows; });
+  if (outside != job.indices.end())
+    raise(ErrorKind::RuntimeError, "the index {} is outside a table of {} rows", *outside, rows);
+  if (!job.offsets.empty() && (job.offsets.front() != 0 || job.offsets.back() > std::ssize(job.indices) ||
+                               !std::ranges::is_sorted(job.offsets)))
+    raise(ErrorKind::RuntimeError, "the offsets must rise from 0 to at most {}, the number of indices",
+          job.indices.size());
 }
 
-bool isIndexVector(const Tensor& tensor) { return tensor.rank() == 1 && (tensor.dtype() == DType::Int64 || tensor.dtype() == DType::Int32); }
+bool isIndexVector(const Tensor& tensor) {
+  return tensor.rank() == 1 && (tensor.dtype() == DType::Int64 || tensor.dtype() == DType::Int32);
+}
 
-std::span<const Int> numbersOf(const Ref<Tensor>& tensor) { return {tensor->elements<Int>(), static_cast<std::size_t>(tensor->layout.count())}; }
+std::span<const Int> numbersOf(const Ref<Tensor>& tensor) {
+  return {tensor->elements<Int>(), static_cast<std::size_t>(tensor->layout.count())};
+}
 
 }  // namespace
 
 Ref<Tensor> poolRows(Tensor& table, const Bags& bags, Pooling pooling) {
   const DType dtype = table.dtype();
-  if (table.rank() != 2 || !isFloating(dtype)) raise(ErrorKind::RuntimeError, "the table must be a floating point matrix");
-  if (!isIndexVector(bags.indices) || !isIndexVector(bags.offsets)) raise(ErrorKind::RuntimeError, "the indices and offsets must be vectors of int64 or int32");
+  if (table.rank() != 2 || !isFloating(dtype))
+    raise(ErrorKind::RuntimeError, "the table must be a floating point matrix");
+  if (!isIndexVector(bags.indices) || !isIndexVector(bags.offsets))
+    raise(ErrorKind::RuntimeError, "the indices and offsets must be vectors of int64 or int32");
   if (bags.weights && (bags.weights->dtype() != dtype || !(bags.weights->layout.sizes == bags.indices.layout.sizes)))
     raise(ErrorKind::RuntimeError, "per_sample_weights must have the table's dtype and the indices' size");
   const Int count = bags.offsets.layout.count() - (bags.hasEnd ? 1 : 0);
@@ -99,7 +112,8 @@ Ref<Tensor> poolRows(Tensor& table, const Bags& bags, Pooling pooling) {
                    : dtype == DType::Float64  ? poolNarrowly<double, double>
                    : hasWideVectors()         ? poolWidely
                                               : poolNarrowly<float, float>;
-  parallelFor(count, kGrain * count / (std::ssize(job.indices) * width + 1) + 1, [&](Int begin, Int end) { run(job, begin, end); });
+  parallelFor(count, kGrain * count / (std::ssize(job.indices) * width + 1) + 1,
+              [&](Int begin, Int end) { run(job, begin, end); });
   return out;
 }
 

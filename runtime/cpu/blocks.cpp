@@ -103,23 +103,27 @@ class Walk {
 
   // Copies the second of two operands of four bytes to the first by squares, if they are dense along different axes.
   bool transposes(std::int64_t count) {
-    const auto across = std::find_if(axes_.begin(), axes_.begin() + rank_ - 1, [](const Axis& axis) { return axis.strides[1] == 1; });
+    const auto across =
+        std::find_if(axes_.begin(), axes_.begin() + rank_ - 1, [](const Axis& axis) { return axis.strides[1] == 1; });
     const Axis row = axes_[rank_ - 1];
     if (across == axes_.begin() + rank_ - 1 || row.strides[0] != 1 || row.strides[1] <= 1) return false;
     const Axis column = *across;
     std::copy(across + 1, axes_.begin() + rank_, across);
     const std::int64_t bands = (row.size + kBand - 1) / kBand;
-    parallelFor(count / (row.size * column.size) * bands, kGrain * bands / (row.size * column.size) + 1, [&](std::int64_t begin, std::int64_t end) {
-      for (std::int64_t task = begin; task < end; ++task) {
-        Runs runs = starts_;
-        std::int64_t rest = task / bands;
-        for (std::size_t axis = rank_ - 2; axis-- > 0; rest /= axes_[axis].size) advance(runs, axes_[axis], rest % axes_[axis].size);
-        const std::int64_t first = task % bands * kBand;
-        advance(runs, row, first);
-        dense::kernels().transpose(reinterpret_cast<float*>(runs[1].data), row.strides[1], std::min(kBand, row.size - first), column.size,
-                                   reinterpret_cast<float*>(runs[0].data), column.strides[0]);
-      }
-    });
+    parallelFor(count / (row.size * column.size) * bands, kGrain * bands / (row.size * column.size) + 1,
+                [&](std::int64_t begin, std::int64_t end) {
+                  for (std::int64_t task = begin; task < end; ++task) {
+                    Runs runs = starts_;
+                    std::int64_t rest = task / bands;
+                    for (std::size_t axis = rank_ - 2; axis-- > 0; rest /= axes_[axis].size)
+                      advance(runs, axes_[axis], rest % axes_[axis].size);
+                    const std::int64_t first = task % bands * kBand;
+                    advance(runs, row, first);
+                    dense::kernels().transpose(reinterpret_cast<float*>(runs[1].data), row.strides[1],
+                                               std::min(kBand, row.size - first), column.size,
+                                               reinterpret_cast<float*>(runs[0].data), column.strides[0]);
+                  }
+                });
     return true;
   }
 
@@ -183,7 +187,8 @@ void copyElements(const Value& source, const Tensor& output) {
     walk.add(reinterpret_cast<const std::byte*>(&number), exactType(source.tag()), strides);
   }
   const std::int64_t total = walk.plan();
-  const bool movesWords = isTensor && source.as<Tensor>().dtype() == output.dtype() && sizeOf(output.dtype()) == sizeof(float);
+  const bool movesWords =
+      isTensor && source.as<Tensor>().dtype() == output.dtype() && sizeOf(output.dtype()) == sizeof(float);
   if (movesWords && total > 0 && walk.transposes(total)) return;
   parallelFor(total, kGrain, [&](std::int64_t begin, std::int64_t end) {
     walk.run(begin, end, [](const Walk::Runs& runs, std::int64_t count) {

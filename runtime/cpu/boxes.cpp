@@ -35,7 +35,8 @@ Ref<Tensor> suppressOverlaps(Tensor& boxes, double threshold) {
   Ref<Tensor> kept = Tensor::result(Layout::contiguous(DType::Bool, {count}));
   if (kept->isAbstract()) return kept;
   const Dims& strides = boxes.layout.strides;
-  const Ref<Tensor> corners = contiguousAs(*boxes.view({4, count}, {strides[1], strides[0]}), computeType(boxes.dtype()));
+  const Ref<Tensor> corners =
+      contiguousAs(*boxes.view({4, count}, {strides[1], strides[0]}), computeType(boxes.dtype()));
   if (corners->dtype() == DType::Float32) {
     suppress(corners->elements<float>(), count, threshold, kept->elements<bool>());
   } else {

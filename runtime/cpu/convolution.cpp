@@ -52,30 +52,38 @@ void spread(std::vector<Int>& offsets, Int count, Int step) {
 
 // PyTorch takes the order of an image's dimensions from its strides, even where a size of 1 leaves it open.
 bool prefersChannelsLast(const Layout& layout) {
-  return layout.rank() > 3 && layout.strides[1] == 1 && layout.sizes[1] > 1 && layout.strides[layout.rank() - 1] >= layout.sizes[1];
+  return layout.rank() > 3 && layout.strides[1] == 1 && layout.sizes[1] > 1 &&
+         layout.strides[layout.rank() - 1] >= layout.sizes[1];
 }
 
 }  // namespace
 
 Dims Sliding::outputSizes(const Dims& input, const Dims& weight) const {
   const Int rank = weight.size() - 2;
-  if (rank < 1 || input.size() != weight.size() || stride.size() != rank || padding.size() != rank || dilation.size() != rank)
-    raise(ErrorKind::RuntimeError, "a weight of size {} cannot be convolved with an input of size {}", toString(weight), toString(input));
+  if (rank < 1 || input.size() != weight.size() || stride.size() != rank || padding.size() != rank ||
+      dilation.size() != rank)
+    raise(ErrorKind::RuntimeError, "a weight of size {} cannot be convolved with an input of size {}", toString(weight),
+          toString(input));
   if (groups <= 0 || weight[0] < groups || weight[0] % groups != 0)
-    raise(ErrorKind::RuntimeError, "the output channels of a weight of size {} cannot be divided into {} groups", toString(weight), groups);
+    raise(ErrorKind::RuntimeError, "the output channels of a weight of size {} cannot be divided into {} groups",
+          toString(weight), groups);
   if (input[1] != weight[1] * groups) {
-    raise(ErrorKind::RuntimeError, "Given groups={}, weight of size {}, expected input{} to have {} channels, but got {} channels instead",
+    raise(ErrorKind::RuntimeError,
+          "Given groups={}, weight of size {}, expected input{} to have {} channels, but got {} channels instead",
           groups, toString(weight), toString(input), weight[1] * groups, input[1]);
   }
   Dims sizes{input[0], weight[0]};
   for (Int index = 0; index < rank; ++index) {
     if (std::min({stride[index], dilation[index], weight[index + 2]}) <= 0 || padding[index] < 0 ||
         std::max({stride[index], dilation[index], padding[index], weight[index + 2]}) > kLargestStep)
-      raise(ErrorKind::RuntimeError, "the kernel size, stride and dilation must be positive, and the padding not negative");
+      raise(ErrorKind::RuntimeError,
+            "the kernel size, stride and dilation must be positive, and the padding not negative");
     const Int length = input[index + 2] + 2 * padding[index];
     const Int reach = (weight[index + 2] - 1) * dilation[index] + 1;
     if (length < reach)
-      raise(ErrorKind::RuntimeError, "Kernel size ({}) can't be greater than the padded input size ({}) in dimension {}", reach, length, index + 2);
+      raise(ErrorKind::RuntimeError,
+            "Kernel size ({}) can't be greater than the padded input size ({}) in dimension {}", reach, length,
+            index + 2);
     sizes.append((length - reach) / stride[index] + 1);
   }
   return sizes;
@@ -88,7 +96,8 @@ Layout channelsLast(DType dtype, const Dims& sizes) {
   return Layout::dense(dtype, sizes, order);
 }
 
-Convolution::Convolution(Tensor& weight, Sliding sliding) : weightSizes_(weight.layout.sizes), sliding_(std::move(sliding)) {
+Convolution::Convolution(Tensor& weight, Sliding sliding)
+    : weightSizes_(weight.layout.sizes), sliding_(std::move(sliding)) {
   const Int outputs = weightSizes_[0];
   const Int depth = weight.layout.count() / outputs;
   const Ref<Tensor> rows = padded(weight, {});
@@ -121,9 +130,11 @@ void Convolution::runProducts(Tensor& input, const Tensor& out, const dense::Epi
     spread(starts, sizes[0], strides[0]);
     for (Int dimension = 2; dimension <= last; ++dimension) {
       spread(starts, sizes[dimension], strides[dimension] * sliding_.stride[dimension - 2]);
-      if (dimension < last || !joins) spread(runs, weightSizes_[dimension], strides[dimension] * sliding_.dilation[dimension - 2]);
+      if (dimension < last || !joins)
+        spread(runs, weightSizes_[dimension], strides[dimension] * sliding_.dilation[dimension - 2]);
     }
-    rows = {rows.data, pixels, rows.depth * (joins ? weightSizes_[last] : 1), 0, starts.data(), runs.data(), std::ssize(runs)};
+    rows = {rows.data,   pixels,          rows.depth * (joins ? weightSizes_[last] : 1), 0, starts.data(),
+            runs.data(), std::ssize(runs)};
   }
   const Int width = sizes[1] / sliding_.groups;
   const Int work = pixels * groups_.front().rows() * width;
@@ -131,7 +142,8 @@ void Convolution::runProducts(Tensor& input, const Tensor& out, const dense::Epi
     for (Int group = begin; group < end; ++group) {
       dense::Rows own = rows;
       own.data += group * weightSizes_[1];
-      dense::multiply(own, groups_[group], {out.elements<float>() + group * width, sizes[1], epilogue.at(0, group * width)});
+      dense::multiply(own, groups_[group],
+                      {out.elements<float>() + group * width, sizes[1], epilogue.at(0, group * width)});
     }
   });
 }
@@ -143,10 +155,15 @@ void Convolution::runDepthwise(Tensor& input, const Tensor& out, const dense::Ep
   const Int channels = weightSizes_[0];
   const Int inputHeight = isImage ? input.layout.sizes[2] : 1;
   const Int outputHeight = isImage ? out.layout.sizes[2] : 1;
-  const dense::DepthwiseRow common{.windowHeight = isImage ? weightSizes_[2] : 1, .windowWidth = weightSizes_[last],
-      .inputWidth = input.layout.sizes[last], .outputWidth = out.layout.sizes[last], .channels = channels,
-      .stride = sliding_.stride[last - 2], .dilation = sliding_.dilation[last - 2], .padding = sliding_.padding[last - 2],
-      .weights = depthwise_->elements<float>()};
+  const dense::DepthwiseRow common{.windowHeight = isImage ? weightSizes_[2] : 1,
+                                   .windowWidth = weightSizes_[last],
+                                   .inputWidth = input.layout.sizes[last],
+                                   .outputWidth = out.layout.sizes[last],
+                                   .channels = channels,
+                                   .stride = sliding_.stride[last - 2],
+                                   .dilation = sliding_.dilation[last - 2],
+                                   .padding = sliding_.padding[last - 2],
+                                   .weights = depthwise_->elements<float>()};
   const std::vector<float> zeros(isImage ? common.inputWidth * channels : 0);
   const Int work = common.outputWidth * depthwise_->layout.count();
   parallelFor(out.layout.sizes[0] * outputHeight, dense::kProductGrain / 4 / work + 1, [&](Int begin, Int end) {
@@ -155,9 +172,11 @@ void Convolution::runDepthwise(Tensor& input, const Tensor& out, const dense::Ep
     row.inputs = inputs.data();
     for (Int index = begin; index < end; ++index) {
       for (Int tap = 0; tap < row.windowHeight; ++tap) {
-        const Int y = isImage ? index % outputHeight * sliding_.stride[0] + tap * sliding_.dilation[0] - sliding_.padding[0] : 0;
+        const Int y =
+            isImage ? index % outputHeight * sliding_.stride[0] + tap * sliding_.dilation[0] - sliding_.padding[0] : 0;
         inputs[tap] = y < 0 || y >= inputHeight ? zeros.data()
-            : source->elements<float>() + (index / outputHeight * inputHeight + y) * row.inputWidth * channels;
+                                                : source->elements<float>() + (index / outputHeight * inputHeight + y) *
+                                                                                  row.inputWidth * channels;
       }
       row.out = out.elements<float>() + index * row.outputWidth * channels;
       row.epilogue = epilogue.at(index * row.outputWidth, 0);

@@ -24,11 +24,14 @@ class Batch {
  public:
   explicit Batch(const Tensor& matrices, bool isSquare) : dtype(matrices.dtype()), sizes_(matrices.layout.sizes) {
     if (matrices.rank() < 2) raise(ErrorKind::RuntimeError, "the input must have at least 2 dimensions");
-    if (dtype < DType::Float32) raise(ErrorKind::RuntimeError, "expected float32, float64 or complex matrices, but got {}", nameOf(dtype));
+    if (dtype < DType::Float32)
+      raise(ErrorKind::RuntimeError, "expected float32, float64 or complex matrices, but got {}", nameOf(dtype));
     rows = sizes_[sizes_.size() - 2];
     columns = sizes_[sizes_.size() - 1];
-    if (isSquare && rows != columns) raise(ErrorKind::RuntimeError, "the matrices must be square, but they are {} by {}", rows, columns);
-    if (rows * columns > INT32_MAX / 8) raise(ErrorKind::RuntimeError, "a matrix of {} by {} is too large to factor", rows, columns);
+    if (isSquare && rows != columns)
+      raise(ErrorKind::RuntimeError, "the matrices must be square, but they are {} by {}", rows, columns);
+    if (rows * columns > INT32_MAX / 8)
+      raise(ErrorKind::RuntimeError, "a matrix of {} by {} is too large to factor", rows, columns);
     for (int last = 0; last < 2; ++last) sizes_.erase(sizes_.size() - 1);
   }
 
@@ -57,7 +60,8 @@ class Batch {
 
   Ref<Tensor> copyOf(Tensor& tensor) const {
     if (tensor.dtype() != dtype || tensor.rank() != sizes_.size() + 2 || tensor.layout.sizes[sizes_.size()] != rows)
-      raise(ErrorKind::RuntimeError, "{} matrices of {} by {} do not suit a {} tensor of size {}", nameOf(dtype), rows, columns, nameOf(tensor.dtype()), toString(tensor.layout.sizes));
+      raise(ErrorKind::RuntimeError, "{} matrices of {} by {} do not suit a {} tensor of size {}", nameOf(dtype), rows,
+            columns, nameOf(tensor.dtype()), toString(tensor.layout.sizes));
     Ref<Tensor> copy = matrices(rows, tensor.layout.sizes[tensor.rank() - 1]);
     copyElements(Value::ofObject(tensor), *copy);
     return copy;
@@ -65,7 +69,8 @@ class Batch {
 
   Ref<Tensor> identities(Int height, Int width) const {
     Ref<Tensor> made = matrices(height, width);
-    copyElements(Value::ofInt(1), *made->view({checkedCount(sizes_), std::min(height, width)}, {height * width, height + 1}));
+    copyElements(Value::ofInt(1),
+                 *made->view({checkedCount(sizes_), std::min(height, width)}, {height * width, height + 1}));
     return made;
   }
 
@@ -76,7 +81,8 @@ class Batch {
   // Some routines never return from a matrix that holds NaN.
   bool isFinite(const Ref<Tensor>& tensor, Int index) const {
     const auto check = [&]<typename T>(T) {
-      return std::all_of(reinterpret_cast<T*>(at(tensor, index)), reinterpret_cast<T*>(at(tensor, index + 1)), [](T x) { return std::isfinite(x); });
+      return std::all_of(reinterpret_cast<T*>(at(tensor, index)), reinterpret_cast<T*>(at(tensor, index + 1)),
+                         [](T x) { return std::isfinite(x); });
     };
     return realType(dtype) == DType::Float32 ? check(0.0F) : check(0.0);
   }
@@ -86,7 +92,9 @@ class Batch {
   void call(std::string_view name, Arguments... arguments) const {
     const char prefix = "sdcz"[static_cast<int>(dtype) - static_cast<int>(DType::Float32)];
     void* routine = findFunction(Library::Lapack, fmt::format("{}{}_", prefix, name).c_str());
-    if (!routine) raise(ErrorKind::RuntimeError, "torch.linalg needs LAPACK, but neither libopenblas.so.0 nor liblapack.so.3 can be loaded");
+    if (!routine)
+      raise(ErrorKind::RuntimeError,
+            "torch.linalg needs LAPACK, but neither libopenblas.so.0 nor liblapack.so.3 can be loaded");
     callFortran(routine, arguments...);
   }
 
@@ -110,7 +118,8 @@ class Batch {
 
 void markFailed(std::byte* status) { storeElement(status, DType::Int32, Value::ofInt(1)); }
 
-// LAPACK gives a conjugate pair of a real matrix's vectors as two columns: their real part, and the first's imaginary part.
+// LAPACK gives a conjugate pair of a real matrix's vectors as two columns: their real part, and the first's imaginary
+// part.
 template <typename T>
 void unpackPairs(Int size, const std::byte* parts, const std::byte* packed, std::byte* values, std::byte* vectors) {
   const auto* real = reinterpret_cast<const T*>(parts);
@@ -133,7 +142,8 @@ Value factorLu(Tensor& matrices) {
   const Ref<Tensor> swaps = batch.vectors(DType::Int32, batch.least());
   const Ref<Tensor> statuses = batch.statuses();
   for (Int index = 0; index < batch.count(); ++index)
-    batch.call("getrf", batch.rows, batch.columns, batch.at(factors, index), batch.rows, batch.at(swaps, index), batch.at(statuses, index));
+    batch.call("getrf", batch.rows, batch.columns, batch.at(factors, index), batch.rows, batch.at(swaps, index),
+               batch.at(statuses, index));
   return Tuple::of({factors, swaps, statuses});
 }
 
@@ -160,7 +170,8 @@ Value factorQr(Tensor& matrices, bool isComplete) {
     });
     std::copy_n(batch.at(r, index), rows * batch.least() * sizeOf(batch.dtype), batch.at(q, index));
     batch.withWorkspace([&](std::byte* work, Int length) {
-      batch.call(isComplex(batch.dtype) ? "ungqr" : "orgqr", rows, width, batch.least(), batch.at(q, index), rows, scales.data(), work, length, &status);
+      batch.call(isComplex(batch.dtype) ? "ungqr" : "orgqr", rows, width, batch.least(), batch.at(q, index), rows,
+                 scales.data(), work, length, &status);
     });
   }
   return Tuple::of({q, r});
@@ -187,8 +198,9 @@ Value factorSingular(Tensor& matrices, Vectors wanted) {
     }
     batch.withWorkspace([&](std::byte* work, Int length) {
       const auto run = [&](auto... rooms) {
-        batch.call("gesdd", "NSA"[static_cast<int>(wanted)], rows, columns, batch.at(copy, index), rows, batch.at(values, index),
-                   batch.at(u, index), rows, batch.at(vh, index), std::max<Int>(kept(columns), 1), work, length, rooms..., batch.at(statuses, index));
+        batch.call("gesdd", "NSA"[static_cast<int>(wanted)], rows, columns, batch.at(copy, index), rows,
+                   batch.at(values, index), batch.at(u, index), rows, batch.at(vh, index),
+                   std::max<Int>(kept(columns), 1), work, length, rooms..., batch.at(statuses, index));
       };
       isComplex(batch.dtype) ? run(reals.data(), integers.data()) : run(integers.data());
     });
@@ -209,8 +221,8 @@ Value factorHermitian(Tensor& matrices, bool hasVectors) {
   for (Int index = 0; index < batch.count(); ++index) {
     batch.withWorkspace([&](std::byte* work, Int length) {
       const auto run = [&](std::string_view name, auto... rooms) {
-        batch.call(name, hasVectors ? 'V' : 'N', 'L', size, batch.at(vectors, index), size, batch.at(values, index), work, length,
-                   rooms..., integers.data(), integerRoom, batch.at(statuses, index));
+        batch.call(name, hasVectors ? 'V' : 'N', 'L', size, batch.at(vectors, index), size, batch.at(values, index),
+                   work, length, rooms..., integers.data(), integerRoom, batch.at(statuses, index));
       };
       isComplex(batch.dtype) ? run("heevd", reals.data(), realRoom) : run("syevd");
     });
@@ -239,11 +251,14 @@ Value factorEigen(Tensor& matrices) {
       });
     } else {
       batch.withWorkspace([&](std::byte* work, Int length) {
-        batch.call("geev", 'N', 'V', size, batch.at(copy, index), size, parts.data(), parts.data() + size * sizeOf(batch.dtype),
-                   packed.data(), 1, packed.data(), size, work, length, status);
+        batch.call("geev", 'N', 'V', size, batch.at(copy, index), size, parts.data(),
+                   parts.data() + size * sizeOf(batch.dtype), packed.data(), 1, packed.data(), size, work, length,
+                   status);
       });
       if (loadElement(status, DType::Int32).asInt() != 0) continue;
-      (batch.dtype == DType::Float32 ? unpackPairs<float> : unpackPairs<double>)(size, parts.data(), packed.data(), batch.at(values, index), batch.at(vectors, index));
+      (batch.dtype == DType::Float32 ? unpackPairs<float> : unpackPairs<double>)(size, parts.data(), packed.data(),
+                                                                                 batch.at(values, index),
+                                                                                 batch.at(vectors, index));
     }
   }
   return Tuple::of({values, vectors, statuses});
@@ -275,7 +290,8 @@ Ref<Tensor> solveLu(Tensor& factors, Tensor& swaps, Tensor& sides) {
     const auto* rows = reinterpret_cast<const int*>(batch.at(order, index));
     if (!std::all_of(rows, rows + batch.rows, [&](int row) { return row >= 1 && row <= batch.rows; }))
       raise(ErrorKind::RuntimeError, "the pivots must be between 1 and {}", batch.rows);
-    batch.call("getrs", 'N', batch.rows, width, batch.at(copy, index), batch.rows, rows, batch.at(solutions, index), batch.rows, &status);
+    batch.call("getrs", 'N', batch.rows, width, batch.at(copy, index), batch.rows, rows, batch.at(solutions, index),
+               batch.rows, &status);
   }
   return solutions;
 }

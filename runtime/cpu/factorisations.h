@@ -6,14 +6,14 @@
 
 namespace taper::rt {
 
-Value factorLu(Tensor& matrices);        // (L and U in one, the 1-based row swaps, status)
-Value factorCholesky(Tensor& matrices);  // (L, with the input's elements above it, status)
+Value factorLu(Tensor& matrices);                   // (L and U in one, the 1-based row swaps, status)
+Value factorCholesky(Tensor& matrices);             // (L, with the input's elements above it, status)
 Value factorQr(Tensor& matrices, bool isComplete);  // (Q, R with other elements below it)
 
 enum class Vectors : std::uint8_t { None, Reduced, All };
-Value factorSingular(Tensor& matrices, Vectors wanted);  // (U, S, Vh, status)
+Value factorSingular(Tensor& matrices, Vectors wanted);    // (U, S, Vh, status)
 Value factorHermitian(Tensor& matrices, bool hasVectors);  // (values, vectors, status), from the lower triangle
-Value factorEigen(Tensor& matrices);  // (values, vectors, status), both complex
+Value factorEigen(Tensor& matrices);                       // (values, vectors, status), both complex
 
 // Both operands of each have the same batch sizes and dtype.
 Ref<Tensor> solveTriangular(Tensor& matrices, Tensor& sides, bool isUpper, bool hasUnitDiagonal);

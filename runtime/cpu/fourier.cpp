@@ -39,7 +39,8 @@ class Plan {
     second_.resize(size_);
     filter_.resize(size_);
     for (Int at = 0; at < length; ++at) {
-      chirp_.push_back(std::polar(1.0, -std::numbers::pi * static_cast<double>(at * at % (2 * length)) / static_cast<double>(length)));
+      chirp_.push_back(std::polar(
+          1.0, -std::numbers::pi * static_cast<double>(at * at % (2 * length)) / static_cast<double>(length)));
       first_[at] = first_[(size_ - at) % size_] = std::conj(chirp_.back()) / static_cast<double>(size_);
     }
     fft_.transform(first_.data(), filter_.data());
@@ -97,7 +98,8 @@ void transform(const Tensor& input, const Tensor& output, bool isInverse) {
   std::atomic<bool> lackedMemory = false;
   parallelFor(input.layout.count() / length, kGrain / length + 1, [&](Int begin, Int end) {
     try {
-      transformRows(input.elements<In>() + begin * length, output.elements<Out>() + begin * kept, end - begin, length, kept, isInverse);
+      transformRows(input.elements<In>() + begin * length, output.elements<Out>() + begin * kept, end - begin, length,
+                    kept, isInverse);
     } catch (const std::bad_alloc&) {
       lackedMemory = true;
     }

@@ -25,7 +25,8 @@ inline bool hasWideVectors() { return hostIsa() != Isa::Baseline; }
 // the linker might keep such a copy of an inline function for all its callers.
 #define TAPER_PRAGMA(text) _Pragma(#text)
 #ifdef __clang__
-#define TAPER_BEGIN_TARGET(features) TAPER_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define TAPER_BEGIN_TARGET(features) \
+  TAPER_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
 #define TAPER_END_TARGET TAPER_PRAGMA(clang attribute pop)
 #else
 #define TAPER_BEGIN_TARGET(features) TAPER_PRAGMA(GCC push_options) TAPER_PRAGMA(GCC target(features))

@@ -45,15 +45,16 @@ bool multiplyByLibrary(const float* left, const Shape& a, const float* right, co
   using Sgemm = int (*)(char, char, Int, Int, Int, float, const float*, Int, const float*, Int, float, float*, Int);
   if (std::min({a.rows, a.columns, b.columns}) < kLargeFloatSide) return false;
   static const auto kSgemm = reinterpret_cast<Sgemm>(findFunction(Library::OneDnn, "dnnl_sgemm"));
-  return kSgemm && kSgemm(a.transposition(), b.transposition(), a.rows, b.columns, a.columns, 1, left, a.leadingStride(),
-                          right, b.leadingStride(), 0, out, b.columns) == 0;
+  return kSgemm && kSgemm(a.transposition(), b.transposition(), a.rows, b.columns, a.columns, 1, left,
+                          a.leadingStride(), right, b.leadingStride(), 0, out, b.columns) == 0;
 }
 
 // BLAS is column-major, so it computes the transpose.
 template <typename T>
 bool multiplyByLibrary(const T* left, const Shape& a, const T* right, const Shape& b, T* out) {
   if (std::is_integral_v<T> || std::min({a.rows, a.columns, b.columns}) < kLargeDoubleSide ||
-      std::max({a.rows, a.leadingStride(), b.columns, b.leadingStride()}) > INT32_MAX) return false;
+      std::max({a.rows, a.leadingStride(), b.columns, b.leadingStride()}) > INT32_MAX)
+    return false;
   static void* const kGemm = findFunction(Library::Lapack, std::is_same_v<T, double> ? "dgemm_" : "zgemm_");
   if (!kGemm) return false;
   callFortran(kGemm, b.transposition(), a.transposition(), b.columns, a.rows, a.columns, T(1), right, b.leadingStride(),
@@ -62,7 +63,8 @@ bool multiplyByLibrary(const T* left, const Shape& a, const T* right, const Shap
 }
 
 void multiply(const float* left, const Shape& a, const float* right, const Shape& b, float* out) {
-  dense::multiply({left, a.rows, a.columns, a.rowStride}, {right, b.rows, b.columns, b.rowStride, b.columnStride}, {out, b.columns});
+  dense::multiply({left, a.rows, a.columns, a.rowStride}, {right, b.rows, b.columns, b.rowStride, b.columnStride},
+                  {out, b.columns});
 }
 
 template <typename T>
@@ -92,7 +94,8 @@ void multiplyBatches(const Tensor& left, const Tensor& right, const Tensor& out)
   Int outer = batch.rank();
   for (; outer > 0; --outer) {
     const Int size = batch.sizes[outer - 1];
-    if (size > 1 && a.rows == 1 && rightStrides[outer - 1] == 0 && leftStrides[outer - 1] >= a.columns) a.rowStride = leftStrides[outer - 1];
+    if (size > 1 && a.rows == 1 && rightStrides[outer - 1] == 0 && leftStrides[outer - 1] >= a.columns)
+      a.rowStride = leftStrides[outer - 1];
     if (size > 1 && (rightStrides[outer - 1] != 0 || leftStrides[outer - 1] != a.rows * a.rowStride)) break;
     a.rows *= size;
     count /= size;
@@ -117,7 +120,8 @@ void multiplyBatches(const Tensor& left, const Tensor& right, const Tensor& out)
 Ref<Tensor> prepared(Tensor& tensor, bool mayBeColumnMajor) {
   const Shape shape(tensor.layout);
   const DType compute = computeType(tensor.dtype());
-  if (tensor.dtype() == compute && (shape.isRowMajor() || (mayBeColumnMajor && shape.isColumnMajor()))) return Ref<Tensor>(tensor);
+  if (tensor.dtype() == compute && (shape.isRowMajor() || (mayBeColumnMajor && shape.isColumnMajor())))
+    return Ref<Tensor>(tensor);
   const Ref<Tensor> copy = contiguousAs(tensor, compute);
   return copy->view(tensor.layout.sizes, Layout::contiguous(compute, tensor.layout.sizes).strides);
 }

@@ -136,7 +136,9 @@ std::vector<std::string> suffixesOf(const Layout& layout) {
 }  // namespace
 
 std::string describe(const Tensor& tensor) {
-  std::string out = std::string(kPrefix) + (tensor.layout.count() == 0 ? "[]" : tensor.isAbstract() ? "..." : Printer(tensor).print());
+  std::string out = std::string(kPrefix) + (tensor.layout.count() == 0 ? "[]"
+                                            : tensor.isAbstract()      ? "..."
+                                                                       : Printer(tensor).print());
   std::int64_t lastLine = std::ssize(out) - static_cast<std::int64_t>(out.rfind('\n') + 1) + 2;
   for (const std::string& suffix : suffixesOf(tensor.layout)) {
     const bool wraps = lastLine + std::ssize(suffix) + 2 > printOptions.lineWidth;

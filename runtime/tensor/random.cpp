@@ -43,7 +43,8 @@ struct SavedState {
     return ((word & 0x80000000U) | (after & 0x7FFFFFFFU)) >> 1U ^ (-(after & 1U) & 0x9908B0DFU);
   };
   for (std::size_t at = 0; at < kSize - kShift; ++at) words[at] = words[at + kShift] ^ mixed(words[at], words[at + 1]);
-  for (std::size_t at = kSize - kShift; at < kSize - 1; ++at) words[at] = words[at + kShift - kSize] ^ mixed(words[at], words[at + 1]);
+  for (std::size_t at = kSize - kShift; at < kSize - 1; ++at)
+    words[at] = words[at + kShift - kSize] ^ mixed(words[at], words[at + 1]);
   words[kSize - 1] = words[kShift - 1] ^ mixed(words[kSize - 1], words[0]);
 }
 
@@ -95,7 +96,9 @@ RandomStream::RandomStream(std::uint64_t seed) : seed_(seed) {
 }
 
 std::string RandomStream::state() const {
-  SavedState saved{seed_, static_cast<std::int32_t>(kWords + 1 - next_), 1, next_, {}, {0, spareNormal_, 0}, hasSpareNormal_ ? 1 : 0, 0};
+  SavedState saved{
+      seed_, static_cast<std::int32_t>(kWords + 1 - next_), 1, next_, {}, {0, spareNormal_, 0}, hasSpareNormal_ ? 1 : 0,
+      0};
   std::ranges::copy(words_, saved.words.begin());
   return {reinterpret_cast<const char*>(&saved), sizeof saved};
 }
@@ -144,7 +147,8 @@ void RandomStream::fill(std::span<float> numbers) {
     }
     if (next_ == kWords) twist();
     const std::size_t count = std::min(kWords - next_, numbers.size() - at);
-    std::transform(&words_[next_], &words_[next_] + count, &numbers[at], [](Word word) { return fraction(tempered(word)); });
+    std::transform(&words_[next_], &words_[next_] + count, &numbers[at],
+                   [](Word word) { return fraction(tempered(word)); });
     next_ += count;
     at += count;
   }
@@ -190,7 +194,8 @@ double RandomStream::nextPoisson(double rate) {
   }
   const double b = 0.931 + 2.53 * std::sqrt(rate);
   const Hat hat{-0.059 + 0.02483 * b, b, rate + 0.43, 1.1239 + 1.1328 / (b - 3.4), 0.9277 - 3.6224 / (b - 2)};
-  return drawUnder(*this, hat, std::numeric_limits<double>::max(), [&](double k) { return k * std::log(rate) - rate - logGamma(k + 1); });
+  return drawUnder(*this, hat, std::numeric_limits<double>::max(),
+                   [&](double k) { return k * std::log(rate) - rate - logGamma(k + 1); });
 }
 
 double RandomStream::nextBinomial(double trials, double chance) {
@@ -206,8 +211,11 @@ double RandomStream::nextBinomial(double trials, double chance) {
   }
   const double spread = std::sqrt(trials * chance * (1 - chance));
   const double b = 1.15 + 2.53 * spread;
-  const Hat hat{-0.0873 + 0.0248 * b + 0.01 * chance, b, trials * chance + 0.5, (2.83 + 5.1 / b) * spread, 0.92 - 4.2 / b};
-  const auto weight = [&](double k) { return k * std::log(chance / (1 - chance)) - logGamma(k + 1) - logGamma(trials - k + 1); };
+  const Hat hat{-0.0873 + 0.0248 * b + 0.01 * chance, b, trials * chance + 0.5, (2.83 + 5.1 / b) * spread,
+                0.92 - 4.2 / b};
+  const auto weight = [&](double k) {
+    return k * std::log(chance / (1 - chance)) - logGamma(k + 1) - logGamma(trials - k + 1);
+  };
   const double peak = weight(std::floor((trials + 1) * chance));
   return drawUnder(*this, hat, trials, [&](double k) { return weight(k) - peak; });
 }

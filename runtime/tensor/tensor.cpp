@@ -77,7 +77,9 @@ void beginWrite(Tensor& target, const Value& values) {
 bool overlapPartly(const Tensor& a, const Tensor& b) {
   if (a.storage.identity() != b.storage.identity() || !a.layout.isDense() || !b.layout.isDense()) return false;
   const auto begin = [](const Tensor& tensor) { return tensor.offset * sizeOf(tensor.dtype()); };
-  const auto end = [](const Tensor& tensor) { return (tensor.offset + tensor.layout.count()) * sizeOf(tensor.dtype()); };
+  const auto end = [](const Tensor& tensor) {
+    return (tensor.offset + tensor.layout.count()) * sizeOf(tensor.dtype());
+  };
   if (a.layout.count() == 0 || b.layout.count() == 0) return false;
   if (begin(a) == begin(b) && end(a) == end(b)) return !(a.layout.strides == b.layout.strides);
   return begin(a) < end(b) && begin(b) < end(a);

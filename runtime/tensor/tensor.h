@@ -78,7 +78,8 @@ void inheritTracking(std::span<const Value> operands, const Value& result);
 // Checks that a tensor may be given these values in place, and records that it has been.
 void beginWrite(Tensor& target, const Value& values);
 
-// Whether two dense tensors share some of their elements and are not the same view. PyTorch refuses a write between them.
+// Whether two dense tensors share some of their elements and are not the same view. PyTorch refuses a write between
+// them.
 bool overlapPartly(const Tensor& a, const Tensor& b);
 
 // The number in a tensor of one element. Raises RuntimeError for any other.

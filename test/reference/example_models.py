@@ -27,7 +27,9 @@ TEXTS = [
 
 
 def run(example, *arguments):
-    return subprocess.run([sys.argv[1], "run", EXAMPLES / example, *arguments], check=True, capture_output=True).stdout.decode()
+    return subprocess.run(
+        [sys.argv[1], "run", EXAMPLES / example, *arguments], check=True, capture_output=True
+    ).stdout.decode()
 
 
 def check_generation():

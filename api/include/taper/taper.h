@@ -47,7 +47,8 @@ Outcome check(const Source& source, bool strict = false);
 struct CheckOptions {
   bool strict = false;
   bool colour = false;
-  bool json = false;  // List the errors in `output`, as a JSON array. With an entry, an object holds errors and results.
+  bool json =
+      false;  // List the errors in `output`, as a JSON array. With an entry, an object holds errors and results.
 
   // An expression for something to call, such as a function's name, and its arguments: tensor types such as
   // "float32[2,3]", or literals. The shapes of its results are listed in `output`.

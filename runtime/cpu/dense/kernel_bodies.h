@@ -162,7 +162,8 @@ void dotTile(const float* left, Int leftStride, const float* right, Int rightStr
              Int outStride) {
   Vector sums[R][C] = {};
   Int at = 0;
-  for (; at + kLanes <= depth; at += kLanes) addDotProducts(sums, left + at, leftStride, right + at, rightStride, kLanes);
+  for (; at + kLanes <= depth; at += kLanes)
+    addDotProducts(sums, left + at, leftStride, right + at, rightStride, kLanes);
   if (at < depth) addDotProducts(sums, left + at, leftStride, right + at, rightStride, depth - at);
   TAPER_UNROLLED(int r = 0; r < R; ++r)
   TAPER_UNROLLED(int c = 0; c < C; ++c) out[r * outStride + c] = sumOf(sums[r][c]);
@@ -171,15 +172,17 @@ void dotTile(const float* left, Int leftStride, const float* right, Int rightStr
 template <int C>
 void dotColumns(const Rows& left, const float* right, Int rightStride, float* out, Int outStride) {
   for (Int row = 0; row < left.count; row += 2) {
-    (row + 1 < left.count ? dotTile<2, C> : dotTile<1, C>)(left.data + row * left.stride, left.stride, right, rightStride,
-                                                           left.depth, out + row * outStride, outStride);
+    (row + 1 < left.count ? dotTile<2, C> : dotTile<1, C>)(left.data + row * left.stride, left.stride, right,
+                                                           rightStride, left.depth, out + row * outStride, outStride);
   }
 }
 
 void multiplyRows(const Rows& left, const float* right, Int rightStride, Int columns, float* out, Int outStride) {
   Int column = 0;
-  for (; column + 4 <= columns; column += 4) dotColumns<4>(left, right + column * rightStride, rightStride, out + column, outStride);
-  for (; column < columns; ++column) dotColumns<1>(left, right + column * rightStride, rightStride, out + column, outStride);
+  for (; column + 4 <= columns; column += 4)
+    dotColumns<4>(left, right + column * rightStride, rightStride, out + column, outStride);
+  for (; column < columns; ++column)
+    dotColumns<1>(left, right + column * rightStride, rightStride, out + column, outStride);
 }
 
 // Swaps the blocks of this width on either side of the diagonal, and then the smaller ones inside them.
@@ -191,7 +194,8 @@ template <int Width, std::size_t... Lane>
       const Vector upper = rows[row];
       const Vector lower = rows[row | Width];
       rows[row] = __builtin_shufflevector(upper, lower, ((Lane & Width) != 0 ? kLanes + Lane - Width : Lane)...);
-      rows[row | Width] = __builtin_shufflevector(upper, lower, ((Lane & Width) != 0 ? kLanes + Lane : Lane + Width)...);
+      rows[row | Width] =
+          __builtin_shufflevector(upper, lower, ((Lane & Width) != 0 ? kLanes + Lane : Lane + Width)...);
     }
     transposeSquare<Width / 2>(rows, lanes);
   }
@@ -200,7 +204,8 @@ template <int Width, std::size_t... Lane>
 [[gnu::always_inline]] inline void transposeBlock(const float* from, Int fromStride, Int rows, Int columns, float* to,
                                                   Int toStride) {
   Vector square[kLanes];
-  TAPER_UNROLLED(int row = 0; row < kLanes; ++row) square[row] = row < rows ? load(from + row * fromStride, columns) : Vector{};
+  TAPER_UNROLLED(int row = 0; row < kLanes; ++row)
+  square[row] = row < rows ? load(from + row * fromStride, columns) : Vector{};
   transposeSquare<kLanes / 2>(square, std::make_index_sequence<kLanes>());
   TAPER_UNROLLED(int column = 0; column < kLanes; ++column) {
     if (column < columns) store(to + column * toStride, square[column], rows);
@@ -301,7 +306,8 @@ void depthwiseSliding(const DepthwiseRow& row, Int channel) {
   const float* inputs[3];
   TAPER_UNROLLED(int y = 0; y < 3; ++y) {
     inputs[y] = row.inputs[y] + channel;
-    TAPER_UNROLLED(int tap = 0; tap < 3; ++tap) weights[y][tap] = load(row.weights + (3 * y + tap) * channels + channel);
+    TAPER_UNROLLED(int tap = 0; tap < 3; ++tap)
+    weights[y][tap] = load(row.weights + (3 * y + tap) * channels + channel);
   }
   Vector current = writer.bias;
   Vector previous = {};
@@ -325,7 +331,8 @@ void depthwiseSliding(const DepthwiseRow& row, Int channel) {
 }
 
 void depthwise(const DepthwiseRow& row) {
-  const bool slides = row.windowHeight == 3 && row.windowWidth == 3 && row.dilation == 1 && row.padding == 1 && row.stride <= 2;
+  const bool slides =
+      row.windowHeight == 3 && row.windowWidth == 3 && row.dilation == 1 && row.padding == 1 && row.stride <= 2;
   Int channel = 0;
   for (; channel + kLanes <= row.channels; channel += kLanes) {
     if (slides) {

@@ -12,7 +12,8 @@ using Int = std::int64_t;
 // What happens to a sum as it is stored: it gains the bias and then the addend, and is clamped.
 struct Epilogue {
   Epilogue at(Int row, Int column) const {
-    return {bias ? bias + column : nullptr, addend ? addend + row * addendStride + column : nullptr, addendStride, low, high};
+    return {bias ? bias + column : nullptr, addend ? addend + row * addendStride + column : nullptr, addendStride, low,
+            high};
   }
 
   const float* bias = nullptr;    // One for each column.
@@ -29,7 +30,7 @@ struct Rows {
   Int count;
   Int depth;
   Int stride = 0;
-  const Int* starts = nullptr;  // Where each row starts, if they are not `stride` apart.
+  const Int* starts = nullptr;   // Where each row starts, if they are not `stride` apart.
   const Int* runs = &kWholeRow;  // Where each run starts in its row.
   Int runCount = 1;
 

@@ -34,7 +34,9 @@ namespace taper::rt::dense {
 
 const Kernels& kernels() {
 #ifdef __x86_64__
-  static const Kernels& kChosen = hostIsa() == Isa::Avx512 ? kAvx512Kernels : hasWideVectors() ? kAvx2Kernels : kKernels;
+  static const Kernels& kChosen = hostIsa() == Isa::Avx512 ? kAvx512Kernels
+                                  : hasWideVectors()       ? kAvx2Kernels
+                                                           : kKernels;
   return kChosen;
 #else
   return kKernels;

@@ -13,9 +13,9 @@ namespace {
 constexpr Int kSlab = 32 * 1024;
 constexpr Int kBlock = 64 * 1024;
 
-constexpr Int kFewRows = 4;      // So few that transposing the right side would take longer than the product.
+constexpr Int kFewRows = 4;       // So few that transposing the right side would take longer than the product.
 constexpr Int kRowsInPlace = 16;  // So few that copying it would.
-constexpr Int kReadCost = 8;     // Of an element of the right side, in multiplications.
+constexpr Int kReadCost = 8;      // Of an element of the right side, in multiplications.
 
 Int piecesOf(Int size, Int most) { return (size + most - 1) / most; }
 
@@ -40,12 +40,14 @@ void pack(const Matrix& matrix, float* to, Int stride) {
   for (Int row = 0; row < matrix.rows; ++row, to += stride) {
     const float* from = matrix.data + row * matrix.rowStride;
     if (matrix.columnStride == 1) std::copy_n(from, matrix.columns, to);
-    for (Int column = 0; matrix.columnStride != 1 && column < matrix.columns; ++column) to[column] = from[column * matrix.columnStride];
+    for (Int column = 0; matrix.columnStride != 1 && column < matrix.columns; ++column)
+      to[column] = from[column * matrix.columnStride];
   }
 }
 
 Matrix part(const Matrix& matrix, Int row, Int rows, Int column, Int columns) {
-  return {matrix.data + row * matrix.rowStride + column * matrix.columnStride, rows, columns, matrix.rowStride, matrix.columnStride};
+  return {matrix.data + row * matrix.rowStride + column * matrix.columnStride, rows, columns, matrix.rowStride,
+          matrix.columnStride};
 }
 
 // Multiplies by one panel. `locate(product, first, count)` points the product at those rows of the panel.
@@ -71,7 +73,8 @@ void multiplySlabs(const Rows& left, Int columns, Int stride, const Output& out,
   }
 }
 
-// Calls `body(rows, panel, out)` on each block and panel. A thread gets a share of the larger side, and all of the other.
+// Calls `body(rows, panel, out)` on each block and panel. A thread gets a share of the larger side, and all of the
+// other.
 template <typename Body>
 void eachPiece(const Rows& left, const Panels& panels, Int columns, Int mostRows, const Output& out, const Body& body) {
   const Int depth = left.depth * left.runCount;
@@ -90,9 +93,11 @@ void eachPiece(const Rows& left, const Panels& panels, Int columns, Int mostRows
   const Int threads = threadCount();
   const bool panelsDivide = panels.count() % threads == 0 || panels.count() > 8 * threads;
   if (left.count < 12 * threads || (left.count < columns && panelsDivide)) {
-    parallelFor(panels.count(), piecesOf(kProductGrain * panels.count(), work), [&](Int begin, Int end) { run(0, left.count, begin, end); });
+    parallelFor(panels.count(), piecesOf(kProductGrain * panels.count(), work),
+                [&](Int begin, Int end) { run(0, left.count, begin, end); });
   } else {
-    parallelFor(left.count, piecesOf(kProductGrain * left.count, work), [&](Int begin, Int end) { run(begin, end, 0, panels.count()); });
+    parallelFor(left.count, piecesOf(kProductGrain * left.count, work),
+                [&](Int begin, Int end) { run(begin, end, 0, panels.count()); });
   }
 }
 
@@ -102,22 +107,28 @@ void applyEpilogue(Int rows, Int columns, const Output& out) {
     float* sums = out.data + row * out.stride;
     for (Int column = 0; epilogue.bias && column < columns; ++column) sums[column] += epilogue.bias[column];
     for (Int column = 0; epilogue.addend && column < columns; ++column) sums[column] += epilogue.addend[column];
-    for (Int column = 0; column < columns; ++column) sums[column] = std::min(std::max(sums[column], epilogue.low), epilogue.high);
+    for (Int column = 0; column < columns; ++column)
+      sums[column] = std::min(std::max(sums[column], epilogue.low), epilogue.high);
   }
 }
 
 void multiplyByDots(const Rows& left, const Matrix& right, const Output& out) {
   const Int grain = piecesOf(kProductGrain, (left.count + kReadCost) * left.depth);
   parallelFor(right.columns, grain, [&](Int begin, Int end) {
-    kernels().multiplyRows(left, right.data + begin * right.columnStride, right.columnStride, end - begin, out.data + begin, out.stride);
+    kernels().multiplyRows(left, right.data + begin * right.columnStride, right.columnStride, end - begin,
+                           out.data + begin, out.stride);
   });
   applyEpilogue(left.count, right.columns, out);
 }
 
 }  // namespace
 
-Panels::Panels(Int columns) : columns_(columns), lanes_(kernels().lanes), count_(piecesOf(columns, kernels().panelWidth)),
-narrow_(piecesOf(columns, lanes_) / count_), wider_(piecesOf(columns, lanes_) % count_) {}
+Panels::Panels(Int columns)
+    : columns_(columns),
+      lanes_(kernels().lanes),
+      count_(piecesOf(columns, kernels().panelWidth)),
+      narrow_(piecesOf(columns, lanes_) / count_),
+      wider_(piecesOf(columns, lanes_) % count_) {}
 
 PackedMatrix::PackedMatrix(const Matrix& matrix)
     : rows_(matrix.rows),
@@ -126,7 +137,8 @@ PackedMatrix::PackedMatrix(const Matrix& matrix)
       storage_(Storage::allocate(panels_.start(panels_.count()) * rows_ * sizeof(float))) {
   parallelFor(panels_.count(), piecesOf(kSlab, rows_ * panels_.stride(0)), [&](Int begin, Int end) {
     for (Int index = begin; index < end; ++index)
-      pack(part(matrix, 0, rows_, panels_.start(index), panels_.width(index)), const_cast<float*>(panel(index)), panels_.stride(index));
+      pack(part(matrix, 0, rows_, panels_.start(index), panels_.width(index)), const_cast<float*>(panel(index)),
+           panels_.stride(index));
   });
 }
 
@@ -153,7 +165,8 @@ void multiply(const Rows& left, const Matrix& right, const Output& out) {
   eachPiece(left, panels, right.columns, mostRows, out, [&](const Rows& rows, Int panel, const Output& piece) {
     const Int stride = panels.stride(panel);
     const Int width = panels.width(panel);
-    const bool isUsable = right.columnStride == 1 && width == stride && (rows.count <= kRowsInPlace || right.rowStride == stride);
+    const bool isUsable =
+        right.columnStride == 1 && width == stride && (rows.count <= kRowsInPlace || right.rowStride == stride);
     alignas(Storage::kAlignment) std::array<float, kSlab> copy;
     multiplySlabs(rows, width, stride, piece, [&](PanelProduct& product, Int first, Int count) {
       const Matrix slab = part(right, first, count, panels.start(panel), width);

@@ -40,7 +40,9 @@ class PackedMatrix {
   Int rows() const { return rows_; }
   Int columns() const { return columns_; }
   const Panels& panels() const { return panels_; }
-  const float* panel(Int index) const { return reinterpret_cast<float*>(storage_.data()) + panels_.start(index) * rows_; }
+  const float* panel(Int index) const {
+    return reinterpret_cast<float*>(storage_.data()) + panels_.start(index) * rows_;
+  }
 
  private:
   Int rows_;
