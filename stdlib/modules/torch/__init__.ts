@@ -1,5 +1,6 @@
 """PyTorch's tensor library, on Taper's primitives. A file is parsed only when a program names something in it."""
 from ._arithmetic import *
+from ._calculus import *
 from ._comparisons import *
 from ._complex import *
 from ._contraction import *
@@ -29,6 +30,7 @@ from ._tensor import Tensor
 from ._typed import *
 from ._views import *
 from ._windows import *
+from .amp import autocast
 from .nn.functional._activation import celu, celu_, hardshrink, prelu, rrelu, selu, selu_, threshold, threshold_
 from .nn.functional._convolution import conv1d, conv2d, conv3d, conv_transpose1d, conv_transpose2d, conv_transpose3d
 from .nn.functional._distance import cosine_similarity, pairwise_distance, pdist
@@ -37,6 +39,8 @@ from .nn.functional._normalisation import group_norm, rms_norm
 from .nn.functional._pooling import adaptive_avg_pool1d, avg_pool1d, max_pool1d, max_pool2d, max_pool3d
 from .nn.functional._resampling import channel_shuffle, pixel_shuffle, pixel_unshuffle
 from ._random import _standard_gamma
+from ._settings import _assert, _check
+from ._creation import _shape_as_tensor
 
 __version__ = "2.13.0"
 e = 2.718281828459045

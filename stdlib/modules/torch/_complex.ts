@@ -1,8 +1,10 @@
 """Complex tensors and their parts. Each function is also a method of Tensor, where `real` and `imag` are properties."""
 from ._dtypes import float32, float64
-from ._forms import _store as _finish_, _store_exactly
+from ._forms import _store as _finish_, _store_exactly, _update as _update_
 from ._support import _check, _floated, _narrowed
 from ._tensor import Tensor
+
+_in_place_ = ("conj_physical",)
 
 
 def is_complex(input: Tensor): return input.dtype.is_complex
@@ -11,6 +13,7 @@ def resolve_conj(input: Tensor): return input
 def resolve_neg(input: Tensor): return input
 def real(input: Tensor): return view_as_real(input).select(-1, 0) if input.is_complex() else input
 def conj(input: Tensor): return complex(input.real, -input.imag) if input.is_complex() else input
+def conj_physical(input: Tensor): return conj(input)
 def adjoint(input: Tensor): return input.transpose(-2, -1).conj()
 def polar(abs: Tensor, angle: Tensor): return complex(abs * angle.cos(), _same_type(angle, abs).sin() * abs)
 
@@ -47,6 +50,3 @@ def angle(input: Tensor):
         return input.imag.atan2(input.real)
     x = _floated(input)
     return _narrowed(x.masked_fill(x >= 0, 0).masked_fill(x < 0, 3.141592653589793), input)
-
-
-conj_physical = conj

@@ -46,7 +46,7 @@ def _sum_except(operand, labels, kept):
     summed = [dim for dim in range(len(labels)) if labels[dim] not in kept]
     if not summed:
         return operand, labels
-    return operand.sum(summed, dtype=operand.dtype), [label for label in labels if label in kept]
+    return operand.sum(summed), [label for label in labels if label in kept]
 
 
 def _sizes_of(operand, labels, wanted):
@@ -66,8 +66,6 @@ def _as_matrices(operand, labels, batch, rows, columns):
 
 def _contract(left, left_labels, right, right_labels, kept):
     """The product, summed over the labels that are not kept, and its labels. Those in common have equal sizes."""
-    left, left_labels = _sum_except(left, left_labels, kept + right_labels)
-    right, right_labels = _sum_except(right, right_labels, kept + left_labels)
     batch = [label for label in left_labels if label in right_labels and label in kept]
     summed = [label for label in left_labels if label not in kept]
     rows = [label for label in left_labels if label not in right_labels]
@@ -106,7 +104,11 @@ def _einsum(equation, operands):
     result, held = factors[0]
     for index in range(1, len(factors)):
         later = [label for _, labels in factors[index + 1:] for label in labels]
-        result, held = _contract(result, held, *factors[index], wanted + later)
+        other, other_labels = factors[index]
+        # PyTorch sums what only one side has with sum(), which widens integers.
+        result, held = _sum_except(result, held, wanted + later + other_labels)
+        other, other_labels = _sum_except(other, other_labels, wanted + later + held)
+        result, held = _contract(result, held, other, other_labels, wanted + later)
     if not [label for label in held if label not in wanted]:
         return _arranged(result, held, wanted)
     summed = [dim for dim in range(len(held)) if held[dim] not in wanted]

@@ -144,3 +144,6 @@ def triu_indices(row: int, col: int, offset: int = 0, *, dtype: dtype | None = N
 
 
 asarray = as_tensor
+
+
+def _shape_as_tensor(input: Tensor): return tensor(list(input.shape), dtype=int64)

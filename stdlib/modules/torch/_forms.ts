@@ -48,11 +48,15 @@ def _store_exactly(result, out, *inputs):
         raise RuntimeError(f"expected 'out' to have the dtype {result.dtype}, but it has {out.dtype}")
     if 0 in [out.stride(dim) for dim in range(out.dim()) if out.size(dim) > 1]:
         raise RuntimeError("more than one element of the written-to tensor refers to a single memory location")
-    out.resize_(result.shape)
+    _check_unshared(out, *inputs)
+    _check_unshared(out.resize_(result.shape), *inputs)
+    return _store(result, out=out)
+
+
+def _check_unshared(out, *inputs):
     for input in inputs:
         if out is input or out.numel() and input.data_ptr() == out.data_ptr() or _ops.tensor.overlap_partly(out, input):
             raise RuntimeError("an input overlaps the tensor that is written to; clone() it first")
-    return _store(result, out=out)
 
 
 def _check_untracked(result):

@@ -1,7 +1,7 @@
 """Functions of several tensors, which are not methods of any of them."""
 from ._forms import _store as _finish_, _store_exactly
 from ._size import Size
-from ._support import Number, _along, _check, _common_type, _ints, _operand, _product, _sizes
+from ._support import Number, _along, _check, _common_type, _ints, _is_inexact, _operand, _product, _sizes
 from ._tensor import Tensor
 
 
@@ -91,6 +91,18 @@ def cartesian_prod(*tensors):
     return tensors[0] if len(tensors) == 1 else stack([grid.flatten() for grid in meshgrid(tensors, indexing="ij")], 1)
 
 
+def combinations(input: Tensor, r: int = 2, with_replacement: bool = False):
+    _check(input.dim() == 1 and r >= 0, "combinations() needs a vector, and a count that is not negative")
+    if r == 0:
+        return input.new_zeros(0)
+    places = _ops.tensor.iota(input.size(0))
+    chosen = places.unsqueeze(1)
+    for _ in range(r - 1):
+        rows, columns = (places >= chosen[:, -1:] + int(not with_replacement)).nonzero().unbind(1)
+        chosen = cat([chosen[rows], columns.unsqueeze(1)], 1)
+    return input[chosen]
+
+
 def block_diag(*tensors):
     blocks = [_raised(each, 2) for each in tensors]
     width = sum([block.size(1) for block in blocks])
@@ -105,7 +117,9 @@ def block_diag(*tensors):
 
 def unravel_index(indices: Tensor, shape: int | tuple | list):
     sizes = _ints(shape)
-    return tuple([indices // _product(sizes[dim + 1:]) % sizes[dim] for dim in range(len(sizes))])
+    if _is_inexact(indices):
+        raise TypeError(f"expected 'indices' to be an integer tensor, but it has the dtype {indices.dtype}")
+    return tuple([indices.long() // _product(sizes[dim + 1:]) % sizes[dim] for dim in range(len(sizes))])
 
 
 concat = concatenate = cat

@@ -20,3 +20,6 @@ def batch_norm(
     training: bool, momentum: float, eps: float, cudnn_enabled: bool,
 ):
     return _F.batch_norm(input, running_mean, running_var, weight, bias, training, momentum, eps)
+
+
+def constant_pad_nd(input: Tensor, pad: tuple | list, value: int | float = 0): return _F.pad(input, pad, value=value)

@@ -29,7 +29,8 @@ def rot90(input: Tensor, k: int = 1, dims: tuple | list = (0, 1)):
     _check(input.dim() >= 2 and len(_distinct_dims(input, dims)) == 2, "rot90 needs two distinct dimensions")
     if k % 2 == 0:
         return flip(input, dims) if k % 4 else input.clone()
-    return flip(input, dims[1] if k % 4 == 1 else dims[0]).transpose(dims[0], dims[1])
+    first, second = list(dims)
+    return flip(input, second if k % 4 == 1 else first).transpose(first, second)
 
 
 def roll(input: Tensor, shifts: Ints, dims: Ints | None = None):

@@ -2,7 +2,7 @@
 from . import return_types
 from ._dtypes import bool as _bool, dtype, uint8 as _uint8
 from ._forms import _store as _finish_, _store_exactly
-from ._support import Ints, _as, _check, _floated, _floating, _inexact, _narrowed, _positions, _wrap
+from ._support import Ints, _as, _check, _floated, _floating, _inexact, _narrowed, _positions, _sizes, _wrap
 from ._tensor import Tensor
 
 
@@ -57,8 +57,10 @@ def amin(input: Tensor, dim: Ints | None = (), keepdim: bool = False, *, out: Te
     return _store_exactly(_drop(_ops.tensor.amin(input, dims), dims, keepdim), out)
 
 
-def aminmax(input: Tensor, *, dim: int | None = None, keepdim: bool = False):
-    return return_types.aminmax(amin(input, dim, keepdim), amax(input, dim, keepdim))
+def aminmax(input: Tensor, *, dim: int | None = None, keepdim: bool = False, out: tuple | list | None = None):
+    for each in () if out is None else out:
+        _check(each.dtype is input.dtype, "aminmax(): 'out' must have the input's dtype")
+    return _finish_(return_types.aminmax(amin(input, dim, keepdim), amax(input, dim, keepdim)), out=out)
 
 
 def mean(input: Tensor, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None):
@@ -151,3 +153,11 @@ def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False):
 def trace(input: Tensor):
     _check(input.dim() == 2, "trace: expected a matrix")
     return input.diagonal().sum()
+
+
+def sum_to_size(input: Tensor, *size):
+    wanted = _sizes(size)
+    _check(_ops.tensor.broadcast(wanted, input.shape) == input.shape, "the size does not expand to the tensor's")
+    extra = input.dim() - len(wanted)
+    summed = [dim for dim in range(input.dim()) if dim < extra or wanted[dim - extra] != input.size(dim)]
+    return input.sum(summed, True).view(wanted) if summed else input.unsqueeze(0).sum(0)

@@ -53,7 +53,7 @@ def random_(input: Tensor, from_: int | None = None, to: int | None = None, *, g
     return input
 
 
-def _shares(input, generator, dtype=float64): return empty_like(input, dtype=dtype).uniform_(generator=generator)
+def _shares(input, generator, dtype=None): return empty_like(input, dtype=dtype or float64).uniform_(generator=generator)
 
 
 def _floats(input, name, generator):

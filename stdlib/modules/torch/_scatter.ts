@@ -1,8 +1,8 @@
 """Operators that read or write the places that a tensor names. Each is also a method of Tensor."""
 from typing import Final
 
-from ._dtypes import bool as _bool
-from ._forms import _store as _finish_, _store_exactly
+from ._dtypes import bool as _bool, int32, int64
+from ._forms import _check_unshared, _store as _finish_, _store_exactly
 from ._indexing import _write
 from ._support import (
     Number, _ADD, _MAXIMUM, _MINIMUM, _MULTIPLY, _NATURAL, _NATURAL_OR_RUNTIME_ERROR, _REPLACE, _WRAPPING, _check,
@@ -18,8 +18,32 @@ def nonzero(input: Tensor, *, as_tuple: Final[bool] = False):
 
 
 def argwhere(input: Tensor): return _ops.tensor.nonzero(input)
-def take(input: Tensor, index: Tensor): return _ops.tensor.take(input.reshape(-1), 0, (index,), _WRAPPING)
 def _dimensioned(input): return input.view(1) if input.dim() == 0 else input
+
+
+def nonzero_static(input: Tensor, *, size: int, fill_value: int = -1):
+    _check(size >= 0, "nonzero_static: 'size' must not be negative")
+    found = _ops.tensor.nonzero(input)[:size]
+    return _ops.tensor.cat(0, found, found.new_full((size - found.size(0), input.dim()), fill_value))
+
+
+def take(input: Tensor, index: Tensor, *, out: Tensor | None = None):
+    _check(index.dtype is int64, "take(): Expected dtype int64 for index")
+    return _store_exactly(_ops.tensor.take(input.reshape(-1), 0, (index,), _WRAPPING), out, input, index)
+
+
+def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False):
+    _check_dtypes(input, source)
+    if index.numel() != source.numel():
+        raise IndexError(f"put(): there are {index.numel()} indices for {source.numel()} elements")
+    flat = input.reshape(-1).clone()
+    _ops.tensor.put(flat, 0, (index.reshape(-1),), _WRAPPING, source.reshape(-1), _ADD if accumulate else _REPLACE)
+    return flat.view(input.shape)
+
+
+def put_(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False):
+    _check_unshared(input, index, source)
+    return input.copy_(put(input, index, source, accumulate))
 
 
 def _vector(index):
@@ -29,7 +53,7 @@ def _vector(index):
 
 
 def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None):
-    _check(not index.is_floating_point(), "index_select(): Expected dtype int32 or int64 for index")
+    _check(index.dtype is int64 or index.dtype is int32, "index_select(): Expected dtype int32 or int64 for index")
     at = _wrap(dim, input)
     picked = _ops.tensor.take(_dimensioned(input), at, (_vector(index),), _NATURAL if at == 0 else _NATURAL_OR_RUNTIME_ERROR)
     return _store_exactly(picked.view(()) if input.dim() == 0 else picked, out, input, index)
@@ -211,13 +235,23 @@ def index_put(input: Tensor, indices: tuple | list, values: Tensor, accumulate: 
     return index_put_(input.clone(), indices, values, accumulate)
 
 
-def select_scatter(input: Tensor, src: Tensor, dim: int, index: int):
+def _with_part(input, view, src):
+    """A copy of the input in which `src` replaces what `view` picks."""
     result = input.clone()
-    result.select(dim, index).copy_(src)
+    part = view(result)
+    if part.shape != src.shape:
+        raise RuntimeError(f"expected src to have the size {list(part.shape)}, but it has {list(src.shape)}")
+    part.copy_(src)
     return result
+
+
+def select_scatter(input: Tensor, src: Tensor, dim: int, index: int):
+    return _with_part(input, lambda whole: whole.select(dim, index), src)
 
 
 def slice_scatter(input: Tensor, src: Tensor, dim: int = 0, start: int | None = None, end: int | None = None, step: int = 1):
-    result = input.clone()
-    _ops.tensor.slice(result, dim, start, end, step).copy_(src)
-    return result
+    return _with_part(input, lambda whole: _ops.tensor.slice(whole, dim, start, end, step), src)
+
+
+def diagonal_scatter(input: Tensor, src: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1):
+    return _with_part(input, lambda whole: whole.diagonal(offset, dim1, dim2), src)

@@ -39,3 +39,8 @@ def _unchanged(model): return model
 
 def _assert(condition, message):
     assert condition, message
+
+
+def _check(cond: bool, message=None):
+    if not cond:
+        raise RuntimeError("Expected cond to be True, but got False." if message is None else str(message()))

@@ -1,4 +1,5 @@
 """The special functions that are also methods of Tensor. `torch.special` has more."""
+from . import return_types
 from ._dtypes import float64
 from ._forms import _store as _finish_, _update as _update_
 from ._support import _as, _check, _floated, _is_inexact, _narrowed
@@ -26,9 +27,13 @@ def sinc(input: Tensor):
     return _narrowed((angle.sin() / angle).masked_fill(x == 0, 1), input)
 
 
-def polygamma(n: int | Tensor, input: Tensor | int):
-    if isinstance(n, Tensor):  # As a method.
-        return polygamma(int(input), n)
+def polygamma(first: int | Tensor, second: Tensor | int | None = None, /, *, n: int | None = None):
+    if isinstance(first, Tensor):  # As a method.
+        return _polygamma(second if n is None else n, first)
+    return _polygamma(first, second)
+
+
+def _polygamma(n: int, input: Tensor):
     _check(n >= 0, "polygamma(n, x) does not support negative n.")
     if n == 0:
         return digamma(input)
@@ -58,3 +63,23 @@ def gcd(input: Tensor, other: Tensor):
 
 
 def lcm(input: Tensor, other: Tensor): return (input // gcd(input, other).clamp_min(1) * other).abs()
+
+
+def float_power_(input: Tensor, exponent: Tensor | int | float):
+    result = float_power(input, exponent)
+    _check(result.dtype is input.dtype, "float_power_ needs a base of the result's dtype")
+    return _update_(input, result, exponent)
+
+
+def polygamma_(input: Tensor, n: int): return _update_(input, polygamma(n, input))
+
+
+def frexp(input: Tensor):
+    _check(input.is_floating_point(), "torch.frexp() only supports floating-point dtypes")
+    x = input.double()
+    is_ordinary = x.isfinite() & (x != 0)
+    guess = x.abs().log2().floor().where(is_ordinary, 0)
+    # Two factors, because one may overflow. The logarithm may also have rounded up to a whole number.
+    scaled = x * (-(guess // 2)).exp2() * (guess // 2 - guess).exp2()
+    is_large = is_ordinary & (scaled.abs() >= 1)
+    return return_types.frexp(_as((scaled / 2).where(is_large, scaled), input.dtype), (guess + is_large).int())

@@ -1,9 +1,10 @@
 """Variances, norms and counts. Each function is also a method of Tensor."""
-from . import linalg as _linalg
-from ._dtypes import dtype, float32, float64, int64
+from . import linalg as _linalg, return_types
+from ._creation import linspace
+from ._dtypes import bool as _bool, dtype, float32, float64, int64
 from ._forms import _store as _finish_, _update as _update_
 from ._reductions import _count, _dims
-from ._support import Ints, _ADD, _NATURAL, _as, _check, _inexact, _is_inexact, _narrowed, _wrap
+from ._support import Ints, _ADD, _NATURAL, _as, _check, _floated, _inexact, _is_inexact, _narrowed, _wrap
 from ._tensor import Tensor
 
 _in_place_ = ("renorm",)
@@ -94,6 +95,7 @@ def bincount(input: Tensor, weights: Tensor | None = None, minlength: int = 0):
 def histc(input: Tensor, bins: int = 100, min: float = 0, max: float = 0):
     _check(bins > 0 and min <= max, "histc: bins must be positive, and max must be larger than min")
     low, high = (float(input.min()), float(input.max())) if min == max and input.numel() else (min, max)
+    _check(-1e999 < low <= high < 1e999, "histc: the range is not finite")
     if low == high:
         low, high = low - 1, high + 1
     inside = input[(input >= low) & (input <= high)]
@@ -101,11 +103,49 @@ def histc(input: Tensor, bins: int = 100, min: float = 0, max: float = 0):
     return _as(bincount(places, minlength=bins), input.dtype)
 
 
-def cov(input: Tensor, *, correction: int = 1):
+def _even_edges(values, bins, range):
+    _check(bins > 0, "histogram: bins must be positive")
+    if range is not None:
+        low, high = [float(each) for each in range]
+    else:
+        low, high = (float(values.min()), float(values.max())) if values.numel() else (0.0, 1.0)
+    _check(-1e999 < low <= high < 1e999, "histogram: the range must be finite, and must not descend")
+    margin = 0.5 if low == high else 0.0
+    return linspace(low - margin, high + margin, bins + 1, dtype=values.dtype)
+
+
+def histogram(
+    input: Tensor, bins: Tensor | int = 100, *, range: tuple | list | None = None, weight: Tensor | None = None,
+    density: bool = False,
+):
+    _check(input.is_floating_point(), "histogram is only implemented for floating point tensors")
+    _check(weight is None or weight.shape == input.shape, "histogram: the weight must have the input's shape")
+    values = input.reshape(-1)
+    edges = bins.clone() if isinstance(bins, Tensor) else _even_edges(values, bins, range)
+    _check(edges.dim() == 1 and edges.size(0) > 1, "histogram: bins must be a vector of at least two edges")
+    places = (_ops.tensor.search(edges, values, True) - 1).clamp(0, edges.size(0) - 2)
+    shares = values.new_ones(values.shape) if weight is None else weight.reshape(-1)
+    inside = shares.where((values >= edges[0]) & (values <= edges[-1]), 0)
+    counts = values.new_zeros(edges.size(0) - 1).index_add(0, places, inside)
+    return return_types.histogram(counts / counts.sum() / edges.diff() if density else counts, edges)
+
+
+def cov(input: Tensor, *, correction: int = 1, fweights: Tensor | None = None, aweights: Tensor | None = None):
     _check(input.dim() <= 2, "cov(): expected input to have two or fewer dimensions")
-    rows = input.view(1, -1) if input.dim() < 2 else input
-    centred = rows - rows.sum(1, True) / rows.size(1)
-    return (centred @ centred.mH / max(rows.size(1) - correction, 0)).squeeze()
+    _check(input.dtype is not _bool, "cov(): bool dtype is not supported for input")
+    _check(fweights is None or not _is_inexact(fweights), "cov(): fweights must be integers")
+    _check(aweights is None or aweights.is_floating_point(), "cov(): aweights must be floating point")
+    rows = _floated(input.view(1, -1) if input.dim() < 2 else input)
+    weights = rows.real.new_ones(rows.size(1))
+    for given in (fweights, aweights):
+        if given is not None:
+            _check(given.dim() <= 1 and given.numel() == rows.size(1), "cov(): each observation needs one weight")
+            _check(not _ops.mode.has_elements() or not (given < 0).any(), "cov(): weights cannot be negative")
+            weights = weights * given
+    total = weights.sum()
+    centred = rows - (rows * weights).sum(1, True) / total
+    freedom = total - correction * (1 if aweights is None else (weights * aweights).sum() / total)
+    return _narrowed((centred @ (centred * weights).mH / freedom.clamp_min(0)).squeeze(), input)
 
 
 def corrcoef(input: Tensor):
@@ -113,4 +153,5 @@ def corrcoef(input: Tensor):
     if covariance.dim() == 0:
         return covariance / covariance
     spread = covariance.diagonal().sqrt()
-    return (covariance / spread[:, None] / spread).clamp(-1, 1)
+    ratios = covariance / spread[:, None] / spread
+    return ratios.view_as_real().clamp(-1, 1).view_as_complex() if ratios.is_complex() else ratios.clamp(-1, 1)

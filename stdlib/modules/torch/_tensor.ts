@@ -49,7 +49,7 @@ class Tensor:
     @property
     def is_cuda(self): return False
 
-    is_meta = is_nested = is_quantized = is_sparse = is_cuda
+    is_meta = is_mps = is_nested = is_quantized = is_sparse = is_cuda
 
     @property
     def itemsize(self): return self.dtype.itemsize
@@ -92,6 +92,12 @@ class Tensor:
         self.requires_grad_(value)
 
     @property
+    def grad(self): return None
+
+    @grad.setter
+    def grad(self, value: None): pass
+
+    @property
     def is_leaf(self): return _ops.tensor.tracking(self) != _DERIVED
 
     def requires_grad_(self, requires_grad: bool = True):
@@ -122,6 +128,7 @@ class Tensor:
     def get_device(self): return -1
     def cpu(self): return self
     def cuda(self, device=None, non_blocking: bool = False): return self.to("cuda")
+    def is_pinned(self): return False
     def pin_memory(self): return self
 
     ndimension = dim

@@ -2,6 +2,8 @@
 from functools import wraps
 from typing import Final
 
+from .nn.modules.module import Module as _Module
+
 
 @_ops.transparent
 def script(obj, optimize=None, example_inputs=None): return obj
@@ -9,6 +11,10 @@ def script(obj, optimize=None, example_inputs=None): return obj
 
 @_ops.transparent
 def script_if_tracing(function): return function
+
+
+@_ops.transparent
+def script_method(function): return function
 
 
 @_ops.transparent
@@ -41,6 +47,10 @@ def is_scripting(): return True
 def is_tracing(): return False
 def fork(func, *args, **kwargs): return Future(func(*args, **kwargs))
 def wait(future: Future): return future.wait()
+
+
+class ScriptModule(_Module):
+    pass
 
 
 class Future:

@@ -141,3 +141,25 @@ class triangular_solve(NamedTuple):
     cloned_coefficient: object
 
     def __repr__(self): return _describe(self)
+
+
+class frexp(NamedTuple):
+    mantissa: object
+    exponent: object
+
+    def __repr__(self): return _describe(self)
+
+
+class histogram(NamedTuple):
+    hist: object
+    bin_edges: object
+
+    def __repr__(self): return _describe(self)
+
+
+class linalg_lu_factor_ex(NamedTuple):
+    LU: object
+    pivots: object
+    info: object
+
+    def __repr__(self): return _describe(self)

@@ -17,9 +17,14 @@ def erfcx(input: Tensor): return _ops.tensor.erfcx(input)
 def ndtri(input: Tensor): return _ops.tensor.ndtri(input)
 def i0e(input: Tensor): return _ops.tensor.i0e(input)
 def i1e(input: Tensor): return _ops.tensor.i1e(input)
-def zeta(input: Tensor | int | float, other: Tensor | int | float): return _ops.tensor.zeta(input, other)
 def ndtr(input: Tensor): return _narrowed((1 + (_floated(input) * _ROOT_HALF).erf()) * 0.5, input)
 def i1(input: Tensor): return _narrowed(i1e(_floated(input)) * _floated(input).abs().exp(), input)
+
+
+def zeta(input: Tensor | int | float, other: Tensor | int | float):
+    result = _ops.tensor.zeta(input, other)
+    # PyTorch's series has no limit at infinity.
+    return result.masked_fill((result == 0) & ((input == 1e999) | (other == 1e999)), _ops.float.parse("nan"))
 
 
 def log_ndtr(input: Tensor):

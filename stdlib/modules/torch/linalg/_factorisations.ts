@@ -80,10 +80,16 @@ def eig(input: Tensor):
 
 
 def lu_factor(A: Tensor, *, pivot: bool = True):
+    factors, swaps, _ = lu_factor_ex(A, pivot=pivot, check_errors=True)
+    return return_types.linalg_lu_factor(factors, swaps)
+
+
+def lu_factor_ex(A: Tensor, *, pivot: bool = True, check_errors: bool = False):
     _check(pivot, "linalg.lu_factor: LU without pivoting is not implemented on the CPU")
     factors, swaps, statuses = _ops.tensor.lu(A)
-    _require_success(statuses, "lu_factor", "The factor U is singular.")
-    return return_types.linalg_lu_factor(factors, swaps)
+    if check_errors:
+        _require_success(statuses, "lu_factor", "The factor U is singular.")
+    return return_types.linalg_lu_factor_ex(factors, swaps, statuses)
 
 
 def lu(A: Tensor, *, pivot: bool = True):

@@ -2,6 +2,7 @@
 from ._activation import *
 from ._attention import *
 from ._convolution import *
+from ._ctc import *
 from ._distance import *
 from ._dropout import *
 from ._embedding import *

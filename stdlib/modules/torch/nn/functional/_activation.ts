@@ -43,7 +43,7 @@ def prelu(input: Tensor, weight: Tensor):
     return _result(_where(x > 0, x, x * (_along(weight.view(-1), 1, x.dim()) if x.dim() > 1 else weight.view(()))), input)
 
 
-def rrelu(input: Tensor, lower: float = 1 / 8, upper: float = 1 / 3, training: bool = False, inplace: bool = False):
+def rrelu(input: Tensor, lower: float = 0.125, upper: float = 0.3333333333333333, training: bool = False, inplace: bool = False):
     _check(lower <= upper, "the lower bound of rrelu must not be above the upper one")
     if not training:
         return leaky_relu(input, (lower + upper) / 2, inplace)
@@ -166,7 +166,7 @@ def hardtanh_(input: Tensor, min_val: int | float = -1.0, max_val: int | float =
     return hardtanh(input, min_val, max_val, True)
 
 
-def rrelu_(input: Tensor, lower: float = 1 / 8, upper: float = 1 / 3, training: bool = False):
+def rrelu_(input: Tensor, lower: float = 0.125, upper: float = 0.3333333333333333, training: bool = False):
     return rrelu(input, lower, upper, training, True)
 
 

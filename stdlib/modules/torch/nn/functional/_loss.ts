@@ -182,7 +182,7 @@ def margin_ranking_loss(
     reduce: bool | None = None, reduction: str = "mean",
 ):
     _check(input1.dim() == input2.dim() == target.dim(), "all the tensors must have the same number of dimensions")
-    return _reduced((margin - target * (input1 - input2)).clamp_min(0), input1, size_average, reduce, reduction)
+    return _reduced((-target * (input1 - input2) + margin).clamp_min(0), input1, size_average, reduce, reduction)
 
 
 def cosine_embedding_loss(
@@ -223,6 +223,21 @@ def gaussian_nll_loss(
     given = var if isinstance(var, Tensor) else input.new_full(input.shape, var)
     if _ops.mode.has_elements() and (given < 0).any():
         raise ValueError("var has negative entry/entries")
+    if given.shape not in (input.shape, input.shape[:-1]):
+        if given.dim() != input.dim() or given.size(-1) != 1 and given.shape[:-1] == input.shape[:-1]:
+            raise ValueError("var is of incorrect size")
     spread = (given.unsqueeze(-1) if given.shape == input.shape[:-1] else given).clamp_min(eps)
     losses = 0.5 * (spread.log() + (input - target).square() / spread)
     return _reduced(losses + 0.9189385332046727 if full else losses, input, None, None, reduction)
+
+
+def triplet_margin_with_distance_loss(
+    anchor: Tensor, positive: Tensor, negative: Tensor, *, distance_function=None, margin: float = 1.0,
+    swap: bool = False, reduction: str = "mean",
+):
+    if margin <= 0:
+        raise ValueError(f"margin must be greater than 0, got {margin}")
+    _check(anchor.dim() == positive.dim() == negative.dim(), "all the tensors must have the same number of dimensions")
+    distance = pairwise_distance if distance_function is None else distance_function
+    far = distance(anchor, negative).minimum(distance(positive, negative)) if swap else distance(anchor, negative)
+    return _reduced((margin + distance(anchor, positive) - far).clamp_min(0), anchor, None, None, reduction)

@@ -16,6 +16,17 @@ class _IncompatibleKeys(NamedTuple):
         return f"_IncompatibleKeys(missing_keys={self.missing_keys}, unexpected_keys={self.unexpected_keys})"
 
 
+class _LoadHook:
+    def __init__(self, function, with_module):
+        self.function = function
+        self.with_module = with_module
+
+
+def _run_load_hooks(layer, arguments):
+    for hook in list(layer._load_hooks_):
+        hook.function(layer, *arguments) if hook.with_module else hook.function(*arguments)
+
+
 def _load_own(layer, state, prefix, assigns, missing, unexpected, errors):
     own = layer._own_state()
     for name, tensor in own.items():

@@ -79,7 +79,7 @@ class LeakyReLU(_Overwriting):
 
 
 class RReLU(_Overwriting):
-    def __init__(self, lower: int | float = 1 / 8, upper: int | float = 1 / 3, inplace: bool = False):
+    def __init__(self, lower: int | float = 0.125, upper: int | float = 0.3333333333333333, inplace: bool = False):
         super().__init__(inplace)
         self.lower = lower
         self.upper = upper

@@ -10,7 +10,7 @@ from ..._dtypes import bfloat16, dtype, float16, float32, float64
 from ..._tensor import Tensor
 from ..parameter import Buffer, Parameter
 from ._registry import _Hook, _Registry, _add_hook, _call_with_hooks, _remove
-from ._state import _load, _load_own
+from ._state import _LoadHook, _load, _load_own, _run_load_hooks
 
 
 def _any(value): return _ops.static.forget(value)
@@ -22,6 +22,22 @@ def _dotted(prefix, name): return f"{prefix}.{name}" if prefix else _text(name)
 def _store(layer, name: str, value):
     if not _ops.instance.set_named(layer, name, value):
         layer._undeclared_[name] = value
+
+
+def _parametrized(layer):
+    """The names of the tensors that are computed each time that they are read."""
+    holder = layer._children_.get("parametrizations")
+    return [] if holder is None else list(holder._children_)
+
+
+def _holds(layer, name: str):
+    return bool(hasattr(layer, "_undeclared_") and (name in layer._undeclared_ or name in _parametrized(layer)))
+
+
+def _look_up(layer, name: str):
+    if name in layer._undeclared_:
+        return layer._undeclared_[name]
+    return layer._children_["parametrizations"]._children_[name]()
 
 
 def _enter(layer, table, name: str, value):
@@ -151,15 +167,15 @@ def _find(root, target, table_of, kind):
 
 
 class Module:
-    __slots__ = ("training", "_weights_", "_held_", "_children_", "_unsaved_", "_undeclared_", "_before_hooks_", "_after_hooks_", "_is_hooked_")
+    __slots__ = ("training", "_weights_", "_held_", "_children_", "_unsaved_", "_undeclared_", "_before_hooks_", "_after_hooks_", "_is_hooked_", "_load_hooks_")
 
     def __init__(self): _initialise(_any(self))
     def __setattr__(self, name: str, value): _assign(_any(self), name, _any(value))
     def __repr__(self): return _describe(_any(self))
     def _enter(self, table, name, value): _enter(_any(self), table, name, _any(value))
-    def _holds_(self, name): return hasattr(self, "_undeclared_") and name in self._undeclared_
+    def _holds_(self, name): return _holds(_any(self), name)
     def _own_state(self): return _own_state(_any(self))
-    def _get_name(self): return type(self).__name__
+    def _get_name(self): return ("Parametrized" if _parametrized(_any(self)) else "") + type(self).__name__
     def extra_repr(self): return ""
 
     def __call__(self, *args, **kwargs):
@@ -175,7 +191,7 @@ class Module:
     def __getattr__(self, name: str):
         if not self._holds_(name):
             raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
-        return self._undeclared_[name]
+        return _look_up(_any(self), name)
 
     def __delattr__(self, name: str):
         if not _ops.instance.has_named(self, name) and name not in self._undeclared_:
@@ -229,6 +245,11 @@ class Module:
         _store(_any(self), "_is_hooked_", _any(True))
         return _add_hook(self._after_hooks_, _Hook(hook, with_kwargs, always_call), prepend)
 
+    def register_load_state_dict_pre_hook(self, hook): return self._register_load_state_dict_pre_hook(hook, True)
+
+    def _register_load_state_dict_pre_hook(self, hook, with_module: bool = False):
+        return _add_hook(self._load_hooks_, _LoadHook(_any(hook), with_module), False)
+
     def named_modules(self, memo=None, prefix: str = "", remove_duplicate: bool = True):
         return iter(_named_layers(_any(self), prefix, remove_duplicate))
 
@@ -268,6 +289,8 @@ class Module:
         return state
 
     def _load_from_state_dict(self, state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs):
+        given = _any((state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs))
+        _run_load_hooks(_any(self), given)
         assigns = local_metadata.get("assign_to_params_buffers", False)
         _load_own(_any(self), state_dict, prefix, assigns, missing_keys, unexpected_keys, error_msgs)
 
@@ -314,6 +337,9 @@ class Module:
     def double(self): return self._to_float(float64)
     def half(self): return self._to_float(float16)
     def bfloat16(self): return self._to_float(bfloat16)
+    def zero_grad(self, set_to_none: bool = True): pass
+    def compile(self, **options): pass
+    def share_memory(self): return self
     def cpu(self): return self
     def cuda(self, device=None): return self.to("cuda")
 
@@ -322,7 +348,7 @@ def _initialise(layer):
     for name in ("_weights_", "_held_", "_children_", "_undeclared_"):
         _ops.instance.set_named(layer, name, {})
     _ops.instance.set_named(layer, "_unsaved_", set())
-    _ops.instance.set_named(layer, "_before_hooks_", [])
-    _ops.instance.set_named(layer, "_after_hooks_", [])
+    for name in ("_before_hooks_", "_after_hooks_", "_load_hooks_"):
+        _ops.instance.set_named(layer, name, [])
     _ops.instance.set_named(layer, "_is_hooked_", False)
     _ops.instance.set_named(layer, "training", True)

@@ -2,6 +2,8 @@
 
 
 def is_available(): return False
+def is_initialized(): return False
+def is_bf16_supported(including_emulation: bool = True): return False
 def device_count(): return 0
 def manual_seed(seed: int): pass
 def manual_seed_all(seed: int): pass

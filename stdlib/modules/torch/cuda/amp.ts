@@ -1,0 +1,6 @@
+"""The older spelling of `torch.amp` for CUDA."""
+from .. import amp as _amp
+
+
+class autocast(_amp.autocast):
+    def __init__(self, enabled: bool = True, dtype=None, cache_enabled: bool = True): pass
