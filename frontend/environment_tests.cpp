@@ -41,7 +41,10 @@ class Decider {
   Symbol& sys(std::string_view name) { return *modules_.attribute(modules_.library("sys"), name); }
 
   bool isOfSys(const lang::Expr& expression, std::string_view name) {
-    return expression.span.text().ends_with(name) && modules_.symbolOf(module_, expression) == &sys(name);
+    const Symbol* symbol = expression.span.text().ends_with(name) ? modules_.symbolOf(module_, expression) : nullptr;
+    // Importing a variable by name makes a copy of it.
+    const auto* import = symbol && symbol->binding ? symbol->binding->as<lang::Import>() : nullptr;
+    return symbol && (symbol == &sys(name) || (import && import->module && import->module->id == "sys"));
   }
 
   rt::Value constant(const lang::Expr* expression) {

@@ -276,7 +276,7 @@ class Specialiser {
 Specialisation specialise(interpreter::Machine& machine, const Frame& frame, History& history) {
   NoScripts noScripts;
   const rt::HostScope host(noScripts);
-  const rt::AbstractScope abstract;
+  const rt::AbstractScope abstract(rt::AbstractScope::Printing::Raises);
   Specialisation outcome;
   const std::size_t length = Specialiser(machine, frame, history).run(SIZE_MAX, outcome);
   if (length == 0) return outcome;

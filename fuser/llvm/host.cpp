@@ -40,6 +40,8 @@ const Host& Host::get() {
 
 const void* Host::vectorFunction([[maybe_unused]] std::string_view name, [[maybe_unused]] bool isDouble) const {
 #ifdef __x86_64__
+  // SLEEF's overflow well before their results would.
+  if (name == "sinh" || name == "cosh" || name == "asinh" || name == "acosh") return nullptr;
   static void* const kLibrary = dlopen("libsleef.so.3", RTLD_LAZY | RTLD_LOCAL);
   // The versions that are within 1 ulp, or 1.5 for erfc. SLEEF's fmod is inexact for large quotients, and has neither
   // name.

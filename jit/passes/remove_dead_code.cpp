@@ -10,12 +10,19 @@ namespace {
 using ir::Form;
 using Values = std::vector<std::unique_ptr<ir::Value>>;
 
-// A tensor operator whose result has a layout has had its shapes checked, so only its elements could make it raise.
+// A tensor operator whose result has a layout has had its shapes checked. Only its elements could make it raise, as
+// integers do when they are indices or divisors.
+bool cannotRaise(const ir::Node& node) {
+  if (node.form() != Form::Primitive || !node.result()->type.layout()) return false;
+  if (node.op->tensorRule) return node.op->tensorRule->hazard == ir::Hazard::None;
+  return std::ranges::all_of(node.operands, [](const ir::Value* operand) {
+    return operand->constant() || (operand->type.layout() && rt::isInexact(operand->type.layout()->dtype));
+  });
+}
+
 bool hasEffects(const ir::Node& node) {
   if (node.isTerminator() || !node.regions.empty()) return true;
-  const bool shapesChecked = node.form() == Form::Primitive && node.result()->type.layout() &&
-                             (!node.op->tensorRule || node.op->tensorRule->hazard == ir::Hazard::None);
-  return node.op->has((shapesChecked ? 0 : ir::kRaises) | ir::kWrites | ir::kRandom | ir::kWorld | ir::kCallsScript);
+return node.op->has((cannotRaise(node) ? 0 : ir::kRaises) | ir::kWrites | ir::kRandom | ir::kWorld | ir::kCallsScript);
 }
 
 // The values that a node's operands are passed to, for the nodes that only pass them on.

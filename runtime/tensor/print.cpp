@@ -1,5 +1,7 @@
 #include "runtime/tensor/print.h"
 
+#include "runtime/error.h"
+
 #include <fmt/format.h>
 
 #include <limits>
@@ -136,6 +138,7 @@ std::vector<std::string> suffixesOf(const Layout& layout) {
 }  // namespace
 
 std::string describe(const Tensor& tensor) {
+  if (AbstractScope::refusesPrinting()) raise(ErrorKind::RuntimeError, "it prints the elements of a tensor");
   std::string out = std::string(kPrefix) + (tensor.layout.count() == 0 ? "[]"
                                             : tensor.isAbstract()      ? "..."
                                                                        : Printer(tensor).print());

@@ -6,7 +6,7 @@
 namespace taper::rt {
 namespace {
 
-thread_local bool computesNothing = false;
+thread_local const AbstractScope* abstractScope = nullptr;
 
 bool isTracked(const Value& value) {
   if (value.is(Tag::Tuple)) return std::ranges::any_of(value.as<Tuple>().items(), isTracked);
@@ -33,7 +33,7 @@ Ref<Tensor> Tensor::on(Storage storage, const Layout& layout, std::int64_t offse
   return Ref<Tensor>::adopt(new Tensor(layout, std::move(storage), offset));
 }
 
-Ref<Tensor> Tensor::result(const Layout& layout) { return computesNothing ? abstract(layout) : allocate(layout); }
+Ref<Tensor> Tensor::result(const Layout& layout) { return abstractScope ? abstract(layout) : allocate(layout); }
 
 Ref<Tensor> Tensor::view(Dims sizes, Dims strides, std::int64_t shift) const {
   // As in PyTorch, a view that is made with gradients off still requires one, though it has no history.
@@ -54,11 +54,13 @@ void Tensor::raiseAbstract() {
   raise(ErrorKind::RuntimeError, "the elements of a tensor are not known until the program runs");
 }
 
-AbstractScope::AbstractScope() : outer_(std::exchange(computesNothing, true)) {}
+AbstractScope::AbstractScope(Printing printing) : outer_(std::exchange(abstractScope, this)), printing_(printing) {}
 
-bool AbstractScope::isActive() { return computesNothing; }
+bool AbstractScope::isActive() { return abstractScope != nullptr; }
 
-AbstractScope::~AbstractScope() { computesNothing = outer_; }
+bool AbstractScope::refusesPrinting() { return abstractScope && abstractScope->printing_ == Printing::Raises; }
+
+AbstractScope::~AbstractScope() { abstractScope = outer_; }
 
 void inheritTracking(std::span<const Value> operands, const Value& result) {
   if (mode.tracksGradients && std::ranges::any_of(operands, isTracked)) markDerived(result);

@@ -55,15 +55,20 @@ struct Tensor : Object {
 // While one lives, operators on this thread work out shapes and compute nothing.
 class AbstractScope {
  public:
-  AbstractScope();
+  // What printing an abstract tensor does.
+  enum class Printing : std::uint8_t { Elides, Raises };
+
+  explicit AbstractScope(Printing printing = Printing::Elides);
   AbstractScope(const AbstractScope&) = delete;
   AbstractScope& operator=(const AbstractScope&) = delete;
   ~AbstractScope();
 
   static bool isActive();
+  static bool refusesPrinting();
 
  private:
-  bool outer_;
+  const AbstractScope* outer_;
+  Printing printing_;
 };
 
 // Of a tensor or a Python number.

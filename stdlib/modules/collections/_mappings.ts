@@ -38,7 +38,12 @@ class OrderedDict(dict):
 
     # Unlike a dict, it goes through a subclass's own __setitem__.
     update = MutableMapping.update
-    setdefault = MutableMapping.setdefault
+
+    def setdefault(self, key, default=None):
+        if key in self:
+            return self[key]
+        self[key] = default
+        return default
 
     def __eq__(self, other: dict | OrderedDict):
         return super().__eq__(other) and (not isinstance(other, OrderedDict) or list(self) == list(other))

@@ -14,7 +14,10 @@ def save_file(tensors: dict, filename, metadata: dict | None = None):
 
 
 def load(data: bytes): return _ops.safetensors.decode(data)
-def save(tensors: dict, metadata: dict | None = None): return _ops.safetensors.encode(tensors, {} if metadata is None else metadata)
+
+
+def save(tensors: dict, metadata: dict | None = None):
+    return _ops.safetensors.encode(tensors, {} if metadata is None else metadata)
 
 
 def _aliases(state):

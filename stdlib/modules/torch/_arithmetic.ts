@@ -5,9 +5,9 @@ from ._support import Number, _as, _check, _common_type, _element, _is_inexact, 
 from ._tensor import Tensor
 
 _in_place_ = (
-    "abs", "absolute", "add", "addcdiv", "addcmul", "ceil", "clamp", "clamp_max", "clamp_min", "clip", "copysign", "div",
-    "divide", "fix", "floor", "floor_divide", "fmod", "frac", "lerp", "masked_fill", "mul", "multiply",
-    "neg", "negative", "pow", "reciprocal", "relu", "remainder", "round", "sgn", "sign", "square", "sub", "subtract",
+    "abs", "absolute", "add", "addcdiv", "addcmul", "ceil", "clamp", "clamp_max", "clamp_min", "clip", "copysign",
+    "div", "divide", "fix", "floor", "floor_divide", "fmod", "frac", "lerp", "masked_fill", "mul", "multiply", "neg",
+    "negative", "pow", "reciprocal", "relu", "remainder", "round", "sgn", "sign", "square", "sub", "subtract",
     "true_divide", "trunc",
 )
 
@@ -25,7 +25,12 @@ def maximum(input: Tensor, other: Tensor): return _ops.tensor.maximum(input, oth
 def minimum(input: Tensor, other: Tensor): return _ops.tensor.minimum(input, other)
 def fmax(input: Tensor, other: Tensor): return other.where(input.isnan() | (other > input), input)
 def fmin(input: Tensor, other: Tensor): return other.where(input.isnan() | (other < input), input)
-def floor_divide(input: Tensor | int | float, other: Tensor | int | float): return _ops.tensor.floor_divide(input, other)
+
+
+def floor_divide(input: Tensor | int | float, other: Tensor | int | float):
+    return _ops.tensor.floor_divide(input, other)
+
+
 def remainder(input: Tensor | int | float, other: Tensor | int | float): return _ops.tensor.remainder(input, other)
 def fmod(input: Tensor, other: Tensor | int | float): return _ops.tensor.fmod(input, other)
 def copysign(input: Tensor, other: Tensor | int | float): return _ops.tensor.copysign(input, other)

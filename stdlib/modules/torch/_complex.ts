@@ -29,7 +29,10 @@ def view_as_real(input: Tensor):
 
 
 def view_as_complex(input: Tensor):
-    _check(input.dtype is float32 or input.dtype is float64, "view_as_complex is only supported for float and double tensors")
+    _check(
+        input.dtype is float32 or input.dtype is float64,
+        "view_as_complex is only supported for float and double tensors",
+    )
     _check(input.dim() > 0 and input.size(-1) == 2, "Tensor must have a last dimension of size 2")
     return _ops.tensor.reinterpret(input, input.dtype.to_complex()).select(-1, 0)
 

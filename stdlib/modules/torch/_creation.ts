@@ -38,7 +38,8 @@ def full(size: tuple | list, fill_value: Tensor | Number, *, dtype: dtype | None
 
 
 def full_like(
-    input: Tensor, fill_value: Tensor | Number, *, dtype: dtype | None = None, memory_format: memory_format | None = None
+    input: Tensor, fill_value: Tensor | Number, *, dtype: dtype | None = None,
+    memory_format: memory_format | None = None,
 ):
     return _filled(fill_value, dtype or input.dtype, _ops.tensor.sizes(input), _order(input, memory_format))
 
@@ -65,7 +66,9 @@ def ones_like(input: Tensor, *, dtype: dtype | None = None, memory_format: memor
 
 
 # Zeros, so that no program ever sees what the memory last held.
-def empty(*sizes, size: tuple | list | None = None, dtype: dtype | None = None, memory_format: memory_format | None = None):
+def empty(
+    *sizes, size: tuple | list | None = None, dtype: dtype | None = None, memory_format: memory_format | None = None,
+):
     made = zeros(_sizes(sizes), size=size, dtype=dtype)
     return made if memory_format is None else made.contiguous(memory_format=memory_format)
 
@@ -74,8 +77,8 @@ empty_like = zeros_like
 
 
 def arange(
-    start: int | float | None = None, end: int | float | None = None, step: int | float = 1, *, dtype: dtype | None = None,
-    out: Tensor | None = None,
+    start: int | float | None = None, end: int | float | None = None, step: int | float = 1, *,
+    dtype: dtype | None = None, out: Tensor | None = None,
 ):
     if out is not None:
         return _into(out, arange(start, end, step, dtype=dtype or out.dtype))
@@ -121,11 +124,16 @@ def _end(value):
     return value.item()
 
 
-def linspace(start: Tensor | Number, end: Tensor | Number, steps: int, *, dtype: dtype | None = None, out: Tensor | None = None):
+def linspace(
+    start: Tensor | Number, end: Tensor | Number, steps: int, *, dtype: dtype | None = None, out: Tensor | None = None,
+):
     return _into(out, _as(*_spaced(start, end, steps, _dtype_for(dtype, out))))
 
 
-def logspace(start: Tensor | Number, end: Tensor | Number, steps: int, base: float = 10.0, *, dtype: dtype | None = None, out: Tensor | None = None):
+def logspace(
+    start: Tensor | Number, end: Tensor | Number, steps: int, base: float = 10.0, *, dtype: dtype | None = None,
+    out: Tensor | None = None,
+):
     exponents, wanted = _spaced(start, end, steps, _dtype_for(dtype, out))
     return _into(out, _as(base ** exponents, wanted))
 

@@ -57,7 +57,9 @@ def _in_common(input, other):
 
 
 def _widened_to(value, dtype):
-    return _as(_as(value if isinstance(value, Tensor) else _ops.tensor.convert(value, float64, (), None), dtype), _wide(dtype))
+    return _as(
+        _as(value if isinstance(value, Tensor) else _ops.tensor.convert(value, float64, (), None), dtype), _wide(dtype)
+    )
 
 
 def xlogy(input: Tensor | int | float, other: Tensor | int | float):

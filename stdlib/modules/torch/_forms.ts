@@ -17,7 +17,9 @@ def _check_apart(target, operand):
 def _update(target, result, operand=None):
     _check_apart(target, operand)
     if _ops.tensor.sizes(result) != _ops.tensor.sizes(target):
-        raise RuntimeError(f"output with shape {list(target.shape)} doesn't match the broadcast shape {list(result.shape)}")
+        raise RuntimeError(
+            f"output with shape {list(target.shape)} doesn't match the broadcast shape {list(result.shape)}"
+        )
     _check_cast(result, target)
     _ops.tensor.assign(target, result)
     return target

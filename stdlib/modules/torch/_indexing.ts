@@ -34,7 +34,9 @@ def _consumed(part):
 
 def _mask_indices(mask, view, dim):
     if mask.shape != view.shape[dim:dim + mask.dim()]:
-        raise IndexError(f"The shape of the mask {list(mask.shape)} does not match the shape of the indexed tensor {list(view.shape)}")
+        raise IndexError(
+            f"The shape of the mask {list(mask.shape)} does not match that of the indexed tensor {list(view.shape)}"
+        )
     return mask.nonzero(as_tuple=True)
 
 
@@ -64,7 +66,9 @@ def _locate(input, index):
             view = _ops.tensor.select(view, dim, part)
         elif not isinstance(part, Tensor):
             if not hasattr(part, "__index__"):
-                raise IndexError("only integers, slices, ellipsis, None and long, byte or bool tensors are valid indices")
+                raise IndexError(
+                    "only integers, slices, ellipsis, None and long, byte or bool tensors are valid indices"
+                )
             view = _ops.tensor.select(view, dim, _as_index(part))
         elif _is_mask(part):
             if part.dim() == 0:
@@ -109,7 +113,10 @@ def _write(target, index, value, combine):
     else:
         destination, first = _adjacent(view, dims)
         if isinstance(value, Tensor):
-            _check(value.dtype is target.dtype or value.dim() == 0, "Index put requires the source and destination dtypes match")
+            _check(
+                value.dtype is target.dtype or value.dim() == 0,
+                "Index put requires the source and destination dtypes match",
+            )
         given = _without_leading_ones(value, 0) if isinstance(value, Tensor) else _element(value, target.dtype)
         _ops.tensor.put(destination, first, tensors, _WRAPPING, given, combine)
     if isinstance(value, Tensor) and value.requires_grad and _ops.mode.tracks_gradients():

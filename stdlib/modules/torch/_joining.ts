@@ -32,7 +32,9 @@ def stack(tensors: tuple | list, dim: int = 0):
     parts = _each(tensors)
     for part in parts:
         if _ops.tensor.sizes(part) != _ops.tensor.sizes(parts[0]):
-            raise RuntimeError(f"stack expects tensors of equal size, but got {list(parts[0].shape)} and {list(part.shape)}")
+            raise RuntimeError(
+                f"stack expects tensors of equal size, but got {list(parts[0].shape)} and {list(part.shape)}"
+            )
     return cat([part.unsqueeze(dim) for part in parts], dim)
 
 
@@ -55,7 +57,10 @@ def atleast_2d(*tensors): return _at_least(tensors, 2)
 def atleast_3d(*tensors): return _at_least(tensors, 3)
 def vstack(tensors: tuple | list): return cat([_raised(each, 2) for each in _each(tensors)], 0)
 def dstack(tensors: tuple | list): return cat([_raised(each, 3) for each in _each(tensors)], 2)
-def column_stack(tensors: tuple | list): return cat([each.reshape(-1, 1) if each.dim() < 2 else each for each in _each(tensors)], 1)
+
+
+def column_stack(tensors: tuple | list):
+    return cat([each.reshape(-1, 1) if each.dim() < 2 else each for each in _each(tensors)], 1)
 
 
 def hstack(tensors: tuple | list):

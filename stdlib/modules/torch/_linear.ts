@@ -4,7 +4,7 @@ from ._forms import _store as _finish_, _update as _update_
 from ._support import Number, _as, _check, _is_inexact, _narrowed, _widened, _wrap
 from ._tensor import Tensor
 
-_in_place_ = ("addbmm", "addmm", "addmv", "addr", "baddbmm")
+_in_place_ = ("addmm", "addmv", "addr", "baddbmm")
 
 
 def matmul(input: Tensor, other: Tensor):
@@ -74,10 +74,16 @@ def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number | Non
 
 
 def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number | None = None, alpha: Number | None = None):
-    _check_types("addbmm", input, batch1, batch2)
+    _check_types(input, batch1, batch2)
     _check_batches(batch1, batch2, "addbmm")
     _check(batch1.size(2) == batch2.size(1), "addbmm: the matrices cannot be multiplied")
     return _accumulate(input, _widened(batch1).transpose(0, 1).flatten(1) @ _widened(batch2).flatten(0, 1), beta, alpha)
+
+
+def addbmm_(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number | None = None, alpha: Number | None = None):
+    """PyTorch resizes an input that broadcasts."""
+    result = addbmm(input, batch1, batch2, beta=beta, alpha=alpha)
+    return input.resize_(result.shape).copy_(result)
 
 
 def addr(input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number | None = None, alpha: Number | None = None):

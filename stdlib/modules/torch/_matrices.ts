@@ -34,6 +34,10 @@ def cholesky_inverse(input: Tensor, upper: bool = False):
     return cholesky_solve(eye(input.size(-1), dtype=input.dtype), input, upper)
 
 
-def triangular_solve(input: Tensor, A: Tensor, upper: bool = True, transpose: bool = False, unitriangular: bool = False):
-    solution = _linalg.solve_triangular(A.mT if transpose else A, input, upper=upper != transpose, unitriangular=unitriangular)
+def triangular_solve(
+    input: Tensor, A: Tensor, upper: bool = True, transpose: bool = False, unitriangular: bool = False,
+):
+    solution = _linalg.solve_triangular(
+        A.mT if transpose else A, input, upper=upper != transpose, unitriangular=unitriangular
+    )
     return return_types.triangular_solve(solution, A.expand(solution.shape[:-2] + A.shape[-2:]).clone())

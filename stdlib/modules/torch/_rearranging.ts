@@ -71,7 +71,9 @@ def repeat_interleave(
     if isinstance(repeats, int):
         _check(repeats >= 0, "Repeats must be non-negative")
         sizes = _ops.tensor.sizes(source)
-        copies = _ops.tensor.convert(source.unsqueeze(at + 1), input.dtype, sizes[:at + 1] + (repeats,) + sizes[at + 1:], None)
+        copies = _ops.tensor.convert(
+            source.unsqueeze(at + 1), input.dtype, sizes[: at + 1] + (repeats,) + sizes[at + 1 :], None
+        )
         result = copies.flatten(at, at + 1)
     else:
         counts = repeats.reshape(1).expand(source.size(at)) if repeats.numel() == 1 and repeats.dim() <= 1 else repeats
@@ -94,7 +96,9 @@ def diagflat(input: Tensor, offset: int = 0): return diag_embed(input.reshape(-1
 def diag_embed(input: Tensor, offset: int = 0, dim1: int = -2, dim2: int = -1):
     size = input.size(-1) + abs(offset)
     rank = input.dim() + 1
-    _check(_ops.tensor.wrap_dim(dim1, rank) != _ops.tensor.wrap_dim(dim2, rank), "diagonal dimensions cannot be identical")
+    _check(
+        _ops.tensor.wrap_dim(dim1, rank) != _ops.tensor.wrap_dim(dim2, rank), "diagonal dimensions cannot be identical"
+    )
     padding = input.new_zeros(input.shape[:-1] + (abs(offset),))
     by_column = _ops.tensor.cat(-1, (padding, input) if offset > 0 else (input, padding))
     square = by_column.unsqueeze(-2).expand(input.shape[:-1] + (size, size))

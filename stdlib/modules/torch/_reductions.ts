@@ -107,7 +107,10 @@ def _arg_extreme(input, dim, keepdim, greatest):
 
 
 def argmax(input: Tensor, dim: int | None = None, keepdim: bool = False): return _arg_extreme(input, dim, keepdim, True)
-def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False): return _arg_extreme(input, dim, keepdim, False)
+
+
+def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False):
+    return _arg_extreme(input, dim, keepdim, False)
 
 
 def max(input: Tensor, dim: Tensor | int | None = None, keepdim: bool = False, *, other: Tensor | None = None):

@@ -53,7 +53,8 @@ def random_(input: Tensor, from_: int | None = None, to: int | None = None, *, g
     return input
 
 
-def _shares(input, generator, dtype=None): return empty_like(input, dtype=dtype or float64).uniform_(generator=generator)
+def _shares(input, generator, dtype=None):
+    return empty_like(input, dtype=dtype or float64).uniform_(generator=generator)
 
 
 def _floats(input, name, generator):
@@ -105,11 +106,16 @@ def multinomial(
         return _store_exactly(multinomial(input, num_samples, replacement, generator=generator), out)
     _check(input.dim() in (1, 2) and input.is_floating_point(), "the weights must be a floating point vector or matrix")
     _check(num_samples > 0, "cannot sample n_sample <= 0 samples")
-    _check(replacement or num_samples <= input.size(-1), "cannot take more samples than there are categories without replacement")
+    _check(
+        replacement or num_samples <= input.size(-1),
+        "cannot take more samples than there are categories without replacement",
+    )
     _check(0 < input.size(-1) <= 1 << 24, "there must be between 1 and 2^24 categories")
     weights = input.detach()
     if _ops.mode.has_elements() and weights.numel():
-        _check(((weights >= 0) & (weights < 1e999)).all(), "probability tensor contains either `inf`, `nan` or element < 0")
+        _check(
+            ((weights >= 0) & (weights < 1e999)).all(), "probability tensor contains either `inf`, `nan` or element < 0"
+        )
         _check((weights.amax(-1) > 0).all(), "invalid multinomial distribution (sum of probabilities <= 0)")
     if num_samples == 1 or not replacement:
         # Each category waits for a time that its weight shortens, and the first to arrive win.

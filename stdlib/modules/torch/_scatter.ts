@@ -55,7 +55,9 @@ def _vector(index):
 def index_select(input: Tensor, dim: int, index: Tensor, *, out: Tensor | None = None):
     _check(index.dtype is int64 or index.dtype is int32, "index_select(): Expected dtype int32 or int64 for index")
     at = _wrap(dim, input)
-    picked = _ops.tensor.take(_dimensioned(input), at, (_vector(index),), _NATURAL if at == 0 else _NATURAL_OR_RUNTIME_ERROR)
+    picked = _ops.tensor.take(
+        _dimensioned(input), at, (_vector(index),), _NATURAL if at == 0 else _NATURAL_OR_RUNTIME_ERROR
+    )
     return _store_exactly(picked.view(()) if input.dim() == 0 else picked, out, input, index)
 
 
@@ -65,7 +67,9 @@ def _grid(input, dim, index):
     _check(index.dim() == input.dim(), "Index tensor must have the same number of dimensions as input tensor")
     for each in range(input.dim()):
         if each != at and index.size(each) > input.size(each):
-            raise RuntimeError(f"Expected index {list(index.shape)} to be no larger than {list(input.shape)} apart from dimension {at}")
+            raise RuntimeError(
+                f"Expected index {list(index.shape)} to be no larger than {list(input.shape)} apart from dimension {at}"
+            )
     return tuple([index if each == at else _positions(index, each) for each in range(input.dim())])
 
 
@@ -81,13 +85,17 @@ def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False,
 def take_along_dim(input: Tensor, indices: Tensor, dim: int | None = None):
     if dim is None:
         return gather(input.reshape(-1), 0, indices.reshape(-1))
-    _check(input.dim() == indices.dim(), "take_along_dim(): input and indices should have the same number of dimensions")
+    _check(
+        input.dim() == indices.dim(), "take_along_dim(): input and indices should have the same number of dimensions"
+    )
     at = _wrap(dim, input)
     own, theirs = list(input.shape), list(indices.shape)
     own[at] = theirs[at] = 1
     sizes = _ops.tensor.broadcast(tuple(own), tuple(theirs))
     wrapped = indices.where(indices >= 0, indices + input.size(at))
-    return gather(input.expand(sizes[:at] + (-1,) + sizes[at + 1:]), at, wrapped.expand(sizes[:at] + (-1,) + sizes[at + 1:]))
+    return gather(
+        input.expand(sizes[:at] + (-1,) + sizes[at + 1 :]), at, wrapped.expand(sizes[:at] + (-1,) + sizes[at + 1 :])
+    )
 
 
 def _check_dtypes(target, source):
@@ -130,7 +138,9 @@ def _reduce_into(target, write, source, reduce, include_self):
     names = ("sum", "mean", "prod", "amax", "amin")
     _check(reduce in names, "reduce argument must be either sum, prod, mean, amax or amin")
     if not include_self:
-        write(target, source if reduce in ("amax", "amin") else source.new_full(source.shape, reduce == "prod"), _REPLACE)
+        write(
+            target, source if reduce in ("amax", "amin") else source.new_full(source.shape, reduce == "prod"), _REPLACE
+        )
     write(target, source, (_ADD, _ADD, _MULTIPLY, _MAXIMUM, _MINIMUM)[names.index(reduce)])
     if reduce == "mean":
         counts = write(target.new_full(target.shape, include_self), source.new_ones(source.shape), _ADD)
@@ -149,7 +159,9 @@ def _put_slices(target, dim, index, source, combine):
     destination, values = _dimensioned(target), _dimensioned(source)
     _check_dtypes(target, source)
     if values.shape != destination.shape[:at] + (places.size(0),) + destination.shape[at + 1:]:
-        raise RuntimeError(f"a source of size {list(source.shape)} does not suit {places.size(0)} indices into {list(target.shape)}")
+        raise RuntimeError(
+            f"a source of size {list(source.shape)} does not suit {places.size(0)} indices into {list(target.shape)}"
+        )
     _ops.tensor.put(destination, at, (places,), _NATURAL, values, combine)
     return target
 
@@ -175,7 +187,10 @@ def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number):
 
 def index_put_(input: Tensor, indices: tuple | list, values: Tensor, accumulate: bool = False):
     _check_dtypes(input, values)
-    _write(input, tuple([slice(None) if each is None else each for each in indices]), values, _ADD if accumulate else _REPLACE)
+    _write(
+        input, tuple([slice(None) if each is None else each for each in indices]), values,
+        _ADD if accumulate else _REPLACE,
+    )
     return input
 
 
@@ -209,14 +224,16 @@ def scatter(
     return scatter_(input.clone(), dim, index, src, value=value, reduce=reduce)
 
 
-def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor): return scatter_add_(input.clone(), dim, index, src)
+def scatter_add(input: Tensor, dim: int, index: Tensor, src: Tensor):
+    return scatter_add_(input.clone(), dim, index, src)
 
 
 def scatter_reduce(input: Tensor, dim: int, index: Tensor, src: Tensor, reduce: str, *, include_self: bool = True):
     return scatter_reduce_(input.clone(), dim, index, src, reduce, include_self=include_self)
 
 
-def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor): return index_copy_(input.clone(), dim, index, source)
+def index_copy(input: Tensor, dim: int, index: Tensor, source: Tensor):
+    return index_copy_(input.clone(), dim, index, source)
 
 
 def index_add(input: Tensor, dim: int, index: Tensor, source: Tensor, *, alpha: Number | None = None):
@@ -249,7 +266,9 @@ def select_scatter(input: Tensor, src: Tensor, dim: int, index: int):
     return _with_part(input, lambda whole: whole.select(dim, index), src)
 
 
-def slice_scatter(input: Tensor, src: Tensor, dim: int = 0, start: int | None = None, end: int | None = None, step: int = 1):
+def slice_scatter(
+    input: Tensor, src: Tensor, dim: int = 0, start: int | None = None, end: int | None = None, step: int = 1,
+):
     return _with_part(input, lambda whole: _ops.tensor.slice(whole, dim, start, end, step), src)
 
 

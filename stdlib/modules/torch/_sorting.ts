@@ -79,7 +79,10 @@ def _quantile(input, q, dim, keepdim, interpolation, skips_nan):
     _check(input.numel() > 0, "quantile() input tensor must be non-empty")
     _check(input.dtype is float32 or input.dtype is float64, "quantile() input tensor must be either float or double")
     shares = q if isinstance(q, Tensor) else input.new_full((), q)
-    _check(shares.dim() <= 1 and shares.dtype is input.dtype, "quantile() q must be a scalar or 1D tensor of the input's dtype")
+    _check(
+        shares.dim() <= 1 and shares.dtype is input.dtype,
+        "quantile() q must be a scalar or 1D tensor of the input's dtype",
+    )
     _check(((shares >= 0) & (shares <= 1)).all(), "quantile() q values must be in the range [0, 1]")
     rows = sort(input.reshape(-1) if dim is None or input.dim() == 0 else input.movedim(dim, -1)).values
     last = rows.size(-1) - 1
@@ -93,17 +96,23 @@ def _quantile(input, q, dim, keepdim, interpolation, skips_nan):
     else:
         _check(interpolation in ("lower", "higher", "nearest"),
                "quantile() interpolation must be one of linear, lower, higher, midpoint or nearest")
-        nearby = ranks.floor() if interpolation == "lower" else ranks.ceil() if interpolation == "higher" else ranks.round()
+        nearby = (
+            ranks.floor() if interpolation == "lower" else ranks.ceil() if interpolation == "higher" else ranks.round()
+        )
         result = rows.gather(-1, nearby.long())
     kept = [1 if dim is None or each == _wrap(dim, input) else input.size(each) for each in range(input.dim())]
     return result.movedim(-1, 0).reshape(shares.shape + (tuple(kept) if keepdim else rows.shape[:-1]))
 
 
-def quantile(input: Tensor, q: Tensor | float, dim: int | None = None, keepdim: bool = False, *, interpolation: str = "linear"):
+def quantile(
+    input: Tensor, q: Tensor | float, dim: int | None = None, keepdim: bool = False, *, interpolation: str = "linear",
+):
     return _quantile(input, q, dim, keepdim, interpolation, False)
 
 
-def nanquantile(input: Tensor, q: Tensor | float, dim: int | None = None, keepdim: bool = False, *, interpolation: str = "linear"):
+def nanquantile(
+    input: Tensor, q: Tensor | float, dim: int | None = None, keepdim: bool = False, *, interpolation: str = "linear",
+):
     return _quantile(input, q, dim, keepdim, interpolation, True)
 
 
@@ -114,7 +123,11 @@ def _runs(input, dim, sorts):
     _check(count == 0 or slices.numel() > 0, "unique cannot be applied along a dimension when another is empty")
     order = _ops.tensor.iota(count)
     if count == 0:
-        return (slices if dim is None else input).clone(), order.view(input.shape) if dim is None else order, order.clone()
+        return (
+            (slices if dim is None else input).clone(),
+            order.view(input.shape) if dim is None else order,
+            order.clone(),
+        )
     rows = slices.reshape(count, -1)
     for column in range(rows.size(1) - 1, -1, -1) if sorts else range(0):
         order = order[argsort(rows[order, column])]
@@ -155,8 +168,13 @@ def searchsorted(
     sorted_sequence: Tensor, input: Tensor | int | float, *, out_int32: bool = False, right: bool = False,
     side: str | None = None, sorter: Tensor | None = None,
 ):
-    _check(side is None or side == "right" or side == "left" and not right, "side must be 'left' or 'right', and agree with right")
-    _check(sorter is None or sorter.shape == sorted_sequence.shape, "the boundaries and the sorter must have the same size")
+    _check(
+        side is None or side == "right" or side == "left" and not right,
+        "side must be 'left' or 'right', and agree with right",
+    )
+    _check(
+        sorter is None or sorter.shape == sorted_sequence.shape, "the boundaries and the sorter must have the same size"
+    )
     sequence = sorted_sequence if sorter is None else sorted_sequence.gather(-1, sorter)
     places = _ops.tensor.search(sequence, _as_tensor(input, sequence), right or side == "right")
     return _as(places, int32) if out_int32 else places
@@ -167,7 +185,10 @@ def bucketize(input: Tensor | int | float, boundaries: Tensor, *, out_int32: boo
     return searchsorted(boundaries, input, out_int32=out_int32, right=right)
 
 
-def isin(elements: Tensor | int | float, test_elements: Tensor | int | float, *, assume_unique: bool = False, invert: bool = False):
+def isin(
+    elements: Tensor | int | float, test_elements: Tensor | int | float, *, assume_unique: bool = False,
+    invert: bool = False,
+):
     if not isinstance(test_elements, Tensor):
         return elements != test_elements if invert else elements == test_elements
     sought = _as_tensor(elements, test_elements)
@@ -175,6 +196,8 @@ def isin(elements: Tensor | int | float, test_elements: Tensor | int | float, *,
         return sought.new_full(sought.shape, invert, dtype=_bool)
     ordered = sort(test_elements.reshape(-1)).values
     # NaN sorts last, and would mislead the search.
-    places = _ops.tensor.search(ordered.masked_fill(ordered.isnan(), 1e999) if ordered.is_floating_point() else ordered, sought, False)
+    places = _ops.tensor.search(
+        ordered.masked_fill(ordered.isnan(), 1e999) if ordered.is_floating_point() else ordered, sought, False
+    )
     nearest = ordered.take(places.clamp_max(ordered.numel() - 1))
     return nearest != sought if invert else nearest == sought

@@ -13,7 +13,10 @@ def digamma(input: Tensor): return _ops.tensor.digamma(input)
 def erfinv(input: Tensor): return _ops.tensor.erfinv(input)
 def igamma(input: Tensor, other: Tensor): return _ops.tensor.igamma(input, other)
 def igammac(input: Tensor, other: Tensor): return _ops.tensor.igammac(input, other)
-def float_power(input: Tensor, exponent: Tensor | int | float): return _as(input, _ops.dtype.promote(input.dtype, float64)) ** exponent
+
+
+def float_power(input: Tensor, exponent: Tensor | int | float):
+    return _as(input, _ops.dtype.promote(input.dtype, float64)) ** exponent
 
 
 def i0(input: Tensor):

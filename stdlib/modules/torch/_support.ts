@@ -83,7 +83,15 @@ def _common_type(a, b):
 
 def _typical(value):
     """Only a number's class matters to promotion, and leaving its value out lets that vary in compiled code."""
-    return value if isinstance(value, Tensor) else False if isinstance(value, bool) else 0 if isinstance(value, int) else 0.0
+    return (
+        value
+        if isinstance(value, Tensor)
+        else False
+        if isinstance(value, bool)
+        else 0
+        if isinstance(value, int)
+        else 0.0
+    )
 
 
 def _element(value, dtype):

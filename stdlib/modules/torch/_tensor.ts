@@ -15,7 +15,9 @@ from ._typed import _class_name, _dtype_named, _make
 
 
 def _as_complex(nested, depth):
-    return complex(nested[0], nested[1]) if depth == 0 else [_ops.static.forget(_as_complex(each, depth - 1)) for each in nested]
+    if depth == 0:
+        return complex(nested[0], nested[1])
+    return [_ops.static.forget(_as_complex(each, depth - 1)) for each in nested]
 
 
 class Tensor:
@@ -146,7 +148,9 @@ class Tensor:
     def is_contiguous(self, memory_format: memory_format | None = None):
         if memory_format is None or not memory_format._name.startswith("channels"):
             return _ops.tensor.is_contiguous(self)
-        return self.dim() == (4 if memory_format._name == "channels_last" else 5) and self.movedim(1, -1).is_contiguous()
+        return (
+            self.dim() == (4 if memory_format._name == "channels_last" else 5) and self.movedim(1, -1).is_contiguous()
+        )
 
     def contiguous(self, memory_format: memory_format | None = None):
         if self.is_contiguous(memory_format):
@@ -161,10 +165,14 @@ class Tensor:
         # Without a device the other arguments come one place earlier.
         if isinstance(device, (Tensor, _dtypes.dtype)):
             wanted = device.dtype if isinstance(device, Tensor) else device
-            return self.to(None, wanted, False, copy or isinstance(dtype, bool) and non_blocking, memory_format=memory_format)
+            return self.to(
+                None, wanted, False, copy or isinstance(dtype, bool) and non_blocking, memory_format=memory_format
+            )
         _check_device(device)
         wanted = dtype if isinstance(dtype, _dtypes.dtype) else self.dtype
-        keeps_order = memory_format is None or memory_format._name == "preserve_format" or self.is_contiguous(memory_format)
+        keeps_order = (
+            memory_format is None or memory_format._name == "preserve_format" or self.is_contiguous(memory_format)
+        )
         if wanted is self.dtype and keeps_order and not copy:
             return self
         return _ops.tensor.convert(self, wanted, _ops.tensor.sizes(self), _order(self, memory_format))
@@ -172,7 +180,9 @@ class Tensor:
     def type(self, dtype=None, non_blocking: bool = False):
         if dtype is None:
             return _class_name(self.dtype)
-        return _as(self, _dtype_named(dtype) if isinstance(dtype, str) else dtype if isinstance(dtype, _dtypes.dtype) else dtype.dtype)
+        if isinstance(dtype, str):
+            return _as(self, _dtype_named(dtype))
+        return _as(self, dtype if isinstance(dtype, _dtypes.dtype) else dtype.dtype)
 
     def type_as(self, other: Tensor): return _as(self, other.dtype)
     def bool(self, memory_format=None): return self.to(_dtypes.bool, memory_format=memory_format)
@@ -217,7 +227,9 @@ class Tensor:
             count = _product(wanted)
             room = max(_ops.tensor.storage_count(self) - self.storage_offset(), 0)
             flat = self.as_strided((min(count, room),), (1,))
-            _ops.tensor.become(self, (flat if count <= room else _ops.tensor.cat(0, flat, self.new_zeros(count - room))).view(wanted))
+            _ops.tensor.become(
+                self, (flat if count <= room else _ops.tensor.cat(0, flat, self.new_zeros(count - room))).view(wanted)
+            )
         if memory_format is not None:
             _ops.tensor.become(self, self.as_strided(wanted, self.contiguous(memory_format).stride()))
         return self
@@ -235,7 +247,10 @@ class Tensor:
     def view_as(self, other: Tensor): return self.view(other.shape)
     def expand_as(self, other: Tensor): return self.expand(other.shape)
     def reshape_as(self, other: Tensor): return self.reshape(other.shape)
-    def where(self, condition: Tensor, other: Tensor | Number): return _ops.tensor.where(condition, self, _operand(other, self))
+
+    def where(self, condition: Tensor, other: Tensor | Number):
+        return _ops.tensor.where(condition, self, _operand(other, self))
+
     def new(self, *arguments): return _make(arguments, self.dtype)
     def new_tensor(self, data, *, dtype: dtype | None = None): return tensor(data, dtype=dtype or self.dtype)
 

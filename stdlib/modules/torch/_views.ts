@@ -128,7 +128,8 @@ def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1):
     corner = input.movedim((rows, columns), (-2, -1))[..., max(-offset, 0):, max(offset, 0):]
     sizes, strides = _ops.tensor.sizes(corner), corner.stride()
     return _ops.tensor.restride(
-        corner, sizes[:-2] + (min(sizes[-2:]),), strides[:-2] + (strides[-2] + strides[-1],), _ops.tensor.tracking(corner), 0
+        corner, sizes[:-2] + (min(sizes[-2:]),), strides[:-2] + (strides[-2] + strides[-1],),
+        _ops.tensor.tracking(corner), 0,
     )
 
 

@@ -33,4 +33,6 @@ def bartlett_window(window_length: int, periodic: bool = True, *, dtype: dtype |
 
 
 def kaiser_window(window_length: int, periodic: bool = True, beta: float = 12.0, *, dtype: dtype | None = None):
-    return _window(lambda x: (beta * (1 - x * x).sqrt()).i0() / x.new_full((), beta).i0(), window_length, periodic, dtype)
+    return _window(
+        lambda x: (beta * (1 - x * x).sqrt()).i0() / x.new_full((), beta).i0(), window_length, periodic, dtype
+    )

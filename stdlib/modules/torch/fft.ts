@@ -43,7 +43,9 @@ def _whole(input, n, dim, norm, is_inverse):
     rows = _rows(input, dim)
     length = rows.size(-1) if n is None else n
     spectrum = _ops.tensor.fourier(_fitted(rows, length), is_inverse)
-    return _scaled(spectrum if input.is_complex() else _mirrored(spectrum, length), length, norm, is_inverse).transpose(dim, -1)
+    return _scaled(spectrum if input.is_complex() else _mirrored(spectrum, length), length, norm, is_inverse).transpose(
+        dim, -1
+    )
 
 
 def _from_real(input, n, dim, norm, is_inverse):
@@ -61,12 +63,28 @@ def _to_real(input, n, dim, norm, is_inverse):
     return _scaled(signal, length, norm, is_inverse).transpose(dim, -1)
 
 
-def fft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None): return _whole(input, n, dim, norm, False)
-def ifft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None): return _whole(input, n, dim, norm, True)
-def rfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None): return _from_real(input, n, dim, norm, False)
-def ihfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None): return _from_real(input, n, dim, norm, True)
-def irfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None): return _to_real(input, n, dim, norm, True)
-def hfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None): return _to_real(input, n, dim, norm, False)
+def fft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None):
+    return _whole(input, n, dim, norm, False)
+
+
+def ifft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None):
+    return _whole(input, n, dim, norm, True)
+
+
+def rfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None):
+    return _from_real(input, n, dim, norm, False)
+
+
+def ihfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None):
+    return _from_real(input, n, dim, norm, True)
+
+
+def irfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None):
+    return _to_real(input, n, dim, norm, True)
+
+
+def hfft(input: Tensor, n: int | None = None, dim: int = -1, norm: str | None = None):
+    return _to_real(input, n, dim, norm, False)
 
 
 def _axes(input, s, dim):

@@ -17,12 +17,21 @@ def _difference(actual, expected, rtol, atol, equal_nan, check_dtype):
     if isinstance(actual, dict) and isinstance(expected, dict):
         if set(actual) != set(expected):
             return "The keys of the mappings do not match"
-        return _difference([actual[key] for key in actual], [expected[key] for key in actual], rtol, atol, equal_nan, check_dtype)
+        return _difference(
+            [actual[key] for key in actual], [expected[key] for key in actual], rtol, atol, equal_nan, check_dtype
+        )
     if isinstance(actual, (list, tuple)) and isinstance(expected, (list, tuple)):
         if len(actual) != len(expected):
             return f"The length of the sequences mismatch: {len(actual)} != {len(expected)}"
         for index in range(len(actual)):
-            if problem := _difference(_ops.static.forget(actual[index]), _ops.static.forget(expected[index]), rtol, atol, equal_nan, check_dtype):
+            if problem := _difference(
+                _ops.static.forget(actual[index]),
+                _ops.static.forget(expected[index]),
+                rtol,
+                atol,
+                equal_nan,
+                check_dtype,
+            ):
                 return f"{problem}\n\nThe failure occurred for item [{index}]"
         return None
     if actual is None or expected is None:
@@ -48,18 +57,29 @@ def _tensor_difference(a, b, rtol, atol, equal_nan, check_dtype):
         return None
     wide = promote_types(common, float64)
     gap = (_as(a, wide) - _as(b, wide)).abs().masked_fill(~wrong, 0)
-    return (f"Tensor-likes are not close!\n\nMismatched elements: {count} / {a.numel()} ({count / a.numel():.1%})\n"
-            f"Greatest absolute difference: {gap.max().item()} (up to {absolute} and {relative} of the expected value allowed)")
+    return (
+        f"Tensor-likes are not close!\n\nMismatched elements: {count} / {a.numel()} ({count / a.numel():.1%})\n"
+        f"Greatest absolute difference: {gap.max().item()} "
+        f"(up to {absolute} and {relative} of the expected value allowed)"
+    )
 
 
 def assert_close(
     actual, expected, *, rtol: float | None = None, atol: float | None = None, equal_nan: bool = False,
-    check_device: bool = True, check_dtype: bool = True, check_layout: bool = True, check_stride: bool = False, msg=None,
+    check_device: bool = True, check_dtype: bool = True, check_layout: bool = True, check_stride: bool = False,
+    msg=None,
 ):
     if (rtol is None) != (atol is None):
         raise ValueError("Both 'rtol' and 'atol' must be either specified or omitted")
     problem = _difference(actual, expected, rtol, atol, equal_nan, check_dtype)
-    if check_stride and isinstance(actual, Tensor) and isinstance(expected, Tensor) and actual.stride() != expected.stride():
-        problem = problem or f"The values for attribute 'stride()' do not match: {actual.stride()} != {expected.stride()}."
+    if (
+        check_stride
+        and isinstance(actual, Tensor)
+        and isinstance(expected, Tensor)
+        and actual.stride() != expected.stride()
+    ):
+        problem = (
+            problem or f"The values for attribute 'stride()' do not match: {actual.stride()} != {expected.stride()}."
+        )
     if problem is not None:
         raise AssertionError(problem if msg is None else msg if isinstance(msg, str) else msg(problem))

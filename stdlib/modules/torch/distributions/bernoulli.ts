@@ -31,4 +31,6 @@ class Bernoulli(_Trials):
     def sample(self, sample_shape=()): return self.probs.detach().expand(self._extended_shape(sample_shape)).bernoulli()
     def log_prob(self, value): return _log_chance(self.logits, self._validate_sample(value))
     def entropy(self): return -_log_chance(self.logits, self.probs)
-    def enumerate_support(self, expand: bool = True): return _enumerated(self, _ops.tensor.iota(2).to(self._param.dtype), expand)
+
+    def enumerate_support(self, expand: bool = True):
+        return _enumerated(self, _ops.tensor.iota(2).to(self._param.dtype), expand)

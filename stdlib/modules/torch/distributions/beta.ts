@@ -31,4 +31,7 @@ class Beta(Distribution):
     def entropy(self): return self._dirichlet.entropy()
 
     def _parameters(self):
-        return {"concentration1": (self.concentration1, constraints.positive), "concentration0": (self.concentration0, constraints.positive)}
+        return {
+            "concentration1": (self.concentration1, constraints.positive),
+            "concentration0": (self.concentration0, constraints.positive),
+        }

@@ -26,8 +26,11 @@ class Binomial(_Trials):
     @property
     def variance(self): return self.mean * (1 - self.probs)
 
-    def _parameters(self): return {"total_count": (self.total_count, constraints.nonnegative_integer), **super()._parameters()}
-    def sample(self, sample_shape=()): return binomial(self.total_count.expand(self._extended_shape(sample_shape)), self.probs)
+    def _parameters(self):
+        return {"total_count": (self.total_count, constraints.nonnegative_integer), **super()._parameters()}
+
+    def sample(self, sample_shape=()):
+        return binomial(self.total_count.expand(self._extended_shape(sample_shape)), self.probs)
 
     def log_prob(self, value):
         count, hits = self.total_count, self._validate_sample(value)

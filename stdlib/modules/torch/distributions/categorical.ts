@@ -39,10 +39,16 @@ class Categorical(Distribution):
     variance = mean
 
     def entropy(self): return -(self.logits.clamp_min(finfo(self._param.dtype).min) * self.probs).sum(-1)
-    def enumerate_support(self, expand: bool = True): return _enumerated(self, _ops.tensor.iota(self._param.size(-1)), expand)
+
+    def enumerate_support(self, expand: bool = True):
+        return _enumerated(self, _ops.tensor.iota(self._param.size(-1)), expand)
 
     def _parameters(self):
-        return {"logits": (self._param, constraints.real_vector)} if self._is_logits else {"probs": (self._param, constraints.simplex)}
+        return (
+            {"logits": (self._param, constraints.real_vector)}
+            if self._is_logits
+            else {"probs": (self._param, constraints.simplex)}
+        )
 
     def sample(self, sample_shape=()):
         rows = self.probs.reshape(-1, self._param.size(-1))
@@ -70,4 +76,6 @@ class _OverClasses(Distribution):
     def param_shape(self): return self._categorical.param_shape
 
     def _parameters(self): return self._categorical._parameters()
-    def _marked(self, classes): return (classes.unsqueeze(-1) == _ops.tensor.iota(self.param_shape[-1])).to(self.probs.dtype)
+
+    def _marked(self, classes):
+        return (classes.unsqueeze(-1) == _ops.tensor.iota(self.param_shape[-1])).to(self.probs.dtype)

@@ -17,7 +17,12 @@ class Constraint:
 def _is_whole(value): return value % 1 == 0
 def _all(marks, count): return marks.all(tuple(range(-count, 0)))
 def greater_than(lower_bound): return Constraint(f"GreaterThan(lower_bound={lower_bound})", lambda x: x > lower_bound)
-def greater_than_eq(lower_bound): return Constraint(f"GreaterThanEq(lower_bound={lower_bound})", lambda x: x >= lower_bound)
+
+
+def greater_than_eq(lower_bound):
+    return Constraint(f"GreaterThanEq(lower_bound={lower_bound})", lambda x: x >= lower_bound)
+
+
 def less_than(upper_bound): return Constraint(f"LessThan(upper_bound={upper_bound})", lambda x: x < upper_bound)
 
 
@@ -34,7 +39,8 @@ def integer_interval(lower_bound, upper_bound):
 def independent(base_constraint, reinterpreted_batch_ndims: int):
     base, count = base_constraint, reinterpreted_batch_ndims
     return Constraint(
-        f"IndependentConstraint({base}, {count})", lambda x: _all(base.check(x), count), base.event_dim + count, base.is_discrete
+        f"IndependentConstraint({base}, {count})", lambda x: _all(base.check(x), count), base.event_dim + count,
+        base.is_discrete,
     )
 
 

@@ -35,7 +35,9 @@ class ContinuousBernoulli(_Trials):
     def _log_normaliser(self):
         p, square = self._stable_probs(), (self.probs - 0.5).square()
         gap = (-2 * p.where(p <= 0.5, 0)).log1p().where(p <= 0.5, (2 * p.where(p >= 0.5, 1) - 1).log())
-        return (self._slope().abs().log() - gap).where(self._is_stable(), math.log(2) + (4 / 3 + 104 / 45 * square) * square)
+        return (self._slope().abs().log() - gap).where(
+            self._is_stable(), math.log(2) + (4 / 3 + 104 / 45 * square) * square
+        )
 
     @property
     def mean(self):
@@ -48,9 +50,13 @@ class ContinuousBernoulli(_Trials):
         closed = p * (p - 1) / (1 - 2 * p).square() + 1 / self._slope().square()
         return closed.where(self._is_stable(), 1 / 12 - (1 / 15 - 128 / 945 * square) * square)
 
-    def rsample(self, sample_shape=()): return self.icdf(self._param.new_empty(self._extended_shape(sample_shape)).uniform_())
+    def rsample(self, sample_shape=()):
+        return self.icdf(self._param.new_empty(self._extended_shape(sample_shape)).uniform_())
+
     def log_prob(self, value): return _log_chance(self.logits, self._validate_sample(value)) + self._log_normaliser()
-    def entropy(self): return self.mean * ((-self.probs).log1p() - self.probs.log()) - self._log_normaliser() - (-self.probs).log1p()
+
+    def entropy(self):
+        return self.mean * ((-self.probs).log1p() - self.probs.log()) - self._log_normaliser() - (-self.probs).log1p()
 
     def cdf(self, value):
         p, x = self._stable_probs(), self._validate_sample(value)

@@ -30,10 +30,15 @@ class Dirichlet(Distribution):
         corner = _ops.tensor.iota(excess.size(-1)) == 0
         return (excess / excess.sum(-1, True)).where((self.concentration >= 1).any(-1, True), corner)
 
-    def _parameters(self): return {"concentration": (self.concentration, constraints.independent(constraints.positive, 1))}
+    def _parameters(self):
+        return {"concentration": (self.concentration, constraints.independent(constraints.positive, 1))}
+
     def _log_total(self): return self.concentration.lgamma().sum(-1) - self.concentration.sum(-1).lgamma()
     def _mean_logarithms(self): return self.concentration.digamma() - self.concentration.sum(-1, True).digamma()
-    def log_prob(self, value): return (self.concentration - 1).xlogy(self._validate_sample(value)).sum(-1) - self._log_total()
+
+    def log_prob(self, value):
+        return (self.concentration - 1).xlogy(self._validate_sample(value)).sum(-1) - self._log_total()
+
     def entropy(self): return self._log_total() - ((self.concentration - 1) * self._mean_logarithms()).sum(-1)
 
     def rsample(self, sample_shape=()):

@@ -29,7 +29,9 @@ class Distribution:
         return {}
 
     def __repr__(self):
-        shown = [f"{name}: {value if value.numel() == 1 else value.shape}" for name, (value, _) in self._parameters().items()]
+        shown = [
+            f"{name}: {value if value.numel() == 1 else value.shape}" for name, (value, _) in self._parameters().items()
+        ]
         return f"{type(self).__name__}({', '.join(shown)})"
 
     @property
@@ -63,16 +65,26 @@ class Distribution:
 
     def expand(self, batch_shape):
         rank = len(self._batch_shape)
-        given = {name: value.expand(tuple(batch_shape) + value.shape[rank:]) for name, (value, _) in self._parameters().items()}
+        given = {
+            name: value.expand(tuple(batch_shape) + value.shape[rank:])
+            for name, (value, _) in self._parameters().items()
+        }
         return _ops.static.forget(type(self))(**given, validate_args=self._validate_args)
 
     def _validate_sample(self, value: Tensor):
         if not self._validate_args:
             return value
         if value.shape[value.dim() - len(self._event_shape):] != self._event_shape:
-            raise ValueError(f"The right-most size of value must match event_shape: {value.shape} vs {self._event_shape}.")
+            raise ValueError(
+                f"The right-most size of value must match event_shape: {value.shape} vs {self._event_shape}."
+            )
         wanted = self._extended_shape()
-        if any([value.size(-at) != wanted[-at] and 1 not in (value.size(-at), wanted[-at]) for at in range(1, min(value.dim(), len(wanted)) + 1)]):
+        if any(
+            [
+                value.size(-at) != wanted[-at] and 1 not in (value.size(-at), wanted[-at])
+                for at in range(1, min(value.dim(), len(wanted)) + 1)
+            ]
+        ):
             raise ValueError(f"Value is not broadcastable with batch_shape+event_shape: {value.shape} vs {wanted}.")
         if _ops.mode.has_elements() and not self.support.check(value).all():
             raise ValueError(f"Expected value argument to be within the support ({self.support!r}) of the distribution "
@@ -112,7 +124,11 @@ class _Trials(Distribution):
         super().__init__(self._param.shape, (), validate_args)
 
     def _parameters(self):
-        return {"logits": (self._param, constraints.real)} if self._is_logits else {"probs": (self._param, constraints.unit_interval)}
+        return (
+            {"logits": (self._param, constraints.real)}
+            if self._is_logits
+            else {"probs": (self._param, constraints.unit_interval)}
+        )
 
     @property
     def probs(self): return logits_to_probs(self._param, True) if self._is_logits else self._param

@@ -24,7 +24,10 @@ class Exponential(Distribution):
     def variance(self): return self.rate ** -2
 
     def _parameters(self): return {"rate": (self.rate, constraints.positive)}
-    def rsample(self, sample_shape=()): return self.rate.new_empty(self._extended_shape(sample_shape)).exponential_() / self.rate
+
+    def rsample(self, sample_shape=()):
+        return self.rate.new_empty(self._extended_shape(sample_shape)).exponential_() / self.rate
+
     def log_prob(self, value): return self.rate.log() - self.rate * self._validate_sample(value)
     def cdf(self, value): return 1 - (-self.rate * self._validate_sample(value)).exp()
     def icdf(self, value): return -(-value).log1p() / self.rate

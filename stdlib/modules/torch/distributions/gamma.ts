@@ -26,7 +26,9 @@ class Gamma(Distribution):
     @property
     def variance(self): return self.concentration / self.rate.square()
 
-    def _parameters(self): return {"concentration": (self.concentration, constraints.positive), "rate": (self.rate, constraints.positive)}
+    def _parameters(self):
+        return {"concentration": (self.concentration, constraints.positive), "rate": (self.rate, constraints.positive)}
+
     def cdf(self, value): return self.concentration.igamma(self.rate * self._validate_sample(value))
 
     def rsample(self, sample_shape=()):

@@ -18,7 +18,9 @@ class Geometric(_Trials):
     @property
     def variance(self): return self.mean / self.probs
 
-    def log_prob(self, value): return (self._validate_sample(value) * (-self.probs).log1p()).masked_fill(value == 0, 0) + self.probs.log()
+    def log_prob(self, value):
+        return (self._validate_sample(value) * (-self.probs).log1p()).masked_fill(value == 0, 0) + self.probs.log()
+
     def entropy(self): return -_log_chance(self.logits, self.probs) / self.probs
 
     def sample(self, sample_shape=()):

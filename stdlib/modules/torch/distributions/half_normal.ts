@@ -31,7 +31,10 @@ class HalfNormal(Distribution):
 
     def _parameters(self): return {"scale": (self.scale, constraints.positive)}
     def rsample(self, sample_shape=()): return self.base_dist.rsample(sample_shape).abs()
-    def log_prob(self, value): return (self.base_dist.log_prob(self._validate_sample(value)) + math.log(2)).where(value >= 0, -math.inf)
+
+    def log_prob(self, value):
+        return (self.base_dist.log_prob(self._validate_sample(value)) + math.log(2)).where(value >= 0, -math.inf)
+
     def cdf(self, value): return 2 * self.base_dist.cdf(self._validate_sample(value)) - 1
     def icdf(self, value): return self.base_dist.icdf((value + 1) / 2)
     def entropy(self): return self.base_dist.entropy() - math.log(2)

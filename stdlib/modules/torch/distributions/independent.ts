@@ -9,7 +9,9 @@ class Independent(Distribution):
         batch = base_distribution.batch_shape
         kept = len(batch) - reinterpreted_batch_ndims
         if kept < 0:
-            raise ValueError(f"a batch of the size {batch} has no {reinterpreted_batch_ndims} dimensions to reinterpret")
+            raise ValueError(
+                f"a batch of the size {batch} has no {reinterpreted_batch_ndims} dimensions to reinterpret"
+            )
         self.base_dist = base_distribution
         self.reinterpreted_batch_ndims = reinterpreted_batch_ndims
         self.has_rsample = base_distribution.has_rsample

@@ -47,7 +47,9 @@ def _of_dirichlets(p, q):
 
 def _of_gammas(p, q):
     a, b = p.concentration, q.concentration
-    return b * (p.rate / q.rate).log() + b.lgamma() - a.lgamma() + (a - b) * a.digamma() + (q.rate - p.rate) * a / p.rate
+    return (
+        b * (p.rate / q.rate).log() + b.lgamma() - a.lgamma() + (a - b) * a.digamma() + (q.rate - p.rate) * a / p.rate
+    )
 
 
 def _of_laplaces(p, q):
@@ -57,12 +59,18 @@ def _of_laplaces(p, q):
 
 def _of_vectors(p, q):
     spread = linalg.solve_triangular(q.scale_tril, p.scale_tril, upper=False).square().sum((-2, -1))
-    return q._half_log_det() - p._half_log_det() + (spread + _squared_lengths(q.scale_tril, q.loc - p.loc) - p.loc.size(-1)) / 2
+    return (
+        q._half_log_det()
+        - p._half_log_det()
+        + (spread + _squared_lengths(q.scale_tril, q.loc - p.loc) - p.loc.size(-1)) / 2
+    )
 
 
 def _cross_entropy(p, q):
     """Minus the mean over `p` of `q`'s log density, where that depends only on `p`'s mean and variance. Else None."""
-    if isinstance(q, Normal) and isinstance(p, (Beta, ContinuousBernoulli, Exponential, Gamma, Gumbel, Laplace, Uniform)):
+    if isinstance(q, Normal) and isinstance(
+        p, (Beta, ContinuousBernoulli, Exponential, Gamma, Gumbel, Laplace, Uniform)
+    ):
         return q.entropy() + ((p.variance + (p.mean - q.loc).square()) / q.variance - 1) / 2
     if isinstance(q, Exponential) and isinstance(p, (Beta, ContinuousBernoulli, Exponential, Gamma)):
         return q.rate * p.mean - q.rate.log()
@@ -105,7 +113,9 @@ def _built_in(p, q):
         return _sum_rightmost(kl_divergence(p.base_dist, q.base_dist), p.reinterpreted_batch_ndims)
     cross = _cross_entropy(p, q)
     if cross is None:
-        raise NotImplementedError(f"No KL(p || q) is implemented for p type {type(p).__name__} and q type {type(q).__name__}")
+        raise NotImplementedError(
+            f"No KL(p || q) is implemented for p type {type(p).__name__} and q type {type(q).__name__}"
+        )
     return cross - p.entropy()
 
 

@@ -8,7 +8,10 @@ class Laplace(_LocationAndScale):
     def variance(self): return 2 * self.scale.square()
 
     def _from_centred(self, share): return self.loc - self.scale * share.sign() * (-share.abs()).log1p()
-    def rsample(self, sample_shape=()): return self._from_centred(self._blank(sample_shape).uniform_(finfo(self.loc.dtype).eps - 1, 1))
+
+    def rsample(self, sample_shape=()):
+        return self._from_centred(self._blank(sample_shape).uniform_(finfo(self.loc.dtype).eps - 1, 1))
+
     def log_prob(self, value): return -(2 * self.scale).log() - self._standardised(value).abs()
     def icdf(self, value): return self._from_centred(2 * value - 1)
     def entropy(self): return 1 + (2 * self.scale).log()

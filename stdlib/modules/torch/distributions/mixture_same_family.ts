@@ -5,7 +5,9 @@ from .distribution import Distribution
 class MixtureSameFamily(Distribution):
     def __init__(self, mixture_distribution, component_distribution, validate_args: bool | None = None):
         if mixture_distribution.param_shape[-1:] != component_distribution.batch_shape[-1:]:
-            raise ValueError("the mixture must have a class for each of the components in the last dimension of their batch")
+            raise ValueError(
+                "the mixture must have a class for each of the components in the last dimension of their batch"
+            )
         self.mixture_distribution = mixture_distribution
         self.component_distribution = component_distribution
         super().__init__(component_distribution.batch_shape[:-1], component_distribution.event_shape, validate_args)
@@ -30,4 +32,6 @@ class MixtureSameFamily(Distribution):
 
     def sample(self, sample_shape=()):
         chosen = self._over_events(self.mixture_distribution.sample(sample_shape).unsqueeze(-1))
-        return self.component_distribution.sample(sample_shape).take_along_dim(chosen, self._dim()).select(self._dim(), 0)
+        return (
+            self.component_distribution.sample(sample_shape).take_along_dim(chosen, self._dim()).select(self._dim(), 0)
+        )

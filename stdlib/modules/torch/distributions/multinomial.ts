@@ -17,9 +17,14 @@ class Multinomial(_OverClasses):
     @property
     def variance(self): return self.mean * (1 - self.probs)
 
-    def expand(self, batch_shape): return Multinomial(self.total_count, None, self.logits.expand(tuple(batch_shape) + (-1,)))
-    def sample(self, sample_shape=()): return self._marked(self._categorical.sample((self.total_count,) + tuple(sample_shape))).sum(0)
+    def expand(self, batch_shape):
+        return Multinomial(self.total_count, None, self.logits.expand(tuple(batch_shape) + (-1,)))
+
+    def sample(self, sample_shape=()):
+        return self._marked(self._categorical.sample((self.total_count,) + tuple(sample_shape))).sum(0)
 
     def log_prob(self, value):
         counts = self._validate_sample(value)
-        return (counts.sum(-1) + 1).lgamma() + ((self.logits * counts).masked_fill(counts == 0, 0) - (counts + 1).lgamma()).sum(-1)
+        return (counts.sum(-1) + 1).lgamma() + (
+            (self.logits * counts).masked_fill(counts == 0, 0) - (counts + 1).lgamma()
+        ).sum(-1)

@@ -22,21 +22,29 @@ class MultivariateNormal(Distribution):
         forms = {"covariance_matrix": covariance_matrix, "precision_matrix": precision_matrix, "scale_tril": scale_tril}
         given = [(name, matrix) for name, matrix in forms.items() if matrix is not None]
         if len(given) != 1 or loc.dim() < 1 or given[0][1].dim() < 2:
-            raise ValueError("loc must be a vector, with exactly one matrix of covariance_matrix, precision_matrix and scale_tril")
+            raise ValueError(
+                "loc must be a vector, with exactly one matrix of covariance_matrix, precision_matrix and scale_tril"
+            )
         self._form, matrix = given[0]
         batch = _ops.tensor.broadcast(loc.shape[:-1], matrix.shape[:-2])
         self.loc, self._matrix = loc.expand(batch + (-1,)), matrix.expand(batch + (-1, -1))
         super().__init__(batch, loc.shape[-1:], validate_args)
-        self._lower = matrix if scale_tril is not None else linalg.cholesky(matrix if precision_matrix is None else linalg.inv(matrix))
+        self._lower = (
+            matrix
+            if scale_tril is not None
+            else linalg.cholesky(matrix if precision_matrix is None else linalg.inv(matrix))
+        )
 
     @property
     def scale_tril(self): return self._lower.expand(self._matrix.shape)
 
     @property
-    def covariance_matrix(self): return self._matrix if self._form == "covariance_matrix" else self.scale_tril @ self.scale_tril.mT
+    def covariance_matrix(self):
+        return self._matrix if self._form == "covariance_matrix" else self.scale_tril @ self.scale_tril.mT
 
     @property
-    def precision_matrix(self): return self._matrix if self._form == "precision_matrix" else self.scale_tril.cholesky_inverse()
+    def precision_matrix(self):
+        return self._matrix if self._form == "precision_matrix" else self.scale_tril.cholesky_inverse()
 
     @property
     def support(self): return constraints.real_vector

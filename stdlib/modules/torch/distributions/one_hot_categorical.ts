@@ -22,7 +22,9 @@ class OneHotCategorical(_OverClasses):
     def sample(self, sample_shape=()): return self._marked(self._categorical.sample(sample_shape))
     def log_prob(self, value): return self._categorical.log_prob(self._validate_sample(value).argmax(-1))
     def entropy(self): return self._categorical.entropy()
-    def enumerate_support(self, expand: bool = True): return _enumerated(self, self._marked(_ops.tensor.iota(self.param_shape[-1])), expand)
+
+    def enumerate_support(self, expand: bool = True):
+        return _enumerated(self, self._marked(_ops.tensor.iota(self.param_shape[-1])), expand)
 
 
 class OneHotCategoricalStraightThrough(OneHotCategorical):

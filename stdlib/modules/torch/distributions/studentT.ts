@@ -16,12 +16,19 @@ class StudentT(_LocationAndScale):
     def mean(self): return self.loc.where(self.df > 1, math.nan)
 
     @property
-    def variance(self): return (self.scale.square() * self.df / (self.df - 2)).where(self.df > 2, math.inf).where(self.df > 1, math.nan)
+    def variance(self):
+        return (self.scale.square() * self.df / (self.df - 2)).where(self.df > 2, math.inf).where(self.df > 1, math.nan)
 
     def _parameters(self): return {"df": (self.df, constraints.positive), **super()._parameters()}
-    def _log_total(self): return self.scale.log() + (self.df * math.pi).log() / 2 + (self.df / 2).lgamma() - ((self.df + 1) / 2).lgamma()
-    def log_prob(self, value): return -(self.df + 1) / 2 * (self._standardised(value).square() / self.df).log1p() - self._log_total()
-    def entropy(self): return (self.df + 1) / 2 * (((self.df + 1) / 2).digamma() - (self.df / 2).digamma()) + self._log_total()
+
+    def _log_total(self):
+        return self.scale.log() + (self.df * math.pi).log() / 2 + (self.df / 2).lgamma() - ((self.df + 1) / 2).lgamma()
+
+    def log_prob(self, value):
+        return -(self.df + 1) / 2 * (self._standardised(value).square() / self.df).log1p() - self._log_total()
+
+    def entropy(self):
+        return (self.df + 1) / 2 * (((self.df + 1) / 2).digamma() - (self.df / 2).digamma()) + self._log_total()
 
     def rsample(self, sample_shape=()):
         normal = self._blank(sample_shape).normal_()

@@ -27,7 +27,8 @@ class Transform:
         self._latest = (x, y) if self._cache_size else None
         return y
 
-    def _inv_call(self, y): return self._latest[0] if self._latest is not None and self._latest[1] is y else self._inverse(y)
+    def _inv_call(self, y):
+        return self._latest[0] if self._latest is not None and self._latest[1] is y else self._inverse(y)
 
 
 class _InverseTransform(Transform):
@@ -83,7 +84,9 @@ class AffineTransform(Transform):
 
     def _call(self, x): return self.loc + self.scale * x
     def _inverse(self, y): return (y - self.loc) / self.scale
-    def log_abs_det_jacobian(self, x, y): return _sum_rightmost((x.new_ones(x.shape) * self.scale).abs().log(), self.event_dim)
+
+    def log_abs_det_jacobian(self, x, y):
+        return _sum_rightmost((x.new_ones(x.shape) * self.scale).abs().log(), self.event_dim)
 
 
 class ComposeTransform(Transform):
@@ -109,5 +112,8 @@ class ComposeTransform(Transform):
         total = x.new_zeros(x.shape[:x.dim() - self.event_dim])
         for part in self.parts:
             image = y if part is self.parts[-1] else part(x)
-            total, x = total + _sum_rightmost(part.log_abs_det_jacobian(x, image), self.event_dim - part.event_dim), image
+            total, x = (
+                total + _sum_rightmost(part.log_abs_det_jacobian(x, image), self.event_dim - part.event_dim),
+                image,
+            )
         return total

@@ -13,7 +13,12 @@ def broadcast_all(*values):
 
 
 def clamp_probs(probs: Tensor): return probs.clamp(finfo(probs.dtype).eps, 1 - finfo(probs.dtype).eps)
-def logits_to_probs(logits: Tensor, is_binary: bool = False): return logits.sigmoid() if is_binary else logits.softmax(-1)
+
+
+def logits_to_probs(logits: Tensor, is_binary: bool = False):
+    return logits.sigmoid() if is_binary else logits.softmax(-1)
+
+
 def _sum_rightmost(value, count): return value.sum(tuple(range(-count, 0))) if count else value
 
 

@@ -35,7 +35,9 @@ def _check_square(A, name):
 def cholesky_ex(input: Tensor, *, upper: bool = False, check_errors: bool = False):
     factors, statuses = _ops.tensor.cholesky(_check_square(input, "cholesky").mH if upper else input)
     if check_errors:
-        _require_success(statuses, "cholesky", "The factorization could not be completed because the input is not positive-definite.")
+        _require_success(
+            statuses, "cholesky", "The factorization could not be completed because the input is not positive-definite."
+        )
     return return_types.linalg_cholesky_ex(factors.tril().mH if upper else factors.tril(), statuses)
 
 

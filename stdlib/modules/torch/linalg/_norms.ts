@@ -16,7 +16,9 @@ def _converted(input, dtype):
     return _as(input, dtype)
 
 
-def vector_norm(x: Tensor, ord: int | float = 2, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None):
+def vector_norm(
+    x: Tensor, ord: int | float = 2, dim: Ints | None = None, keepdim: bool = False, *, dtype: dtype | None = None,
+):
     return _vector_norm(_converted(x, dtype), ord, dim, keepdim)
 
 

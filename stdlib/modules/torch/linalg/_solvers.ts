@@ -29,7 +29,9 @@ def solve_ex(A: Tensor, B: Tensor, *, left: bool = True, check_errors: bool = Fa
     solution = _solve_factored(factors, swaps, B.unsqueeze(-1) if are_vectors else B if left else B.mT)
     if check_errors:
         _require_success(statuses, "solve", "The solver failed because the input matrix is singular.")
-    return return_types.linalg_solve_ex(solution.select(-1, 0) if are_vectors else solution if left else solution.mT, statuses)
+    return return_types.linalg_solve_ex(
+        solution.select(-1, 0) if are_vectors else solution if left else solution.mT, statuses
+    )
 
 
 def solve(A: Tensor, B: Tensor, *, left: bool = True): return solve_ex(A, B, left=left, check_errors=True).result
@@ -99,11 +101,16 @@ def matrix_rank(
 def lstsq(input: Tensor, b: Tensor, rcond: float | None = None, *, driver: str | None = None):
     method = "gelsy" if driver is None else driver.lower()
     _check(method in ("gels", "gelsy", "gelsd", "gelss"), "the driver must be one of gels, gelsy, gelsd and gelss")
-    _check(0 <= _check_matrices(input, "lstsq").dim() - b.dim() <= 1, "linalg.lstsq: the operands' ranks do not suit each other")
+    _check(
+        0 <= _check_matrices(input, "lstsq").dim() - b.dim() <= 1,
+        "linalg.lstsq: the operands' ranks do not suit each other",
+    )
     are_vectors = _are_vectors(input, b)
     A, B = _in_one_batch(input, b.unsqueeze(-1) if are_vectors else b)
     solution, rank, nothing = pinv(A, rcond) @ B, matrix_rank(A, rtol=rcond), A.real.new_empty(0)
-    has_residuals = method != "gelsy" and A.size(-2) > A.size(-1) and _ops.mode.has_elements() and bool((rank == A.size(-1)).all())
+    has_residuals = (
+        method != "gelsy" and A.size(-2) > A.size(-1) and _ops.mode.has_elements() and bool((rank == A.size(-1)).all())
+    )
     return return_types.linalg_lstsq(
         solution.select(-1, 0) if are_vectors else solution,
         (A @ solution - B).abs().square().sum(-2) if has_residuals else nothing,

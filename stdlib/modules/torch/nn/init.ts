@@ -57,19 +57,27 @@ def xavier_normal_(tensor: Tensor, gain: float = 1.0, generator=None):
     return normal_(tensor, 0.0, _xavier(tensor, gain), generator)
 
 
-def _kaiming(tensor, a, mode, nonlinearity):
+def _calculate_correct_fan(tensor: Tensor, mode: str):
     if mode.lower() not in ("fan_in", "fan_out"):
         raise ValueError(f"Mode {mode} not supported, please use one of ['fan_in', 'fan_out']")
     fan_in, fan_out = _calculate_fan_in_and_fan_out(tensor)
-    return calculate_gain(nonlinearity, a) / math.sqrt(max(fan_in if mode.lower() == "fan_in" else fan_out, 1))
+    return fan_in if mode.lower() == "fan_in" else fan_out
 
 
-def kaiming_uniform_(tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator=None):
+def _kaiming(tensor, a, mode, nonlinearity):
+    return calculate_gain(nonlinearity, a) / math.sqrt(max(_calculate_correct_fan(tensor, mode), 1))
+
+
+def kaiming_uniform_(
+    tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator=None,
+):
     bound = math.sqrt(3.0) * _kaiming(tensor, a, mode, nonlinearity)
     return uniform_(tensor, -bound, bound, generator)
 
 
-def kaiming_normal_(tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator=None):
+def kaiming_normal_(
+    tensor: Tensor, a: float = 0, mode: str = "fan_in", nonlinearity: str = "leaky_relu", generator=None,
+):
     return normal_(tensor, 0.0, _kaiming(tensor, a, mode, nonlinearity), generator)
 
 
@@ -84,7 +92,9 @@ def trunc_normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, a: float 
             is_refused = (drawn < a) | (drawn > b)
         else:
             drawn = empty_like(tensor).uniform_(a, b, generator=generator)
-            is_refused = empty_like(tensor).uniform_(generator=generator).log() > (peak - ((drawn - mean) / std) ** 2) / 2
+            is_refused = (
+                empty_like(tensor).uniform_(generator=generator).log() > (peak - ((drawn - mean) / std) ** 2) / 2
+            )
         result, pending = drawn.where(pending, result), pending & is_refused
     with no_grad():
         return tensor.copy_(result)
@@ -127,3 +137,14 @@ def sparse_(tensor: Tensor, sparsity: float, std: float = 0.01, generator=None):
         for column in range(tensor.size(1)):
             tensor[randperm(tensor.size(0))[:math.ceil(sparsity * tensor.size(0))], column] = 0
     return tensor
+
+
+# The old names.
+constant = constant_
+kaiming_normal = kaiming_normal_
+kaiming_uniform = kaiming_uniform_
+normal = normal_
+orthogonal = orthogonal_
+uniform = uniform_
+xavier_normal = xavier_normal_
+xavier_uniform = xavier_uniform_

@@ -11,7 +11,9 @@ def _regions(input, boxes):
     _check(input.dim() == 4, "the input must have 4 dimensions")
     if not isinstance(boxes, Tensor):
         assert all([each.size(1) == 4 for each in boxes]), "each tensor in a list of boxes must have the size [L, 4]"
-        return _regions(input, torch.cat([torch.cat((each.new_full((len(each), 1), at), each), 1) for at, each in enumerate(boxes)]))
+        return _regions(
+            input, torch.cat([torch.cat((each.new_full((len(each), 1), at), each), 1) for at, each in enumerate(boxes)])
+        )
     assert boxes.dim() == 2 and boxes.size(1) == 5, "a tensor of boxes must have the size [K, 5]"
     _check(boxes.dtype is input.dtype, "the input and the boxes must have the same dtype")
     if not _ops.mode.has_elements():
@@ -36,8 +38,8 @@ def _mixing(start, length, bins, samples, size, like):
 
 
 def roi_align(
-    input: Tensor, boxes: Tensor | list | tuple, output_size: Ints, spatial_scale: float = 1.0, sampling_ratio: int = -1,
-    aligned: bool = False,
+    input: Tensor, boxes: Tensor | list | tuple, output_size: Ints, spatial_scale: float = 1.0,
+    sampling_ratio: int = -1, aligned: bool = False,
 ):
     x, sizes = _floating(input, "roi_align"), _ints(output_size, 2)
     pooled = []
@@ -53,7 +55,10 @@ def roi_align(
 def _bin_maxima(x, dim, start, end, bins):
     step, size = max(end - start + 1, 1) / bins, x.size(dim)
     edges = torch.arange(bins + 1) * step
-    spans = zip((edges[:-1].floor().long() + start).clamp(0, size).tolist(), (edges[1:].ceil().long() + start).clamp(0, size).tolist())
+    spans = zip(
+        (edges[:-1].floor().long() + start).clamp(0, size).tolist(),
+        (edges[1:].ceil().long() + start).clamp(0, size).tolist(),
+    )
     parts = [x.narrow(dim, low, high - low) for low, high in spans]
     return torch.stack([part.amax(dim) if part.size(dim) else part.sum(dim) - math.inf for part in parts], dim)
 
@@ -84,5 +89,7 @@ class RoIAlign(RoIPool):
         self.sampling_ratio = sampling_ratio
         self.aligned = aligned
 
-    def forward(self, input, rois): return roi_align(input, rois, self.output_size, self.spatial_scale, self.sampling_ratio, self.aligned)
+    def forward(self, input, rois):
+        return roi_align(input, rois, self.output_size, self.spatial_scale, self.sampling_ratio, self.aligned)
+
     def extra_repr(self): return f"{super().extra_repr()}, sampling_ratio={self.sampling_ratio}, aligned={self.aligned}"

@@ -60,4 +60,6 @@ def box_convert(boxes: Tensor, in_fmt: str, out_fmt: str):
     first, second = boxes[..., :2], boxes[..., 2:]
     low = first - 0.5 * second if in_fmt == "cxcywh" else first
     high = second if in_fmt == "xyxy" else first + second if in_fmt == "xywh" else first + 0.5 * second
-    return torch.cat((low, high) if out_fmt == "xyxy" else (low if out_fmt == "xywh" else (low + high) / 2, high - low), -1)
+    return torch.cat(
+        (low, high) if out_fmt == "xyxy" else (low if out_fmt == "xywh" else (low + high) / 2, high - low), -1
+    )

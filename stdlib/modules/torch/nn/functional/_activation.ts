@@ -27,7 +27,13 @@ def relu6(input: Tensor, inplace: bool = False):
 
 
 def threshold(input: Tensor, threshold: int | float, value: int | float, inplace: bool = False):
-    return _result(input.masked_fill(input <= _element(threshold, input.dtype), value), input, inplace)
+    result = input.masked_fill(input <= _element(threshold, input.dtype), value)
+    if not inplace:
+        return result
+    # Alone among the activations, it may write to an expanded tensor.
+    distinct = tuple([slice(None if stride else 1) for stride in input.stride()])
+    input[distinct] = result[distinct]
+    return input
 
 
 def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: bool = False):
@@ -40,10 +46,15 @@ def prelu(input: Tensor, weight: Tensor):
     _check(weight.dtype is input.dtype, "prelu needs an input and a weight of one dtype")
     _check(weight.dim() <= 1 and weight.numel() in (1, channels), "prelu needs one weight, or one for each channel")
     x = _floating(input, "prelu")
-    return _result(_where(x > 0, x, x * (_along(weight.view(-1), 1, x.dim()) if x.dim() > 1 else weight.view(()))), input)
+    return _result(
+        _where(x > 0, x, x * (_along(weight.view(-1), 1, x.dim()) if x.dim() > 1 else weight.view(()))), input
+    )
 
 
-def rrelu(input: Tensor, lower: float = 0.125, upper: float = 0.3333333333333333, training: bool = False, inplace: bool = False):
+def rrelu(
+    input: Tensor, lower: float = 0.125, upper: float = 0.3333333333333333, training: bool = False,
+    inplace: bool = False,
+):
     _check(lower <= upper, "the lower bound of rrelu must not be above the upper one")
     if not training:
         return leaky_relu(input, (lower + upper) / 2, inplace)
@@ -159,7 +170,10 @@ def selu_(input: Tensor): return selu(input, True)
 def elu_(input: Tensor, alpha: float = 1.0): return elu(input, alpha, True)
 def celu_(input: Tensor, alpha: float = 1.0): return celu(input, alpha, True)
 def leaky_relu_(input: Tensor, negative_slope: float = 0.01): return leaky_relu(input, negative_slope, True)
-def threshold_(input: Tensor, threshold: int | float, value: int | float): return _threshold(input, threshold, value, True)
+
+
+def threshold_(input: Tensor, threshold: int | float, value: int | float):
+    return _threshold(input, threshold, value, True)
 
 
 def hardtanh_(input: Tensor, min_val: int | float = -1.0, max_val: int | float = 1.0):

@@ -92,7 +92,9 @@ def _projections(query, key, value, weight, separate, bias):
     if weight is not None and query is key and key is value:
         packed = _linear(query, weight, bias)
         return _third(packed, 0, -1), _third(packed, 1, -1), _third(packed, 2, -1)
-    for_query, for_key, for_value = separate if weight is None else (_third(weight, 0), _third(weight, 1), _third(weight, 2))
+    for_query, for_key, for_value = (
+        separate if weight is None else (_third(weight, 0), _third(weight, 1), _third(weight, 2))
+    )
     if for_query is None or for_key is None or for_value is None:
         raise AssertionError("the query, the key and the value each need a projection")
     return (
@@ -119,11 +121,11 @@ def _extended(rows, bias, add_zero):
 def multi_head_attention_forward(
     query: Tensor, key: Tensor, value: Tensor, embed_dim_to_check: int, num_heads: int, in_proj_weight: Tensor | None,
     in_proj_bias: Tensor | None, bias_k: Tensor | None, bias_v: Tensor | None, add_zero_attn: bool, dropout_p: float,
-    out_proj_weight: Tensor, out_proj_bias: Tensor | None, training: bool = True, key_padding_mask: Tensor | None = None,
-    need_weights: bool = True, attn_mask: Tensor | None = None, use_separate_proj_weight: bool = False,
-    q_proj_weight: Tensor | None = None, k_proj_weight: Tensor | None = None, v_proj_weight: Tensor | None = None,
-    static_k: Tensor | None = None, static_v: Tensor | None = None, average_attn_weights: bool = True,
-    is_causal: bool = False, *, _batch_first: bool = False,
+    out_proj_weight: Tensor, out_proj_bias: Tensor | None, training: bool = True,
+    key_padding_mask: Tensor | None = None, need_weights: bool = True, attn_mask: Tensor | None = None,
+    use_separate_proj_weight: bool = False, q_proj_weight: Tensor | None = None, k_proj_weight: Tensor | None = None,
+    v_proj_weight: Tensor | None = None, static_k: Tensor | None = None, static_v: Tensor | None = None,
+    average_attn_weights: bool = True, is_causal: bool = False, *, _batch_first: bool = False,
 ):
     is_batched = query.dim() == 3
     _require(query.dim() in (2, 3) and query.dim() == key.dim() == value.dim(), "the inputs must all be 2-D or all 3-D")
@@ -141,7 +143,9 @@ def multi_head_attention_forward(
 
     padding = key_padding_mask if is_batched or key_padding_mask is None else key_padding_mask.unsqueeze(0)
     takes_hint = is_causal and padding is None and not need_weights
-    mask = None if takes_hint else _joint_mask(attn_mask, padding, (q.size(0), num_heads, q.size(2), k.size(2)), q.dtype)
+    mask = (
+        None if takes_hint else _joint_mask(attn_mask, padding, (q.size(0), num_heads, q.size(2), k.size(2)), q.dtype)
+    )
     k, v = _extended(k, bias_k, add_zero_attn), _extended(v, bias_v, add_zero_attn)
     if mask is not None and mask.size(-1) != k.size(2):
         mask = _cat((mask, mask.new_zeros(mask.shape[:-1] + (k.size(2) - mask.size(-1),))), -1)

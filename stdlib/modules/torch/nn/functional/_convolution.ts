@@ -67,7 +67,11 @@ def _phases(weight, dim, stride, dilation):
 def _transposed(input, weight, bias, stride, padding, output_padding, groups, dilation, rank):
     """An ordinary convolution computes each phase of the output as channels of its own, which are then interleaved."""
     x, w, b = _operands(input, weight, bias, rank)
-    steps, cuts, gaps = _each(stride, rank, "stride"), _each(padding, rank, "padding"), _each(dilation, rank, "dilation")
+    steps, cuts, gaps = (
+        _each(stride, rank, "stride"),
+        _each(padding, rank, "padding"),
+        _each(dilation, rank, "dilation"),
+    )
     extras, kernel = _each(output_padding, rank, "output_padding"), w.shape[2:]
     _check_sliding(kernel, steps, cuts + extras, gaps)
     _check(groups > 0 and w.size(0) == x.size(1) and w.size(0) % groups == 0,
@@ -81,8 +85,13 @@ def _transposed(input, weight, bias, stride, padding, output_padding, groups, di
     order = [dim for index in range(rank) for dim in (rank + 2 + index, 2 + index)]
     result = phases.unflatten(1, (weight.size(1) * groups,) + steps).permute([0, 1] + order)
     for index in range(rank):
-        _check(extras[index] < max(steps[index], gaps[index]), "output padding must be smaller than either stride or dilation")
-        length = (x.size(index + 2) - 1) * steps[index] + (kernel[index] - 1) * gaps[index] + 1 + extras[index] - cuts[index]
+        _check(
+            extras[index] < max(steps[index], gaps[index]),
+            "output padding must be smaller than either stride or dilation",
+        )
+        length = (
+            (x.size(index + 2) - 1) * steps[index] + (kernel[index] - 1) * gaps[index] + 1 + extras[index] - cuts[index]
+        )
         _check(length > cuts[index], "the output of the transposed convolution would be empty")
         result = result.flatten(index + 2, index + 3)
         result = _pad_constant(result, index + 2, -cuts[index], length - result.size(index + 2), 0)
@@ -141,11 +150,16 @@ def unfold(input: Tensor, kernel_size: Ints, dilation: Ints = 1, padding: Ints =
     return result if input.dim() == 4 else result.select(0, 0)
 
 
-def fold(input: Tensor, output_size: Ints, kernel_size: Ints, dilation: Ints = 1, padding: Ints = 0, stride: Ints = 1):
+def fold(
+    input: Tensor, output_size: Ints, kernel_size: Ints, dilation: Ints = 1, padding: Ints = 0, stride: Ints = 1,
+):
     columns, (height, width) = _batched(input, 1, "fold"), _each(output_size, 2, "output_size")
-    # Each element goes back to where `unfold` would have taken it from, and those of the padding to a spare first place.
+    # Each element goes back to where `unfold` would take it from, and those of the padding to a spare first place.
     places = unfold(_ops.tensor.iota(height * width).view(1, height, width) + 1, kernel_size, dilation, padding, stride)
-    _check(columns.size(1) % places.size(0) == 0 and columns.size(2) == places.size(1), "fold: the input's size does not suit the windows")
+    _check(
+        columns.size(1) % places.size(0) == 0 and columns.size(2) == places.size(1),
+        "fold: the input's size does not suit the windows",
+    )
     values = columns.unflatten(1, (-1, places.size(0))).flatten(2)
     sums = values.new_zeros(values.shape[:2] + (height * width + 1,)).index_add(2, places.view(-1), values)
     return sums[..., 1:].reshape(input.shape[:-2] + (values.size(1), height, width)).contiguous()

@@ -21,10 +21,18 @@ def _dropout(input, p, training, inplace, dropped_rank, keeps_moments):
         result = input * input.new_zeros(())
     else:
         _check(dropped_rank is None or input.dim() >= dropped_rank, "the input has too few dimensions to drop channels")
-        kept = empty_like(input) if dropped_rank is None else input.new_empty(input.shape[:dropped_rank] + (1,) * (input.dim() - dropped_rank))
+        kept = (
+            empty_like(input)
+            if dropped_rank is None
+            else input.new_empty(input.shape[:dropped_rank] + (1,) * (input.dim() - dropped_rank))
+        )
         kept.bernoulli_(1 - p)
         scale = ((_SATURATION * _SATURATION * p + 1) * (1 - p)) ** -0.5
-        result = input * (kept * scale) + (kept - 1 + p) * (_SATURATION * scale) if keeps_moments else input * kept.div_(1 - p)
+        result = (
+            input * (kept * scale) + (kept - 1 + p) * (_SATURATION * scale)
+            if keeps_moments
+            else input * kept.div_(1 - p)
+        )
     return input.copy_(result) if inplace else result
 
 

@@ -30,8 +30,8 @@ def _limit_norms(weight, indices, max_norm, norm_type):
 
 
 def embedding(
-    input: Tensor, weight: Tensor, padding_idx: int | None = None, max_norm: float | None = None, norm_type: float = 2.0,
-    scale_grad_by_freq: bool = False, sparse: bool = False,
+    input: Tensor, weight: Tensor, padding_idx: int | None = None, max_norm: float | None = None,
+    norm_type: float = 2.0, scale_grad_by_freq: bool = False, sparse: bool = False,
 ):
     _check(weight.dim() == 2, "'weight' must be 2-D")
     _check_indices(input)
@@ -51,8 +51,8 @@ def _bag_starts(input, offsets):
 
 def embedding_bag(
     input: Tensor, weight: Tensor, offsets: Tensor | None = None, max_norm: float | None = None, norm_type: float = 2.0,
-    scale_grad_by_freq: bool = False, mode: str = "mean", sparse: bool = False, per_sample_weights: Tensor | None = None,
-    include_last_offset: bool = False, padding_idx: int | None = None,
+    scale_grad_by_freq: bool = False, mode: str = "mean", sparse: bool = False,
+    per_sample_weights: Tensor | None = None, include_last_offset: bool = False, padding_idx: int | None = None,
 ):
     if per_sample_weights is not None and per_sample_weights.shape != input.shape:
         raise ValueError(f"per_sample_weights has the size {per_sample_weights.shape}, and the input {input.shape}")

@@ -9,7 +9,13 @@ from ._distance import pairwise_distance
 def _reduction(size_average, reduce, reduction):
     if size_average is None and reduce is None:
         return reduction
-    return "none" if reduce is not None and not reduce else "sum" if size_average is not None and not size_average else "mean"
+    return (
+        "none"
+        if reduce is not None and not reduce
+        else "sum"
+        if size_average is not None and not size_average
+        else "mean"
+    )
 
 
 def _check_reduction(reduction):
@@ -37,24 +43,32 @@ def _weighted(losses, weight, input, reduction):
 
 
 def mse_loss(
-    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean",
-    weight: Tensor | None = None,
+    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None,
+    reduction: str = "mean", weight: Tensor | None = None,
 ):
     losses = _floating(_errors(input, target), "mse_loss").square()
-    return _reduced(losses, input, size_average, reduce, reduction) if weight is None else _weighted(losses, weight, input, reduction)
+    return (
+        _reduced(losses, input, size_average, reduce, reduction)
+        if weight is None
+        else _weighted(losses, weight, input, reduction)
+    )
 
 
 def l1_loss(
-    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean",
-    weight: Tensor | None = None,
+    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None,
+    reduction: str = "mean", weight: Tensor | None = None,
 ):
     losses = _errors(input, target).abs()
-    return _reduced(losses, input, size_average, reduce, reduction) if weight is None else _weighted(losses, weight, input, reduction)
+    return (
+        _reduced(losses, input, size_average, reduce, reduction)
+        if weight is None
+        else _weighted(losses, weight, input, reduction)
+    )
 
 
 def smooth_l1_loss(
-    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean",
-    beta: float = 1.0,
+    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None,
+    reduction: str = "mean", beta: float = 1.0,
 ):
     _check(beta >= 0, "smooth_l1_loss does not support negative values for beta.")
     errors = _errors(input, target).abs()
@@ -62,7 +76,9 @@ def smooth_l1_loss(
     return _reduced(losses, input, size_average, reduce, reduction)
 
 
-def huber_loss(input: Tensor, target: Tensor, reduction: str = "mean", delta: float = 1.0, weight: Tensor | None = None):
+def huber_loss(
+    input: Tensor, target: Tensor, reduction: str = "mean", delta: float = 1.0, weight: Tensor | None = None,
+):
     _check(delta > 0, "huber_loss does not support non-positive values for delta.")
     losses = smooth_l1_loss(_widened(input), _widened(target), reduction="none", beta=delta) * delta
     return _reduced(losses if weight is None else losses * weight, input, None, None, reduction)
@@ -86,12 +102,16 @@ def _label_loss(scores, input, target, weight, ignore_index, reduction, smoothin
     _check(weight is None or weight.dtype is input.dtype, "the weight must have the input's dtype")
     dim = _class_dim(scores)
     if dim == 1 and target.shape[:1] != scores.shape[:1]:
-        raise ValueError(f"Expected input batch_size ({scores.size(0)}) to match the target's size {list(target.shape)}.")
+        raise ValueError(
+            f"Expected input batch_size ({scores.size(0)}) to match the target's size {list(target.shape)}."
+        )
     labels = target.view(()) if dim == 0 and target.numel() == 1 else target
     _check(labels.shape == scores.shape[:dim] + scores.shape[dim + 1:], "the target's size does not suit the input's")
     _check(target.dtype is int64 or target.dtype is uint8, "expected a target of the dtype int64")
     counts = labels != ignore_index
-    classes = _ops.tensor.take(_ops.tensor.iota(max(scores.size(dim), 1)), 0, (labels.long().where(counts, 0),), _NATURAL)
+    classes = _ops.tensor.take(
+        _ops.tensor.iota(max(scores.size(dim), 1)), 0, (labels.long().where(counts, 0),), _NATURAL
+    )
     weighted = _by_class(scores, scores, weight)
     losses = -weighted.gather(dim, classes.unsqueeze(dim)).select(dim, 0)
     if smoothing:
@@ -99,33 +119,43 @@ def _label_loss(scores, input, target, weight, ignore_index, reduction, smoothin
     losses = losses.where(counts, 0)
     if reduction != "mean":
         return _reduced(losses, input, None, None, reduction)
-    return _narrowed(losses.sum() / (counts if weight is None else _widened(weight).take(classes) * counts).sum(), input)
+    return _narrowed(
+        losses.sum() / (counts if weight is None else _widened(weight).take(classes) * counts).sum(), input
+    )
 
 
 def nll_loss(
-    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None, ignore_index: int = -100,
-    reduce: bool | None = None, reduction: str = "mean",
+    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
+    ignore_index: int = -100, reduce: bool | None = None, reduction: str = "mean",
 ):
-    return _label_loss(_floating(input, "nll_loss"), input, target, weight, ignore_index, _reduction(size_average, reduce, reduction), 0.0)
+    return _label_loss(
+        _floating(input, "nll_loss"), input, target, weight, ignore_index, _reduction(size_average, reduce, reduction),
+        0.0,
+    )
 
 
 def cross_entropy(
-    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None, ignore_index: int = -100,
-    reduce: bool | None = None, reduction: str = "mean", label_smoothing: float = 0.0,
+    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
+    ignore_index: int = -100, reduce: bool | None = None, reduction: str = "mean", label_smoothing: float = 0.0,
 ):
     _check(0 <= label_smoothing <= 1, "label_smoothing must be between 0.0 and 1.0")
     dim = _class_dim(input)
     scores = _floating(input, "cross_entropy").log_softmax(dim)
     if input.shape != target.shape:
-        return _label_loss(scores, input, target, weight, ignore_index, _reduction(size_average, reduce, reduction), label_smoothing)
-    _check(target.is_floating_point() and ignore_index < 0, "a target of probabilities must be floating point, with no ignore_index")
+        return _label_loss(
+            scores, input, target, weight, ignore_index, _reduction(size_average, reduce, reduction), label_smoothing
+        )
+    _check(
+        target.is_floating_point() and ignore_index < 0,
+        "a target of probabilities must be floating point, with no ignore_index",
+    )
     shares = _widened(target) * (1 - label_smoothing) + label_smoothing / input.size(dim) if label_smoothing else target
     return _reduced(-_by_class(scores * shares, input, weight).sum(dim), input, size_average, reduce, reduction)
 
 
 def kl_div(
-    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean",
-    log_target: bool = False,
+    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None,
+    reduction: str = "mean", log_target: bool = False,
 ):
     x, t = _floating(input, "kl_div"), _floating(target, "kl_div")
     losses = t.exp() * (t - x) if log_target else t.xlogy(t) - t * x
@@ -135,35 +165,43 @@ def kl_div(
 
 
 def binary_cross_entropy(
-    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None, reduce: bool | None = None,
-    reduction: str = "mean",
+    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
+    reduce: bool | None = None, reduction: str = "mean",
 ):
     _check_same_size(input, target)
     _check(input.dtype is target.dtype, "the input and the target must have the same dtype")
     x, t = _floating(input, "binary_cross_entropy"), _widened(target)
     if _ops.mode.has_elements():
-        _check(((x >= 0) & (x <= 1) & (t >= 0) & (t <= 1)).all(), "all elements of input and target should be between 0 and 1")
+        _check(
+            ((x >= 0) & (x <= 1) & (t >= 0) & (t <= 1)).all(),
+            "all elements of input and target should be between 0 and 1",
+        )
     losses = (t - 1) * (-x).log1p().clamp_min(-100) - t * x.log().clamp_min(-100)
     return _reduced(losses if weight is None else losses * weight, input, size_average, reduce, reduction)
 
 
 def binary_cross_entropy_with_logits(
-    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None, reduce: bool | None = None,
-    reduction: str = "mean", pos_weight: Tensor | None = None,
+    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
+    reduce: bool | None = None, reduction: str = "mean", pos_weight: Tensor | None = None,
 ):
     _check_same_size(input, target)
     x, t = _floating(input, "binary_cross_entropy_with_logits"), _floating(target, "binary_cross_entropy_with_logits")
-    losses = (1 - t) * x - (logsigmoid(x) if pos_weight is None else logsigmoid(x) * ((_widened(pos_weight) - 1) * t + 1))
+    losses = (1 - t) * x - (
+        logsigmoid(x) if pos_weight is None else logsigmoid(x) * ((_widened(pos_weight) - 1) * t + 1)
+    )
     return _reduced(losses if weight is None else losses * weight, input, size_average, reduce, reduction)
 
 
-def soft_margin_loss(input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None, reduction: str = "mean"):
+def soft_margin_loss(
+    input: Tensor, target: Tensor, size_average: bool | None = None, reduce: bool | None = None,
+    reduction: str = "mean",
+):
     return _reduced(softplus(-_widened(input) * target), input, size_average, reduce, reduction)
 
 
 def multilabel_soft_margin_loss(
-    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None, reduce: bool | None = None,
-    reduction: str = "mean",
+    input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: bool | None = None,
+    reduce: bool | None = None, reduction: str = "mean",
 ):
     losses = -(target * logsigmoid(input) + (1 - target) * logsigmoid(-input))
     return _reduced((losses if weight is None else losses * weight).mean(-1), input, size_average, reduce, reduction)
@@ -189,7 +227,10 @@ def cosine_embedding_loss(
     input1: Tensor, input2: Tensor, target: Tensor, margin: float = 0.0, size_average: bool | None = None,
     reduce: bool | None = None, reduction: str = "mean",
 ):
-    _check(target.dim() <= 1 and input1.dim() == input2.dim() == target.dim() + 1, "expected vectors or matrices, and a target for each row")
+    _check(
+        target.dim() <= 1 and input1.dim() == input2.dim() == target.dim() + 1,
+        "expected vectors or matrices, and a target for each row",
+    )
     cosines = (input1 * input2).sum(-1) / ((input1.square().sum(-1) + 1e-12) * (input2.square().sum(-1) + 1e-12)).sqrt()
     losses = (1 - cosines).where(target == 1, 0) + (cosines - margin).clamp_min(0).where(target == -1, 0)
     return _reduced(losses, input1, size_average, reduce, reduction)
@@ -204,7 +245,10 @@ def triplet_margin_loss(
     _check(anchor.dim() == positive.dim() == negative.dim(), "all the tensors must have the same number of dimensions")
     far = pairwise_distance(anchor, negative, p, eps)
     far = far.minimum(pairwise_distance(positive, negative, p, eps)) if swap else far
-    return _reduced((margin + pairwise_distance(anchor, positive, p, eps) - far).clamp_min(0), anchor, size_average, reduce, reduction)
+    return _reduced(
+        (margin + pairwise_distance(anchor, positive, p, eps) - far).clamp_min(0), anchor, size_average, reduce,
+        reduction,
+    )
 
 
 def poisson_nll_loss(
@@ -213,7 +257,9 @@ def poisson_nll_loss(
 ):
     losses = input.exp() - target * input if log_input else input - target * (input + eps).log()
     if full:
-        losses = losses + (target * target.log() - target + 0.5 * (6.283185307179586 * target).log()).masked_fill(target <= 1, 0)
+        losses = losses + (target * target.log() - target + 0.5 * (6.283185307179586 * target).log()).masked_fill(
+            target <= 1, 0
+        )
     return _reduced(losses, input, size_average, reduce, reduction)
 
 

@@ -7,13 +7,18 @@ def _pad_constant(input, dim, before, after, value):
     kept = input.narrow(dim, max(-before, 0), input.size(dim) + min(before, 0) + min(after, 0))
     if before <= 0 and after <= 0:
         return kept
-    parts = [input.new_full(input.shape[:dim] + (amount,) + input.shape[dim + 1:], value) for amount in (max(before, 0), max(after, 0))]
+    parts = [
+        input.new_full(input.shape[:dim] + (amount,) + input.shape[dim + 1 :], value)
+        for amount in (max(before, 0), max(after, 0))
+    ]
     return _ops.tensor.cat(dim, parts[0], kept, parts[1])
 
 
 def _pad_from_itself(input, dim, before, after, mode):
     size = input.size(dim)
-    _check(size > 0 and size + before + after > 0, "the input and the result must not be empty along a padded dimension")
+    _check(
+        size > 0 and size + before + after > 0, "the input and the result must not be empty along a padded dimension"
+    )
     places = _ops.tensor.iota(size + before + after) - before
     if mode == "reflect":
         _check(before < size and after < size, "Padding size should be less than the corresponding input dimension")
@@ -33,7 +38,9 @@ def pad(input: Tensor, pad: tuple | list, mode: str = "constant", value: int | f
             raise NotImplementedError(f"Unrecognised padding mode {mode}")
         _check(not value, "only constant padding takes a value")
         if not 1 <= count <= 3 or not 1 <= input.dim() - count <= 2:
-            raise NotImplementedError(f"{count} dimensions of a {input.dim()}D tensor cannot be padded in the mode '{mode}'")
+            raise NotImplementedError(
+                f"{count} dimensions of a {input.dim()}D tensor cannot be padded in the mode '{mode}'"
+            )
     result = input
     for index in range(count):
         dim, before, after = input.dim() - 1 - index, int(pad[2 * index]), int(pad[2 * index + 1])

@@ -102,10 +102,16 @@ def _avg_pool(input, kernel_size, stride, padding, ceil_mode, count_include_pad,
     for at in range(rank):
         dim, counted = first + at, margins[at] if count_include_pad else 0
         size = x.size(dim)
-        x = _combined(_covering(x, dim, kernel[at], steps[at], margins[at], 1, ceil_mode, 0), dim, kernel[at], steps[at], 1, False)
+        x = _combined(
+            _covering(x, dim, kernel[at], steps[at], margins[at], 1, ceil_mode, 0), dim, kernel[at], steps[at], 1, False
+        )
         starts = _along(_ops.tensor.iota(x.size(dim)), dim, x.dim()) * steps[at] - margins[at]
         is_whole = counted == margins[at] and not ceil_mode
-        counts = counts * kernel[at] if is_whole else counts * ((starts + kernel[at]).clamp_max(size + counted) - starts.clamp_min(-counted))
+        counts = (
+            counts * kernel[at]
+            if is_whole
+            else counts * ((starts + kernel[at]).clamp_max(size + counted) - starts.clamp_min(-counted))
+        )
     divisor = counts if divisor_override is None else divisor_override
     return _like_input(x.div(divisor, rounding_mode=None if x.is_floating_point() else "trunc"), first, input)
 

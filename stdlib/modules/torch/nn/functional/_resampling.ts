@@ -20,7 +20,9 @@ def _nearest(x, dim, count, ratio, shift):
 def _cubic(distance, a):
     """Keys's kernel."""
     near = ((a + 2) * distance - (a + 3)) * distance * distance + 1
-    return near.where(distance <= 1, ((a * distance - 5 * a) * distance + 8 * a) * distance - 4 * a).masked_fill(distance >= 2, 0)
+    return near.where(distance <= 1, ((a * distance - 5 * a) * distance + 8 * a) * distance - 4 * a).masked_fill(
+        distance >= 2, 0
+    )
 
 
 def _blended(x, dim, count, ratio, align_corners, is_cubic):
@@ -66,24 +68,34 @@ def _targets(input, size, scale_factor, recomputes):
         factors = [float(factor) for factor in _per_dimension(scale_factor, rank, "scale_factor")]
         counts = [int(input.size(at + 2) * factors[at]) for at in range(rank)]
     _check(min(counts + list(input.shape[1:])) > 0, "Input and output sizes should be greater than 0")
-    return counts, [1 / factors[at] if factors[at] and not recomputes else input.size(at + 2) / counts[at] for at in range(rank)]
+    return counts, [
+        1 / factors[at] if factors[at] and not recomputes else input.size(at + 2) / counts[at] for at in range(rank)
+    ]
 
 
 def interpolate(
-    input: Tensor, size: Ints | None = None, scale_factor: int | float | tuple | list | None = None, mode: str = "nearest",
-    align_corners: bool | None = None, recompute_scale_factor: bool | None = None, antialias: bool = False,
+    input: Tensor, size: Ints | None = None, scale_factor: int | float | tuple | list | None = None,
+    mode: str = "nearest", align_corners: bool | None = None, recompute_scale_factor: bool | None = None,
+    antialias: bool = False,
 ):
     rank, blends = input.dim() - 2, mode not in ("nearest", "nearest-exact", "area")
     if not blends and align_corners is not None:
         raise ValueError("align_corners can only be set with the modes linear, bilinear, bicubic and trilinear")
     if antialias and mode != "bilinear" and mode != "bicubic":
         raise ValueError("antialias is restricted to the modes bilinear and bicubic")
-    if not 1 <= rank <= 3 or blends and mode != ("linear", "bilinear", "trilinear")[rank - 1] and (mode, rank) != ("bicubic", 2):
+    if (
+        not 1 <= rank <= 3
+        or blends
+        and mode != ("linear", "bilinear", "trilinear")[rank - 1]
+        and (mode, rank) != ("bicubic", 2)
+    ):
         raise NotImplementedError(f"a {input.dim()}D input cannot be interpolated in the mode '{mode}'")
     counts, ratios = _targets(input, size, scale_factor, recompute_scale_factor)
     if mode == "area":
         return _adaptive_avg_pool(input, counts, rank)
-    x, first = _in_memory_order(input.float() if blends and input.dtype is uint8 else _floating(input, mode) if blends else input)
+    x, first = _in_memory_order(
+        input.float() if blends and input.dtype is uint8 else _floating(input, mode) if blends else input
+    )
     for at in range(rank - 1, -1, -1):
         if not blends:
             x = _nearest(x, first + at, counts[at], ratios[at], 0.0 if mode == "nearest" else 0.5)
@@ -101,7 +113,10 @@ def upsample(input: Tensor, size=None, scale_factor=None, mode: str = "nearest",
 
 
 def upsample_nearest(input: Tensor, size=None, scale_factor=None): return interpolate(input, size, scale_factor)
-def upsample_bilinear(input: Tensor, size=None, scale_factor=None): return interpolate(input, size, scale_factor, "bilinear", True)
+
+
+def upsample_bilinear(input: Tensor, size=None, scale_factor=None):
+    return interpolate(input, size, scale_factor, "bilinear", True)
 
 
 def _inside(positions, size, padding_mode, align_corners):
@@ -133,12 +148,16 @@ def _linear_taps(positions):
 def _sampled(pixels, places, taps, weight, is_inside):
     """The weighted sum, over each choice of one tap for each dimension, of pixels whose channels are last."""
     if not taps:
-        return _ops.tensor.take(pixels, 0, tuple(places), _NATURAL).where(is_inside.unsqueeze(-1), 0) * weight.unsqueeze(-1)
+        return _ops.tensor.take(pixels, 0, tuple(places), _NATURAL).where(
+            is_inside.unsqueeze(-1), 0
+        ) * weight.unsqueeze(-1)
     size = pixels.size(len(places))
     total = weight.new_zeros(())
     for position, share in taps[0]:
         is_there = (position >= 0) & (position < size)
-        total = total + _sampled(pixels, places + [position.where(is_there, 0).long()], taps[1:], weight * share, is_inside & is_there)
+        total = total + _sampled(
+            pixels, places + [position.where(is_there, 0).long()], taps[1:], weight * share, is_inside & is_there
+        )
     return total
 
 
@@ -151,12 +170,21 @@ def grid_sample(
     if mode not in ("bilinear", "nearest", "bicubic") or padding_mode not in ("zeros", "border", "reflection"):
         raise ValueError(f"grid_sample has no mode '{mode}' with the padding '{padding_mode}'")
     rank = input.dim() - 2
-    _check(rank == 2 or rank == 3 and mode != "bicubic", "grid_sample expects a 4D input, or a 5D one if it is not bicubic")
-    _check(grid.dim() == input.dim() and grid.size(0) == input.size(0) and grid.size(-1) == rank and grid.dtype is input.dtype,
-           "the grid must have the input's rank, batch size and dtype, and end in a coordinate for each dimension")
+    _check(
+        rank == 2 or rank == 3 and mode != "bicubic", "grid_sample expects a 4D input, or a 5D one if it is not bicubic"
+    )
+    _check(
+        grid.dim() == input.dim()
+        and grid.size(0) == input.size(0)
+        and grid.size(-1) == rank
+        and grid.dtype is input.dtype,
+        "the grid must have the input's rank, batch size and dtype, and end in a coordinate for each dimension",
+    )
     _check(min(input.shape[2:]) > 0, "grid_sample expects spatial dimensions that are not empty")
     points = _floating(grid, "grid_sample")
-    taps = [_taps(points[..., rank - 1 - at], input.size(at + 2), mode, padding_mode, align_corners) for at in range(rank)]
+    taps = [
+        _taps(points[..., rank - 1 - at], input.size(at + 2), mode, padding_mode, align_corners) for at in range(rank)
+    ]
     images = _along(_ops.tensor.iota(input.size(0)), 0, rank + 1)
     samples = _sample(_floating(input, "grid_sample").movedim(1, -1).contiguous(), [images], taps)
     return _narrowed(samples.movedim(-1, 1), input).contiguous()
@@ -164,10 +192,19 @@ def grid_sample(
 
 def affine_grid(theta: Tensor, size: tuple | list, align_corners: bool | None = None):
     rank = len(size) - 2
-    if not theta.is_floating_point() or rank not in (2, 3) or theta.shape != (size[0], rank, rank + 1) or min(size) <= 0:
-        raise ValueError(f"a theta of size {list(theta.shape)} and dtype {theta.dtype} does not suit the size {list(size)}")
+    if (
+        not theta.is_floating_point()
+        or rank not in (2, 3)
+        or theta.shape != (size[0], rank, rank + 1)
+        or min(size) <= 0
+    ):
+        raise ValueError(
+            f"a theta of size {list(theta.shape)} and dtype {theta.dtype} does not suit the size {list(size)}"
+        )
     ends = [0.0 if count == 1 else 1.0 if align_corners else 1 - 1 / count for count in size[2:]]
-    axes = meshgrid([linspace(-ends[at], ends[at], size[at + 2], dtype=theta.dtype) for at in range(rank)], indexing="ij")
+    axes = meshgrid(
+        [linspace(-ends[at], ends[at], size[at + 2], dtype=theta.dtype) for at in range(rank)], indexing="ij"
+    )
     points = stack(list(axes)[::-1] + [ones(axes[0].shape, dtype=theta.dtype)], -1)
     return (points.view(-1, rank + 1) @ theta.mT).view((size[0],) + axes[0].shape + (rank,))
 
@@ -182,7 +219,9 @@ def pixel_shuffle(input: Tensor, upscale_factor: int):
     _check(input.dim() >= 3 and step > 0 and input.size(-3) % (step * step) == 0,
            "pixel_shuffle needs a positive factor whose square divides the channels")
     channels, height, width = input.size(-3) // (step * step), input.size(-2), input.size(-1)
-    return _moved(input, (channels, step, step, height, width), (-4, -3), (-3, -1), (channels, height * step, width * step))
+    return _moved(
+        input, (channels, step, step, height, width), (-4, -3), (-3, -1), (channels, height * step, width * step)
+    )
 
 
 def pixel_unshuffle(input: Tensor, downscale_factor: int):
@@ -190,7 +229,9 @@ def pixel_unshuffle(input: Tensor, downscale_factor: int):
     _check(input.dim() >= 3 and step > 0 and input.size(-2) % step == 0 and input.size(-1) % step == 0,
            "pixel_unshuffle needs a positive factor that divides the height and the width")
     channels, height, width = input.size(-3), input.size(-2) // step, input.size(-1) // step
-    return _moved(input, (channels, height, step, width, step), (-3, -1), (-4, -3), (channels * step * step, height, width))
+    return _moved(
+        input, (channels, height, step, width, step), (-3, -1), (-4, -3), (channels * step * step, height, width)
+    )
 
 
 def channel_shuffle(input: Tensor, groups: int):

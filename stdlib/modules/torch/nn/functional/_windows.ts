@@ -18,7 +18,10 @@ def _check_sliding(kernel, stride, padding, dilation):
 
 def _batched(input, rank, name):
     if input.dim() != rank + 1 and input.dim() != rank + 2:
-        raise RuntimeError(f"Expected {rank + 1}D (unbatched) or {rank + 2}D (batched) input to {name}, but got size {list(input.shape)}")
+        raise RuntimeError(
+            f"Expected {rank + 1}D (unbatched) or {rank + 2}D (batched) input to {name}, "
+            f"but got size {list(input.shape)}"
+        )
     return input.unsqueeze(0) if input.dim() == rank + 1 else input
 
 
@@ -32,5 +35,7 @@ def _padded(input, padding, value=0):
 def _windows(input, kernel, stride, dilation):
     """A view as (batch, channel, *where each window is, *its elements)."""
     for index in range(len(kernel)):
-        input = input.unfold(index + 2, (kernel[index] - 1) * dilation[index] + 1, stride[index])[..., ::dilation[index]]
+        input = input.unfold(index + 2, (kernel[index] - 1) * dilation[index] + 1, stride[index])[
+            ..., :: dilation[index]
+        ]
     return input

@@ -52,6 +52,18 @@ class _Hook:
         self.always_call = always_call
 
 
+class _HookTable(MutableMapping):
+    """A list of hooks as PyTorch shows it."""
+
+    def __init__(self, hooks): self._hooks = hooks
+    def _functions(self): return {id(entry): entry.function for entry in self._hooks}
+    def __getitem__(self, key): return self._functions()[key]
+    def __setitem__(self, key, function): raise TypeError("hooks are added with the register_ methods")
+    def __delitem__(self, key): del self._hooks[list(self._functions()).index(key)]
+    def __iter__(self): return iter(self._functions())
+    def __len__(self): return len(self._hooks)
+
+
 def _add_hook(hooks, entry, prepend):
     hooks.insert(0 if prepend else len(hooks), entry)
     return RemovableHandle(hooks, entry)

@@ -36,7 +36,9 @@ def _load_own(layer, state, prefix, assigns, missing, unexpected, errors):
             continue
         given = state[key]
         if not isinstance(given, Tensor):
-            errors.append(f'While copying the parameter named "{key}", expected torch.Tensor but received {type(given)}')
+            errors.append(
+                f'While copying the parameter named "{key}", expected torch.Tensor but received {type(given)}'
+            )
         elif given.shape != tensor.shape and not (tensor.dim() == 0 and given.shape == (1,)):
             errors.append(f"size mismatch for {key}: copying a param with shape {given.shape} from checkpoint, "
                           f"the shape in current model is {tensor.shape}.")
@@ -64,7 +66,9 @@ def _load_tree(layer, state, prefix, options, missing, unexpected, errors):
 def _load(layer, state_dict, strict, assigns):
     missing, unexpected, errors = [], [], []
     options = {"assign_to_params_buffers": assigns}
-    _load_tree(_ops.static.forget(layer), _ops.static.forget(dict(state_dict)), "", options, missing, unexpected, errors)
+    _load_tree(
+        _ops.static.forget(layer), _ops.static.forget(dict(state_dict)), "", options, missing, unexpected, errors
+    )
     for kind, keys in (("Unexpected", unexpected), ("Missing", missing)):
         if strict and keys:
             errors.insert(0, f"{kind} key(s) in state_dict: " + ", ".join([f'"{key}"' for key in keys]) + ". ")

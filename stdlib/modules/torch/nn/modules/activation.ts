@@ -2,6 +2,7 @@
 from ..._creation import empty as _empty
 from .. import functional as _F, init as _init
 from ..parameter import Parameter
+from .attention import MultiheadAttention  # Where PyTorch has it.
 from .module import Module
 
 

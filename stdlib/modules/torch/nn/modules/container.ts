@@ -85,7 +85,9 @@ class ModuleList(_Series):
         if modules is not None:
             self.extend(modules)
 
-    def __getitem__(self, index): return type(self)(self._layers()[index]) if isinstance(index, slice) else self._at(index)
+    def __getitem__(self, index):
+        return type(self)(self._layers()[index]) if isinstance(index, slice) else self._at(index)
+
     def __add__(self, other): return ModuleList([*self, *other])
 
     def __repr__(self):
@@ -95,7 +97,9 @@ class ModuleList(_Series):
             f"({start}): {texts[start]}" if end == start + 1 else f"({start}-{end - 1}): {end - start} x {texts[start]}"
             for start, end in zip(starts, starts[1:] + [len(texts)])
         ]
-        return self._get_name() + "(" + "".join([f"\n  {_indented(line)}" for line in lines]) + ("\n)" if lines else ")")
+        return (
+            self._get_name() + "(" + "".join([f"\n  {_indented(line)}" for line in lines]) + ("\n)" if lines else ")")
+        )
 
 
 def _pairs(source): return list(source.items() if hasattr(source, "items") else source)
@@ -124,7 +128,8 @@ class ModuleDict(Module):
             self[key] = module
 
 
-def _as_parameter(value): return Parameter(value) if isinstance(value, Tensor) and not isinstance(value, Parameter) else value
+def _as_parameter(value):
+    return Parameter(value) if isinstance(value, Tensor) and not isinstance(value, Parameter) else value
 
 
 def _describe_entry(key, value, style):
@@ -147,7 +152,11 @@ class ParameterList(Module):
     def __setitem__(self, index: int, param): setattr(self, str(_position(index, len(self))), _as_parameter(param))
 
     def __getitem__(self, index):
-        return ParameterList(list(self)[index]) if isinstance(index, slice) else getattr(self, str(_position(index, len(self))))
+        return (
+            ParameterList(list(self)[index])
+            if isinstance(index, slice)
+            else getattr(self, str(_position(index, len(self))))
+        )
 
     def append(self, value):
         self._size += 1
@@ -160,7 +169,9 @@ class ParameterList(Module):
         return self
 
     def extra_repr(self):
-        return "\n".join([_describe_entry(index, value, lambda tensor: tensor.dtype) for index, value in enumerate(self)])
+        return "\n".join(
+            [_describe_entry(index, value, lambda tensor: tensor.dtype) for index, value in enumerate(self)]
+        )
 
 
 class ParameterDict(Module):
@@ -178,7 +189,9 @@ class ParameterDict(Module):
     def keys(self): return self._keys.keys()
     def values(self): return iter([self[key] for key in self])
     def items(self): return iter([(key, self[key]) for key in self])
-    def extra_repr(self): return "\n".join([_describe_entry(key, value, lambda tensor: tensor.type()) for key, value in self.items()])
+
+    def extra_repr(self):
+        return "\n".join([_describe_entry(key, value, lambda tensor: tensor.type()) for key, value in self.items()])
 
     def __setitem__(self, key: str, value):
         self._keys[key] = None

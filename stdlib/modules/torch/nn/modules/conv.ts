@@ -12,7 +12,21 @@ from .module import Module
 
 
 class _ConvNd(Module):
-    def _set_up(self, in_channels, out_channels, kernel_size, stride, dilation, groups, bias, transposed, device, dtype):
+    def __init__(
+        self, in_channels, out_channels, kernel_size, stride, padding, dilation, transposed, output_padding, groups,
+        bias, padding_mode, device=None, dtype=None,
+    ):
+        """For a user's subclass. The built-in layers check their arguments and call `_set_up` themselves."""
+        super().__init__()
+        self.padding, self.output_padding, self.padding_mode = padding, output_padding, padding_mode
+        self.kernel_size = tuple(kernel_size)
+        self._set_up(in_channels, out_channels, kernel_size, stride, dilation, groups, bias, transposed, device, dtype)
+
+    def _rank(self): return len(self.kernel_size)
+
+    def _set_up(
+        self, in_channels, out_channels, kernel_size, stride, dilation, groups, bias, transposed, device, dtype,
+    ):
         if groups <= 0 or in_channels % groups or out_channels % groups:
             raise ValueError(f"groups must be positive and divide in_channels and out_channels, but it is {groups}")
         self.in_channels = in_channels
@@ -47,9 +61,11 @@ class _Conv(_ConvNd):
         self, in_channels: int, out_channels: int, kernel_size: Ints, stride: Ints = 1, padding: Ints | str = 0,
         dilation: Ints = 1, groups: int = 1, bias: bool = True, padding_mode: str = "zeros", device=None, dtype=None,
     ):
-        super().__init__()
+        Module.__init__(self)
         if isinstance(padding, str) and padding != "valid" and (padding != "same" or max(_ints(stride)) != 1):
-            raise ValueError(f"the padding must be 'valid', numbers, or 'same' with a stride of 1, but it is {padding!r}")
+            raise ValueError(
+                f"the padding must be 'valid', numbers, or 'same' with a stride of 1, but it is {padding!r}"
+            )
         if padding_mode not in ("zeros", "reflect", "replicate", "circular"):
             raise ValueError(f"padding_mode must be zeros, reflect, replicate or circular, but it is {padding_mode!r}")
         self.padding = padding if isinstance(padding, str) else _ints(padding, self._rank())
@@ -59,13 +75,21 @@ class _Conv(_ConvNd):
 
     def _sides(self, at):
         padding = self.padding
-        total = (padding == "same") * self.dilation[at] * (self.kernel_size[at] - 1) if isinstance(padding, str) else 2 * padding[at]
+        total = (
+            (padding == "same") * self.dilation[at] * (self.kernel_size[at] - 1)
+            if isinstance(padding, str)
+            else 2 * padding[at]
+        )
         return total // 2, total - total // 2
 
     def _conv_forward(self, input, weight, bias):
         if self.padding_mode == "zeros":
-            return _convolution(input, weight, bias, self.stride, self.padding, self.dilation, self.groups, self._rank())
-        padded = F.pad(input, [side for at in range(self._rank() - 1, -1, -1) for side in self._sides(at)], self.padding_mode)
+            return _convolution(
+                input, weight, bias, self.stride, self.padding, self.dilation, self.groups, self._rank()
+            )
+        padded = F.pad(
+            input, [side for at in range(self._rank() - 1, -1, -1) for side in self._sides(at)], self.padding_mode
+        )
         return _convolution(padded, weight, bias, self.stride, 0, self.dilation, self.groups, self._rank())
 
     def forward(self, input): return self._conv_forward(input, self.weight, self.bias)
@@ -77,7 +101,7 @@ class _ConvTranspose(_ConvNd):
         output_padding: Ints = 0, groups: int = 1, bias: bool = True, dilation: Ints = 1, padding_mode: str = "zeros",
         device=None, dtype=None,
     ):
-        super().__init__()
+        Module.__init__(self)
         if padding_mode != "zeros":
             raise ValueError(f'Only "zeros" padding mode is supported for {type(self).__name__}')
         self.padding = _ints(padding, self._rank())
@@ -86,15 +110,29 @@ class _ConvTranspose(_ConvNd):
         self._set_up(in_channels, out_channels, kernel_size, stride, dilation, groups, bias, True, device, dtype)
 
     def _extra(self, input, output_size, at):
-        least = (input.size(at) - 1) * self.stride[at] - 2 * self.padding[at] + self.dilation[at] * (self.kernel_size[at] - 1) + 1
-        if len(output_size) not in (self._rank(), input.dim()) or not least <= output_size[at] < least + self.stride[at]:
+        least = (
+            (input.size(at) - 1) * self.stride[at]
+            - 2 * self.padding[at]
+            + self.dilation[at] * (self.kernel_size[at] - 1)
+            + 1
+        )
+        if (
+            len(output_size) not in (self._rank(), input.dim())
+            or not least <= output_size[at] < least + self.stride[at]
+        ):
             raise ValueError(f"an input of size {list(input.shape)} cannot give an output of size {list(output_size)}")
         return output_size[at] - least
 
     def forward(self, input, output_size=None):
         rank = self._rank()
-        extras = self.output_padding if output_size is None else [self._extra(input, output_size, at) for at in range(-rank, 0)]
-        return _transposed(input, self.weight, self.bias, self.stride, self.padding, extras, self.groups, self.dilation, rank)
+        extras = (
+            self.output_padding
+            if output_size is None
+            else [self._extra(input, output_size, at) for at in range(-rank, 0)]
+        )
+        return _transposed(
+            input, self.weight, self.bias, self.stride, self.padding, extras, self.groups, self.dilation, rank
+        )
 
 
 class Conv1d(_Conv):

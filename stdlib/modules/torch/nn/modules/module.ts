@@ -1,15 +1,15 @@
 """The base of all layers.
 
-A registered value is both in its table, which keeps the order, and in the attribute, which is quick to read. An attribute
-that the class does not declare lives in `_undeclared_`. The functions outside the class take their layer as Any, so that
-each is compiled once and not once for each class.
+A registered value is both in its table, which keeps the order, and in the attribute, which is quick to read. An
+attribute that the class does not declare lives in `_undeclared_`. The functions outside the class take their layer as
+Any, so that each is compiled once and not once for each class.
 """
 from collections import OrderedDict
 
 from ..._dtypes import bfloat16, dtype, float16, float32, float64
 from ..._tensor import Tensor
 from ..parameter import Buffer, Parameter
-from ._registry import _Hook, _Registry, _add_hook, _call_with_hooks, _remove
+from ._registry import _Hook, _HookTable, _Registry, _add_hook, _call_with_hooks, _remove
 from ._state import _LoadHook, _load, _load_own, _run_load_hooks
 
 
@@ -56,17 +56,23 @@ def _assign(layer, name: str, value):
         _enter(layer, layer._weights_, name, value)
     elif name in layer._weights_:
         if value is not None:
-            raise TypeError(f"cannot assign '{type(value).__name__}' as parameter '{name}' (torch.nn.Parameter or None expected)")
+            raise TypeError(
+                f"cannot assign '{type(value).__name__}' as parameter '{name}' (torch.nn.Parameter or None expected)"
+            )
         _enter(layer, layer._weights_, name, value)
     elif isinstance(value, Module) or name in layer._children_:
         if value is not None and not isinstance(value, Module):
-            raise TypeError(f"cannot assign '{type(value).__name__}' as child module '{name}' (torch.nn.Module or None expected)")
+            raise TypeError(
+                f"cannot assign '{type(value).__name__}' as child module '{name}' (torch.nn.Module or None expected)"
+            )
         _enter(layer, layer._children_, name, value)
     elif isinstance(value, Buffer):
         layer.register_buffer(name, value._data, value._persistent)
     elif name in layer._held_:
         if value is not None and not isinstance(value, Tensor):
-            raise TypeError(f"cannot assign '{type(value).__name__}' as buffer '{name}' (torch.Tensor or None expected)")
+            raise TypeError(
+                f"cannot assign '{type(value).__name__}' as buffer '{name}' (torch.Tensor or None expected)"
+            )
         _enter(layer, layer._held_, name, value)
     else:
         _store(layer, name, value)
@@ -118,7 +124,9 @@ def _named_children(layer):
 
 def _own_state(layer):
     own = {name: tensor for name, tensor in layer._weights_.items() if tensor is not None}
-    own.update({name: tensor for name, tensor in layer._held_.items() if tensor is not None and name not in layer._unsaved_})
+    own.update(
+        {name: tensor for name, tensor in layer._held_.items() if tensor is not None and name not in layer._unsaved_}
+    )
     return own
 
 
@@ -167,7 +175,10 @@ def _find(root, target, table_of, kind):
 
 
 class Module:
-    __slots__ = ("training", "_weights_", "_held_", "_children_", "_unsaved_", "_undeclared_", "_before_hooks_", "_after_hooks_", "_is_hooked_", "_load_hooks_")
+    __slots__ = (
+        "training", "_weights_", "_held_", "_children_", "_unsaved_", "_undeclared_", "_before_hooks_", "_after_hooks_",
+        "_is_hooked_", "_load_hooks_",
+    )
 
     def __init__(self): _initialise(_any(self))
     def __setattr__(self, name: str, value): _assign(_any(self), name, _any(value))
@@ -182,7 +193,7 @@ class Module:
         if self._is_hooked_:
             return _call_with_hooks(_any(self), _any(args), _any(dict(kwargs)))
         if len(args) == 0 and len(kwargs) == 0:  # A hook may be meant to supply them, so this is checked as it runs.
-            return _any(self).forward()
+            return _ops.static.unsure(self).forward()
         return self.forward(*args, **kwargs)
 
     def forward(self, *args, **kwargs):
@@ -210,6 +221,12 @@ class Module:
 
     @property
     def _buffers(self): return _Registry(self, self._held_)
+
+    @property
+    def _forward_hooks(self): return _HookTable(self._after_hooks_)
+
+    @property
+    def _forward_pre_hooks(self): return _HookTable(self._before_hooks_)
 
     @property
     def _modules(self): return _Registry(self, self._children_)
@@ -241,7 +258,9 @@ class Module:
         _store(_any(self), "_is_hooked_", _any(True))
         return _add_hook(self._before_hooks_, _Hook(hook, with_kwargs), prepend)
 
-    def register_forward_hook(self, hook, *, prepend: bool = False, with_kwargs: bool = False, always_call: bool = False):
+    def register_forward_hook(
+        self, hook, *, prepend: bool = False, with_kwargs: bool = False, always_call: bool = False,
+    ):
         _store(_any(self), "_is_hooked_", _any(True))
         return _add_hook(self._after_hooks_, _Hook(hook, with_kwargs, always_call), prepend)
 
@@ -262,7 +281,10 @@ class Module:
     def named_children(self): return iter(_named_children(_any(self)))
     def children(self): return iter([child for _, child in _named_children(_any(self))])
     def modules(self): return iter([layer for _, layer in self.named_modules()])
-    def parameters(self, recurse: bool = True): return iter([tensor for _, tensor in self.named_parameters("", recurse)])
+
+    def parameters(self, recurse: bool = True):
+        return iter([tensor for _, tensor in self.named_parameters("", recurse)])
+
     def buffers(self, recurse: bool = True): return iter([tensor for _, tensor in self.named_buffers("", recurse)])
     def get_parameter(self, target: str): return _find(_any(self), target, lambda layer: layer._weights_, "parameter")
     def get_buffer(self, target: str): return _find(_any(self), target, lambda layer: layer._held_, "buffer")
@@ -288,7 +310,9 @@ class Module:
         _gather_state(_any(self), _any(state), prefix, keep_vars)
         return state
 
-    def _load_from_state_dict(self, state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs):
+    def _load_from_state_dict(
+        self, state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs,
+    ):
         given = _any((state_dict, prefix, local_metadata, strict, missing_keys, unexpected_keys, error_msgs))
         _run_load_hooks(_any(self), given)
         assigns = local_metadata.get("assign_to_params_buffers", False)
@@ -322,7 +346,9 @@ class Module:
         wanted = Tensor().to(*args, **kwargs).dtype
         converts = any([isinstance(given, (dtype, Tensor)) for given in (*args, *kwargs.values())])
         if converts and not wanted.is_floating_point and not wanted.is_complex:
-            raise TypeError(f"nn.Module.to only accepts floating point or complex dtypes, but got desired dtype={wanted}")
+            raise TypeError(
+                f"nn.Module.to only accepts floating point or complex dtypes, but got desired dtype={wanted}"
+            )
 
         def convert(tensor):
             is_inexact = tensor.is_floating_point() or tensor.is_complex()
@@ -331,7 +357,9 @@ class Module:
 
         return self._apply(convert)
 
-    def _to_float(self, wanted): return self._apply(lambda tensor: tensor.to(wanted) if tensor.is_floating_point() else tensor)
+    def _to_float(self, wanted):
+        return self._apply(lambda tensor: tensor.to(wanted) if tensor.is_floating_point() else tensor)
+
     def type(self, dst_type): return self._apply(lambda tensor: tensor.type(dst_type))
     def float(self): return self._to_float(float32)
     def double(self): return self._to_float(float64)

@@ -15,7 +15,9 @@ class LayerNorm(Module):
         self.eps = eps
         self.elementwise_affine = elementwise_affine
         self.register_parameter("weight", _parameter_if(elementwise_affine, self.normalized_shape, device, dtype))
-        self.register_parameter("bias", _parameter_if(elementwise_affine and bias, self.normalized_shape, device, dtype))
+        self.register_parameter(
+            "bias", _parameter_if(elementwise_affine and bias, self.normalized_shape, device, dtype)
+        )
         self.reset_parameters()
 
     def reset_parameters(self): _reset_affine(self.weight, self.bias)
@@ -40,13 +42,15 @@ class RMSNorm(Module):
 
     def reset_parameters(self): _reset_affine(self.weight, None)
     def forward(self, x): return _F.rms_norm(x, self.normalized_shape, self.weight, self.eps)
-    def extra_repr(self): return f"{self.normalized_shape}, eps={self.eps}, elementwise_affine={self.elementwise_affine}"
+
+    def extra_repr(self):
+        return f"{self.normalized_shape}, eps={self.eps}, elementwise_affine={self.elementwise_affine}"
 
 
 class GroupNorm(Module):
     def __init__(
-        self, num_groups: int, num_channels: int, eps: int | float = 1e-05, affine: bool = True, device=None, dtype=None,
-        *, bias: bool = True,
+        self, num_groups: int, num_channels: int, eps: int | float = 1e-05, affine: bool = True, device=None,
+        dtype=None, *, bias: bool = True,
     ):
         super().__init__()
         if num_channels % num_groups:
@@ -63,7 +67,8 @@ class GroupNorm(Module):
     def forward(self, input): return _F.group_norm(input, self.num_groups, self.weight, self.bias, self.eps)
 
     def extra_repr(self):
-        return f"{self.num_groups}, {self.num_channels}, eps={self.eps}, affine={self.affine}, bias={self.bias is not None}"
+        has_bias = self.bias is not None
+        return f"{self.num_groups}, {self.num_channels}, eps={self.eps}, affine={self.affine}, bias={has_bias}"
 
 
 class LocalResponseNorm(Module):

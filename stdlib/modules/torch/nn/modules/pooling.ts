@@ -27,16 +27,22 @@ class _MaxPool(_Sliding):
         self.ceil_mode = ceil_mode
 
     def _pool(self, input, indices: Final):
-        return _max_pool(input, self.kernel_size, self.stride, self.padding, self.dilation, self.ceil_mode, indices, self._rank())
+        return _max_pool(
+            input, self.kernel_size, self.stride, self.padding, self.dilation, self.ceil_mode, indices, self._rank()
+        )
 
-    def forward(self, input): return _ops.static.unsure(self._pool(input, True) if self.return_indices else self._pool(input, False))
+    def forward(self, input):
+        return _ops.static.unsure(self._pool(input, True) if self.return_indices else self._pool(input, False))
+
     def extra_repr(self): return f"{super().extra_repr()}, dilation={self.dilation}, ceil_mode={self.ceil_mode}"
 
 
 class _MaxUnpool(_Sliding):
     def __init__(self, kernel_size: Ints, stride: Ints | None = None, padding: Ints = 0):
         rank = self._rank()
-        super().__init__(_ints(kernel_size, rank), None if stride is None else _ints(stride, rank), _ints(padding, rank))
+        super().__init__(
+            _ints(kernel_size, rank), None if stride is None else _ints(stride, rank), _ints(padding, rank)
+        )
 
     def forward(self, input, indices, output_size=None):
         return _max_unpool(input, indices, self.kernel_size, self.stride, self.padding, output_size, self._rank())
@@ -67,10 +73,12 @@ class _LPPool(Module):
         self.stride = stride
         self.ceil_mode = ceil_mode
 
-    def forward(self, input): return _lp_pool(input, self.norm_type, self.kernel_size, self.stride, self.ceil_mode, self._rank())
+    def forward(self, input):
+        return _lp_pool(input, self.norm_type, self.kernel_size, self.stride, self.ceil_mode, self._rank())
 
     def extra_repr(self):
-        return f"norm_type={self.norm_type}, kernel_size={self.kernel_size}, stride={self.stride}, ceil_mode={self.ceil_mode}"
+        window = f"kernel_size={self.kernel_size}, stride={self.stride}"
+        return f"norm_type={self.norm_type}, {window}, ceil_mode={self.ceil_mode}"
 
 
 class _AdaptiveAvgPool(Module):
@@ -89,7 +97,10 @@ class _AdaptiveMaxPool(Module):
         self.return_indices = return_indices
 
     def _pool(self, input, indices: Final): return _adaptive_max_pool(input, self.output_size, indices, self._rank())
-    def forward(self, input): return _ops.static.unsure(self._pool(input, True) if self.return_indices else self._pool(input, False))
+
+    def forward(self, input):
+        return _ops.static.unsure(self._pool(input, True) if self.return_indices else self._pool(input, False))
+
     def extra_repr(self): return f"output_size={self.output_size}"
 
 
@@ -98,7 +109,9 @@ class AvgPool1d(_AvgPool):
         self, kernel_size: Ints, stride: Ints | None = None, padding: Ints = 0, ceil_mode: bool = False,
         count_include_pad: bool = True,
     ):
-        super().__init__(_ints(kernel_size), None if stride is None else _ints(stride), _ints(padding), ceil_mode, count_include_pad)
+        super().__init__(
+            _ints(kernel_size), None if stride is None else _ints(stride), _ints(padding), ceil_mode, count_include_pad
+        )
 
     def _rank(self): return 1
 

@@ -79,30 +79,51 @@ class RNNBase(Module):
         gates, width = _gate_count(mode) * hidden_size, proj_size or hidden_size
         for index in range(num_layers * self._directions()):
             inputs = input_size if index < self._directions() else width * self._directions()
-            sizes = {"weight_ih": (gates, inputs), "weight_hh": (gates, width), "bias_ih": (gates,), "bias_hh": (gates,),
-                     "weight_hr": (width, hidden_size)}
+            sizes = {
+                "weight_ih": (gates, inputs),
+                "weight_hh": (gates, width),
+                "bias_ih": (gates,),
+                "bias_hh": (gates,),
+                "weight_hr": (width, hidden_size),
+            }
             for kind in self._kinds():
-                self.register_parameter(self._name(kind, index), Parameter(empty(sizes[kind], device=device, dtype=dtype)))
+                self.register_parameter(
+                    self._name(kind, index), Parameter(empty(sizes[kind], device=device, dtype=dtype))
+                )
         self.reset_parameters()
 
     def reset_parameters(self): _randomise(self)
     def flatten_parameters(self): pass
     def _directions(self): return 2 if self.bidirectional else 1
-    def _kinds(self): return ["weight_ih", "weight_hh"] + ["bias_ih", "bias_hh"] * self.bias + ["weight_hr"] * (self.proj_size > 0)
-    def _name(self, kind, index): return f"{kind}_l{index // self._directions()}" + "_reverse" * (index % self._directions())
-    def _get(self, kind, index): return _tensor_or_none(getattr(self, self._name(kind, index)) if kind in self._kinds() else None)
+
+    def _kinds(self):
+        return ["weight_ih", "weight_hh"] + ["bias_ih", "bias_hh"] * self.bias + ["weight_hr"] * (self.proj_size > 0)
+
+    def _name(self, kind, index):
+        return f"{kind}_l{index // self._directions()}" + "_reverse" * (index % self._directions())
+
+    def _get(self, kind, index):
+        return _tensor_or_none(getattr(self, self._name(kind, index)) if kind in self._kinds() else None)
 
     @property
     def all_weights(self):
-        return [[self._get(kind, index) for kind in self._kinds()] for index in range(self.num_layers * self._directions())]
+        return [
+            [self._get(kind, index) for kind in self._kinds()] for index in range(self.num_layers * self._directions())
+        ]
 
     def extra_repr(self):
-        unusual = _unusual(self, proj_size=0, num_layers=1, bias=True, batch_first=False, dropout=0, bidirectional=False)
+        unusual = _unusual(
+            self, proj_size=0, num_layers=1, bias=True, batch_first=False, dropout=0, bidirectional=False
+        )
         return f"{self.input_size}, {self.hidden_size}{unusual}"
 
     def _sweep(self, index, rows, counts, hidden, cell):
-        """One layer in one direction. The rows of each step follow those of the last, and are for the first sequences."""
-        weight, bias, projection = _tensor(self._get("weight_hh", index)), self._get("bias_hh", index), self._get("weight_hr", index)
+        """One layer in one direction. Each step's rows follow the last step's, and are for the first sequences."""
+        weight, bias, projection = (
+            _tensor(self._get("weight_hh", index)),
+            self._get("bias_hh", index),
+            self._get("weight_hr", index),
+        )
         steps = F.linear(rows, _tensor(self._get("weight_ih", index)), self._get("bias_ih", index)).split(counts)
         is_reversed, mode = index % self._directions() == 1, self.mode
         outputs = []
@@ -111,7 +132,9 @@ class RNNBase(Module):
             output, memory = _step(mode, given, hidden[:count], cell[:count], weight, bias)
             output = output if projection is None else F.linear(output, projection)
             is_whole = count == hidden.size(0)
-            hidden, cell = (output, memory) if is_whole else (cat((output, hidden[count:])), cat((memory, cell[count:])))
+            hidden, cell = (
+                (output, memory) if is_whole else (cat((output, hidden[count:])), cat((memory, cell[count:])))
+            )
             outputs.append(output)
         return cat(outputs[::-1] if is_reversed else outputs), hidden, cell
 
@@ -131,7 +154,9 @@ class RNNBase(Module):
 
     def _states(self, input, batch, hidden, cell):
         sizes = (self.num_layers * self._directions(),) + batch
-        return _state(hidden, input, sizes + (self.proj_size or self.hidden_size,)), _state(cell, input, sizes + (self.hidden_size,))
+        return _state(hidden, input, sizes + (self.proj_size or self.hidden_size,)), _state(
+            cell, input, sizes + (self.hidden_size,)
+        )
 
     def _run(self, input, given_hidden, given_cell):
         if isinstance(input, PackedSequence):
@@ -139,7 +164,11 @@ class RNNBase(Module):
             hidden, cell = self._states(input.data, (counts[0],), given_hidden, given_cell)
             order, back = input.sorted_indices, input.unsorted_indices
             rows, hidden, cell = self._stacked(input.data, counts, _reordered(hidden, order), _reordered(cell, order))
-            return PackedSequence(rows, input.batch_sizes, order, back), _reordered(hidden, back), _reordered(cell, back)
+            return (
+                PackedSequence(rows, input.batch_sizes, order, back),
+                _reordered(hidden, back),
+                _reordered(cell, back),
+            )
         if input.dim() != 2 and input.dim() != 3:
             raise ValueError(f"{type(self).__name__}: Expected input to be 2D or 3D, got {input.dim()}D instead")
         if input.dtype is not _tensor(self._get("weight_ih", 0)).dtype:
@@ -164,7 +193,9 @@ def _reordered(state, order): return state if order is None else state.index_sel
 
 
 class RNN(RNNBase):
-    def __init__(self, input_size: int, hidden_size: int, num_layers: int = 1, nonlinearity: str = "tanh", *args, **kwargs):
+    def __init__(
+        self, input_size: int, hidden_size: int, num_layers: int = 1, nonlinearity: str = "tanh", *args, **kwargs,
+    ):
         super().__init__(_plain_mode(nonlinearity), input_size, hidden_size, num_layers, *args, **kwargs)
         self.nonlinearity = nonlinearity
 
@@ -206,11 +237,15 @@ class RNNCellBase(Module):
         _check_features(input, self.input_size)
         sizes = input.shape[:-1] + (self.hidden_size,)
         given = F.linear(input, self.weight_ih, self.bias_ih)
-        return _step(self._mode, given, _state(hidden, input, sizes), _state(cell, input, sizes), self.weight_hh, self.bias_hh)
+        return _step(
+            self._mode, given, _state(hidden, input, sizes), _state(cell, input, sizes), self.weight_hh, self.bias_hh
+        )
 
 
 class RNNCell(RNNCellBase):
-    def __init__(self, input_size: int, hidden_size: int, bias=True, nonlinearity: str = "tanh", device=None, dtype=None):
+    def __init__(
+        self, input_size: int, hidden_size: int, bias=True, nonlinearity: str = "tanh", device=None, dtype=None,
+    ):
         super().__init__("RNN_" + nonlinearity.upper(), input_size, hidden_size, bias, device, dtype)
         self.nonlinearity = nonlinearity
 
@@ -227,4 +262,6 @@ class GRUCell(RNNCellBase):
 
 class LSTMCell(RNNCellBase):
     def __init__(self, *args, **kwargs): super().__init__("LSTM", *args, **kwargs)
-    def forward(self, input: Tensor, hx=None): return self._run(input, None, None) if hx is None else self._run(input, hx[0], hx[1])
+
+    def forward(self, input: Tensor, hx=None):
+        return self._run(input, None, None) if hx is None else self._run(input, hx[0], hx[1])

@@ -9,7 +9,9 @@ from .module import Module
 
 
 class _Table(Module):
-    def __init__(self, rows, width, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse, weight, device, dtype):
+    def __init__(
+        self, rows, width, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse, weight, device, dtype,
+    ):
         super().__init__()
         self.num_embeddings = rows
         self.embedding_dim = width
@@ -46,15 +48,16 @@ class Embedding(_Table):
         sparse: bool = False, _weight: Tensor | None = None, _freeze: bool = False, device=None, dtype=None,
     ):
         super().__init__(
-            num_embeddings, embedding_dim, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse, _weight, device,
-            dtype,
+            num_embeddings, embedding_dim, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse, _weight,
+            device, dtype,
         )
         self.weight.requires_grad_(not _freeze)
 
     @classmethod
     def from_pretrained(
-        cls, embeddings: Tensor, freeze: bool = True, padding_idx: int | None = None, max_norm: int | float | None = None,
-        norm_type: int | float = 2.0, scale_grad_by_freq: bool = False, sparse: bool = False,
+        cls, embeddings: Tensor, freeze: bool = True, padding_idx: int | None = None,
+        max_norm: int | float | None = None, norm_type: int | float = 2.0, scale_grad_by_freq: bool = False,
+        sparse: bool = False,
     ):
         rows, width = _table_sizes(embeddings)
         return cls(rows, width, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse, embeddings, freeze)
@@ -68,13 +71,14 @@ class Embedding(_Table):
 
 class EmbeddingBag(_Table):
     def __init__(
-        self, num_embeddings: int, embedding_dim: int, max_norm: int | float | None = None, norm_type: int | float = 2.0,
-        scale_grad_by_freq: bool = False, mode: str = "mean", sparse: bool = False, _weight: Tensor | None = None,
-        include_last_offset: bool = False, padding_idx: int | None = None, device=None, dtype=None,
+        self, num_embeddings: int, embedding_dim: int, max_norm: int | float | None = None,
+        norm_type: int | float = 2.0, scale_grad_by_freq: bool = False, mode: str = "mean", sparse: bool = False,
+        _weight: Tensor | None = None, include_last_offset: bool = False, padding_idx: int | None = None, device=None,
+        dtype=None,
     ):
         super().__init__(
-            num_embeddings, embedding_dim, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse, _weight, device,
-            dtype,
+            num_embeddings, embedding_dim, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse, _weight,
+            device, dtype,
         )
         self.mode = mode
         self.include_last_offset = include_last_offset
@@ -87,7 +91,8 @@ class EmbeddingBag(_Table):
     ):
         rows, width = _table_sizes(embeddings)
         made = cls(
-            rows, width, max_norm, norm_type, scale_grad_by_freq, mode, sparse, embeddings, include_last_offset, padding_idx
+            rows, width, max_norm, norm_type, scale_grad_by_freq, mode, sparse, embeddings, include_last_offset,
+            padding_idx,
         )
         return made.requires_grad_(not freeze)
 
@@ -99,4 +104,5 @@ class EmbeddingBag(_Table):
 
     def extra_repr(self):
         unusual = _unusual(self, max_norm=None, norm_type=2, scale_grad_by_freq=False)
-        return f"{self.num_embeddings}, {self.embedding_dim}{unusual}, mode={self.mode!r}{_unusual(self, padding_idx=None)}"
+        padding = _unusual(self, padding_idx=None)
+        return f"{self.num_embeddings}, {self.embedding_dim}{unusual}, mode={self.mode!r}{padding}"

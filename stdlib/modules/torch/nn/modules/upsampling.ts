@@ -11,13 +11,17 @@ class Upsample(Module):
     ):
         super().__init__()
         self.size = size
-        self.scale_factor = tuple([float(each) for each in scale_factor]) if isinstance(scale_factor, (tuple, list)) else scale_factor
+        self.scale_factor = (
+            tuple([float(each) for each in scale_factor]) if isinstance(scale_factor, (tuple, list)) else scale_factor
+        )
         self.mode = mode
         self.align_corners = align_corners
         self.recompute_scale_factor = recompute_scale_factor
 
     def forward(self, input):
-        return F.interpolate(input, self.size, self.scale_factor, self.mode, self.align_corners, self.recompute_scale_factor)
+        return F.interpolate(
+            input, self.size, self.scale_factor, self.mode, self.align_corners, self.recompute_scale_factor
+        )
 
     def extra_repr(self):
         target = f"size={self.size!r}" if self.scale_factor is None else f"scale_factor={self.scale_factor!r}"

@@ -74,7 +74,9 @@ class _SpectralNorm:
     def __call__(self, module, inputs): setattr(module, self.name, self.weight(module, module.training))
 
 
-def spectral_norm(module, name: str = "weight", n_power_iterations: int = 1, eps: float = 1e-12, dim: int | None = None):
+def spectral_norm(
+    module, name: str = "weight", n_power_iterations: int = 1, eps: float = 1e-12, dim: int | None = None,
+):
     if n_power_iterations <= 0:
         raise ValueError(f"n_power_iterations must be positive, but it is {n_power_iterations}")
     is_transposed = isinstance(module, (ConvTranspose1d, ConvTranspose2d, ConvTranspose3d))

@@ -8,8 +8,14 @@ from ..parameter import Parameter
 class ParametrizationList(ModuleList):
     def __init__(self, first, original: Tensor):
         super().__init__([first])
-        stored = _ops.static.forget(first.right_inverse(original.detach()) if hasattr(first, "right_inverse") else original)
-        parts = {"original": stored} if isinstance(stored, Tensor) else {f"original{at}": stored[at] for at in range(len(stored))}
+        stored = _ops.static.forget(
+            first.right_inverse(original.detach()) if hasattr(first, "right_inverse") else original
+        )
+        parts = (
+            {"original": stored}
+            if isinstance(stored, Tensor)
+            else {f"original{at}": stored[at] for at in range(len(stored))}
+        )
         for name, part in parts.items():
             if isinstance(original, Parameter):
                 self.register_parameter(name, Parameter(part, original.requires_grad))
@@ -53,7 +59,9 @@ def remove_parametrizations(module, tensor_name: str, leave_parametrized: bool =
         delattr(layer, "parametrizations")
     value = steps() if leave_parametrized else steps.original
     if steps._weights_:
-        layer.register_parameter(tensor_name, Parameter(value, any([each.requires_grad for each in steps._weights_.values()])))
+        layer.register_parameter(
+            tensor_name, Parameter(value, any([each.requires_grad for each in steps._weights_.values()]))
+        )
     else:
         layer.register_buffer(tensor_name, value)
     return module

@@ -25,14 +25,22 @@ class PackedSequence(NamedTuple):
 def invert_permutation(permutation: Tensor | None): return None if permutation is None else permutation.argsort()
 
 
-def pack_padded_sequence(input: Tensor, lengths: Tensor | list | tuple, batch_first: bool = False, enforce_sorted: bool = True):
+def pack_padded_sequence(
+    input: Tensor, lengths: Tensor | list | tuple, batch_first: bool = False, enforce_sorted: bool = True,
+):
     steps, given = input.transpose(0, 1) if batch_first else input, as_tensor(lengths).long()
-    _check(given.shape == (steps.size(1),) and steps.numel() > 0, "there must be one length for each sequence, and some data")
+    _check(
+        given.shape == (steps.size(1),) and steps.numel() > 0,
+        "there must be one length for each sequence, and some data",
+    )
     _check(given.min() > 0 and given.max() <= steps.size(0), "each length must be greater than 0, and fit in the input")
     order = None if enforce_sorted else given.argsort(descending=True)
     if order is not None:
         steps, given = steps.index_select(1, order), given[order]
-    _check((given[1:] <= given[:-1]).all(), "`lengths` array must be sorted in decreasing order when `enforce_sorted` is True")
+    _check(
+        (given[1:] <= given[:-1]).all(),
+        "`lengths` array must be sorted in decreasing order when `enforce_sorted` is True",
+    )
     is_present = _ops.tensor.iota(int(given[0])).unsqueeze(1) < given
     return PackedSequence(steps[:is_present.size(0)][is_present], is_present.sum(1), order, invert_permutation(order))
 
