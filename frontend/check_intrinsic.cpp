@@ -76,6 +76,8 @@ Operand Checker::callStatic(std::string_view name, const Operands& operands) {
   if (name == "type_of") return classOf(first);
   if (name == "is_variadic") return boolean(!first.type.fixedTuple());
   if (name == "holds_floats") return boolean(holdsFloats(first.type));
+  if (name == "stays_empty")
+    return boolean(first.type.is(Tag::Dict) && types_.contents(first.type, kKeys, &instance_).isNever());
   if (name == "doubt") return first.as(types_.doubtNone(first.type));
   if (name == "unsure") return first.as(types_.doubt(first.type));
   if (name == "forget") return first.as(types_.join(first.type, types_.any()));

@@ -22,7 +22,8 @@ bool cannotRaise(const ir::Node& node) {
 
 bool hasEffects(const ir::Node& node) {
   if (node.isTerminator() || !node.regions.empty()) return true;
-return node.op->has((cannotRaise(node) ? 0 : ir::kRaises) | ir::kWrites | ir::kRandom | ir::kWorld | ir::kCallsScript);
+  return node.op->has((cannotRaise(node) ? 0 : ir::kRaises) | ir::kWrites | ir::kRandom | ir::kWorld |
+                      ir::kCallsScript);
 }
 
 // The values that a node's operands are passed to, for the nodes that only pass them on.

@@ -192,7 +192,8 @@ class Module:
     def __call__(self, *args, **kwargs):
         if self._is_hooked_:
             return _call_with_hooks(_any(self), _any(args), _any(dict(kwargs)))
-        if len(args) == 0 and len(kwargs) == 0:  # A hook may be meant to supply them, so this is checked as it runs.
+        # A hook may be meant to supply the arguments, so a call with none is checked as it runs.
+        if len(args) == 0 and _ops.static.stays_empty(kwargs):
             return _ops.static.unsure(self).forward()
         return self.forward(*args, **kwargs)
 
