@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <algorithm>
+#include <map>
 #include "frontend/bindings.h"
 
 namespace taper::frontend {

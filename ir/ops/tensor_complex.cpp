@@ -1,6 +1,7 @@
 // What the pointwise operators and the reductions do on complex numbers, which are computed in complex128.
 #include <complex>
 
+#include <fmt/core.h>
 #include "ir/op.h"
 #include "ir/ops/groups.h"
 #include "ir/tensor_rule.h"

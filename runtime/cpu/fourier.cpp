@@ -5,6 +5,7 @@
 #include <kissfft/kissfft.hh>
 #include <numbers>
 
+#include <deque>
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/parallel.h"
 #include "runtime/error.h"

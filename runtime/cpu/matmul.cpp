@@ -102,7 +102,7 @@ void multiplyBatches(const Tensor& left, const Tensor& right, const Tensor& out)
   }
   const Int work = (a.rows + 8) * a.columns * b.columns;
   // A few large products each use all the threads.
-  const bool sharesBatch = count >= 4 * threadCount() || work < 2 * dense::kProductGrain;
+  const bool sharesBatch = count >= Int{4} * threadCount() || work < 2 * dense::kProductGrain;
   parallelFor(count, sharesBatch ? dense::kProductGrain / work + 1 : count, [&](Int begin, Int end) {
     for (Int index = begin; index < end; ++index) {
       const T* first = left.elements<T>();

@@ -4,6 +4,7 @@
 #include <numbers>
 #include <random>
 
+#include <algorithm>
 #include "runtime/cpu/isa.h"
 #include "runtime/error.h"
 #include "runtime/special.h"

@@ -10,8 +10,8 @@ namespace {
 
 // In floats. A slab, which is some rows of a panel, is read once for each tile, and a block of the left side once for
 // each panel. Both are to stay in the second-level cache.
-constexpr Int kSlab = 32 * 1024;
-constexpr Int kBlock = 64 * 1024;
+constexpr Int kSlab = Int{32} * 1024;
+constexpr Int kBlock = Int{64} * 1024;
 
 constexpr Int kFewRows = 4;       // So few that transposing the right side would take longer than the product.
 constexpr Int kRowsInPlace = 16;  // So few that copying it would.
