@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <cstring>
 
-#include "fuser/fuser.h"
 #include "runtime/error.h"
 #include "runtime/repr.h"
 #include "runtime/sequences.h"
@@ -19,18 +18,36 @@ Outcome flushed(Outcome outcome) {
   return {1, "", fmt::format("error: cannot write the output: {}\n", std::strerror(errno))};
 }
 
+std::unique_ptr<jit::Inspector> inspectorFor(const RunOptions& options, std::unique_ptr<jit::Inspector> given) {
+  std::vector<std::unique_ptr<jit::Inspector>> all;
+  if (given) all.push_back(std::move(given));
+  if (options.explain) all.push_back(jit::makeExplainer());
+  if (options.profile) all.push_back(jit::makeProfiler());
+  if (!options.trace.empty() && !all.emplace_back(jit::makeTraceWriter(options.trace)))
+    throw Failure{fmt::format("error: cannot write {}: {}\n", options.trace, std::strerror(errno))};
+  return jit::combine(std::move(all));
+}
+
+jit::Mode modeFor(Jit jit) {
+  return jit == Jit::Eager ? jit::Mode::Eager : jit == Jit::Blocking ? jit::Mode::Blocking : jit::Mode::Auto;
+}
+
 }  // namespace
 
-Engine::Engine(frontend::Program& program, const Source& source, const RunOptions& options)
+Engine::Engine(frontend::Program& program, const Source& source, const RunOptions& options,
+               std::unique_ptr<jit::Inspector> inspector)
     : printsStatistics_(options.statistics),
+      listsReport_(inspector != nullptr),
+      inspector_(inspectorFor(options, std::move(inspector))),
       linker_(program.linker(), options.verify),
       machine_(linker_),
-      tier_(machine_, options.jit == Jit::Eager ? jit::Mode::Eager : jit::Mode::Auto, options.verify),
+      tier_(machine_, modeFor(options.jit), options.verify, inspector_.get()),
       host_(machine_) {
   std::vector<std::string> arguments = options.arguments;
   arguments.insert(arguments.begin(), source.text && source.path == "<string>" ? "-c" : source.path);
   stdlib::setArguments(std::move(arguments));
   if (options.jit != Jit::Off) machine_.setTier(tier_);
+  machine_.setObserver(inspector_.get());
 }
 
 Outcome Engine::run(ir::Function& function) {
@@ -55,10 +72,16 @@ Outcome Engine::afterException() {
 
 Outcome Engine::finish(Outcome outcome) {
   machine_.finish();
+  if (inspector_) {
+    const jit::Inspector::Report report = inspector_->finish();
+    (listsReport_ ? outcome.output : outcome.errors) += report.text;
+    if (report.isFailure && outcome.status == 0) outcome.status = 1;
+  }
   if (printsStatistics_) {
+    const jit::Statistics counts = tier_.statistics();
     outcome.errors +=
-        fmt::format("jit: {} regions, {} kernels, {} launches, {} fallbacks\n", tier_.statistics().regions,
-                    fuser::statistics().compiled, fuser::statistics().launched, tier_.statistics().fallbacks);
+        fmt::format("jit: {} regions, {} kernels, {} launches, {} fallbacks, {} kernels from disk\n", counts.regions,
+                    counts.kernels, counts.launches, counts.fallbacks, counts.kernelsFromDisk);
   }
   return flushed(std::move(outcome));
 }

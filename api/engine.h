@@ -9,7 +9,9 @@ namespace taper::api {
 
 class Engine {
  public:
-  Engine(frontend::Program& program, const Source& source, const RunOptions& options);
+  // The options may ask for inspectors, which report as errors. With one given here, all report as the output.
+  Engine(frontend::Program& program, const Source& source, const RunOptions& options,
+         std::unique_ptr<jit::Inspector> inspector = nullptr);
 
   // Calls a function of no parameters, and flushes what it printed.
   Outcome run(ir::Function& function);
@@ -25,7 +27,9 @@ class Engine {
   Outcome afterException();
 
   bool printsStatistics_;
+  bool listsReport_;
   bool hasExited_ = false;
+  std::unique_ptr<jit::Inspector> inspector_;
   jit::Optimiser linker_;
   interpreter::Machine machine_;
   jit::CompiledTier tier_;

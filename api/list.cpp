@@ -2,6 +2,9 @@
 #include "fuser/fuser.h"
 #include "ir/text.h"
 #include "ir/verifier.h"
+#include "jit/analysis/uses.h"
+#include "jit/inspect/wording.h"
+#include "jit/memory_plan.h"
 #include "jit/optimiser.h"
 #include "jit/passes/passes.h"
 #include "jit/specialiser.h"
@@ -14,20 +17,26 @@ namespace {
 using api::Failure;
 using api::misused;
 
+bool listsKernels(Stage stage) { return stage >= Stage::Loops && stage <= Stage::Assembly; }
+
 std::string listFunctions(std::span<ir::Function* const> functions, const ListOptions& options) {
   const std::vector<std::string_view> passes(options.passes.begin(), options.passes.end());
   for (ir::Function* function : functions) jit::runPasses(*function, passes, true);
   if (options.stage == Stage::Ir) return ir::print(functions);
+  if (options.stage == Stage::Dot) return ir::printDot(functions);
   const auto listing = static_cast<fuser::Listing>(static_cast<int>(options.stage) - static_cast<int>(Stage::Loops));
   std::string out;
   const auto add = [&](const std::string& text) { out += out.empty() ? text : "\n" + text; };
   for (const ir::Function* function : functions) {
     if (options.stage == Stage::Bytecode) add(interpreter::disassemble(interpreter::compile(*function)));
+    if (options.stage == Stage::Plan && !jit::isFlat(function->body))
+      misused("only a specialised graph has a memory plan");
+    if (options.stage == Stage::Plan) add(jit::print(jit::planMemory(function->body)));
     ir::walk(function->body, [&](const ir::Node& node) {
-      if (options.stage >= Stage::Loops && node.form() == ir::Form::Group) add(fuser::list(node, listing));
+      if (listsKernels(options.stage) && node.form() == ir::Form::Group) add(fuser::list(node, listing));
     });
   }
-  if (out.empty() && options.stage >= Stage::Loops) throw Failure{"error: there is nothing to fuse\n"};
+  if (out.empty() && listsKernels(options.stage)) throw Failure{"error: there is nothing to fuse\n"};
   return out;
 }
 
@@ -56,13 +65,16 @@ std::string listEntry(frontend::Program& program, const ListOptions& options) {
   interpreter::Machine machine(linker);
   interpreter::Code& code = machine.codeOf(*entry);
   arguments.resize(code.registers.size());
-  jit::History history;
+  jit::Histories history;
   const std::vector<interpreter::RegisterSet> live = interpreter::liveRegisters(code);
   const jit::Specialisation outcome = jit::specialise(machine, {code, live, arguments.data(), 0}, history);
-  if (!outcome.region)
-    throw Failure{fmt::format("error: cannot specialise '{}': {}\n", options.entry, outcome.obstacle)};
+  if (const auto& [what, where, followsTensors] = outcome.obstacle; !outcome.region) {
+    const std::string why =
+        what.empty() ? "it computes no tensor" : fmt::format("{} ({})", what, jit::Line::of(where).name());
+    throw Failure{fmt::format("error: cannot specialise '{}': {}\n", options.entry, why)};
+  }
   outcome.region->function.name = options.entry;
-  if (options.passes.empty()) jit::optimise(*outcome.region, true);
+  if (options.passes.empty()) jit::optimiseRegion(outcome.region->function, true);
   return listFunctions(std::array{&outcome.region->function}, options);
 }
 
@@ -82,7 +94,7 @@ std::string listProgram(const Source& source, const ListOptions& options) {
     api::requireNoErrors(diagnostics, options.colour);
     return lang::dump(tree.body);
   }
-  if (options.stage >= Stage::Loops && options.entry.empty())
+  if ((listsKernels(options.stage) || options.stage == Stage::Plan) && options.entry.empty())
     misused("kernels are compiled for given inputs, so name an entry and its inputs");
   const std::unique_ptr<frontend::Program> program = api::load(source, options.colour);
   if (!options.entry.empty()) return listEntry(*program, options);

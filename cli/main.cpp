@@ -49,8 +49,11 @@ void addEntry(CLI::App& command, Options& options, const std::string& descriptio
 }
 
 void addRunOptions(CLI::App& command, taper::RunOptions& options, bool& isInteractive) {
-  addChoice(command, "--jit", options.jit, {"off", "auto", "eager"},
-            "Compile nothing, what is hot (the default), or everything");
+  addChoice(command, "--jit", options.jit, {"off", "auto", "eager", "blocking"},
+            "Compile nothing, what is hot (the default), everything, or what is hot but not in the background");
+  command.add_flag("--explain", options.explain, "At the end, say what was fused on each line, what was not, and why");
+  command.add_flag("--profile", options.profile, "At the end, print the time that each line and kernel took");
+  command.add_option("--trace", options.trace, "Write a Chrome trace, which Perfetto opens")->type_name("FILE");
   command.add_flag("--jit-stats", options.statistics, "At the end, print how much was compiled and run");
   command.add_flag("--verify", options.verify, "Verify the IR after every pass");
   command.add_flag("-i", isInteractive, "Go on at the prompt afterwards");
@@ -63,12 +66,13 @@ std::vector<std::string> takeProgramArguments(std::vector<std::string>& words) {
   const auto skipFlags = [&](bool any) {
     for (; word != words.end() && (any ? word->starts_with('-') && *word != "-c" : word->starts_with("--jit"));
          ++word) {
-      if ((*word == "-I" || *word == "--jit") && word + 1 != words.end()) ++word;
+      if ((*word == "-I" || *word == "--jit" || *word == "--trace" || *word == "--min-sqnr") && word + 1 != words.end())
+        ++word;
     }
   };
   skipFlags(true);
-  if (word == words.end() || (*word != "run" && *word != "-c")) return {};
-  if (*word++ == "run") skipFlags(true);
+  if (word == words.end() || (*word != "run" && *word != "compare" && *word != "-c")) return {};
+  if (*word++ != "-c") skipFlags(true);
   if (word != words.end()) ++word;
   skipFlags(false);
   std::vector<std::string> arguments(word != words.end() && *word == "--" ? word + 1 : word, words.end());
@@ -93,6 +97,14 @@ int runCommand(std::vector<std::string> words) {
   CLI::App& run = addCommand(app, "run", "Check a program, then run it. What follows FILE goes to sys.argv", source);
   addRunOptions(run, running, isInteractive);
 
+  std::optional<double> leastSqnr;
+  CLI::App& compare =
+      addCommand(app, "compare", "Run a program compiled and interpreted, and say how well its tensors agree", source);
+  compare
+      .add_option_function<double>(
+          "--min-sqnr", [&](double limit) { leastSqnr = limit; }, "A value diverges below this signal-to-noise ratio")
+      ->type_name("DB");
+
   taper::CheckOptions checking{.colour = colour};
   std::vector<std::string> paths;
   CLI::App& check = *app.add_subcommand("check", "Report the errors in programs without running them");
@@ -105,7 +117,7 @@ int runCommand(std::vector<std::string> words) {
 
   taper::ListOptions listing{.colour = colour};
   CLI::App& opt = addCommand(app, "opt", "Print a stage of compilation, from a program or from IR text (.tir)", source);
-  addChoice(opt, "--emit", listing.stage, {"ast", "types", "ir", "bytecode", "loops", "llvm", "asm"},
+  addChoice(opt, "--emit", listing.stage, {"ast", "types", "ir", "bytecode", "loops", "llvm", "asm", "dot", "plan"},
             "The stage to print (the default is ir)");
   opt.add_option("--pass", listing.passes, "Run this pass, in place of the usual ones; repeatable")
       ->check(CLI::IsMember(taper::passNames()))
@@ -127,6 +139,7 @@ int runCommand(std::vector<std::string> words) {
     return report(taper::checkAll(sources, checking));
   }
   taper::cli::handleSignals();
+  if (compare) return report(taper::compare(source, running, leastSqnr));
   return isInteractive || (!run && !source.text) ? taper::cli::runRepl(source, running)
                                                  : report(taper::run(source, running));
 }

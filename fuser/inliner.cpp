@@ -189,7 +189,7 @@ ScalarId Inliner::reduce(const ir::Node& node, Indices indices) {
       node.result(), Box::over(input, [&](std::int64_t dimension) { return output.sizes[dimension] == 1; }));
   Box& box = entry->second;
   if (isNew && isShared) splitIntoShares(box);
-  if (length <= kLongestUnrolledReduction) return unrolled(node, indices, box.axes);
+  if (length <= (unrolls_ ? kLongestUnrolledReduction : 1)) return unrolled(node, indices, box.axes);
 
   int depth = 0;
   for (const Affine& index : indices) {

@@ -25,8 +25,8 @@ class Inliner {
   using ReductionBoxes = std::unordered_map<const ir::Value*, Box>;
 
   // `stored` has the tensors and numbers that are in memory before this stage. The boxes outlive the attempt.
-  Inliner(const BufferMap& stored, ReductionBoxes& reductionBoxes, std::size_t mostCopies)
-      : stored_(stored), reductionBoxes_(reductionBoxes), mostCopies_(mostCopies) {}
+  Inliner(const BufferMap& stored, ReductionBoxes& reductionBoxes, std::size_t mostCopies, bool unrolls)
+      : stored_(stored), reductionBoxes_(reductionBoxes), mostCopies_(mostCopies), unrolls_(unrolls) {}
 
   // Throws Obstacle.
   void assign(const ir::Value& tensor, int buffer, Box& box);
@@ -60,6 +60,7 @@ class Inliner {
   const BufferMap& stored_;
   ReductionBoxes& reductionBoxes_;
   std::size_t mostCopies_;
+  bool unrolls_;
   Stage stage_{std::make_shared<Expressions>()};
   std::array<Binder, kMostVariables> binders_;
   std::map<Access, std::int64_t> accessIds_;

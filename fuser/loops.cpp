@@ -9,6 +9,12 @@ namespace {
 
 using ir::ScalarOp;
 
+std::string spell(std::int64_t number, const Symbols& symbols) {
+  const auto [factor, factors] = symbols.factorise(number);
+  if (factors.empty()) return std::to_string(number);
+  return fmt::format("{}n{}", factor == 1 ? "" : fmt::format("{}*", factor), fmt::join(factors, "*n"));
+}
+
 class Printer {
  public:
   Printer(const Kernel& kernel, const Nest& nest, std::string& out)
@@ -31,7 +37,8 @@ class Printer {
     std::vector<std::string> parts;
     for (const auto& [variable, factor] : affine.terms) {
       if (expressions_.extents[variable] > 1)
-        parts.push_back(factor == 1 ? fmt::format("i{}", variable) : fmt::format("{}*i{}", factor, variable));
+        parts.push_back(factor == 1 ? fmt::format("i{}", variable)
+                                    : fmt::format("{}*i{}", spell(factor, kernel_.symbols), variable));
     }
     if (affine.constant != 0 || parts.empty()) parts.push_back(std::to_string(affine.constant));
     return fmt::format("{}", fmt::join(parts, " + "));
@@ -65,7 +72,8 @@ class Printer {
     using enum Statement::Kind;
     if (statement.kind == Prefetch) return "prefetch " + text(statement.access);
     if (const auto& loop = statement.loop) {
-      return fmt::format("{}for i{} < {}{}", loop->isParallel ? "parallel " : "", loop->variable, loop->extent,
+      return fmt::format("{}for i{} < {}{}", loop->isParallel ? "parallel " : "", loop->variable,
+                         spell(loop->extent, kernel_.symbols),
                          loop->width > 1 ? fmt::format(" by vectors of {}", loop->width) : "");
     }
     const ir::Scalar& scalar = expressions_.scalars[statement.value];
@@ -94,8 +102,10 @@ class Printer {
 std::string print(const Kernel& kernel) {
   std::string out = "kernel\n";
   for (std::size_t index = 0; index < kernel.buffers.size(); ++index) {
-    out += fmt::format("  {}: {}[{}]\n", Printer::nameOf(kernel, index), rt::nameOf(kernel.buffers[index].dtype),
-                       kernel.buffers[index].count);
+    const Buffer& buffer = kernel.buffers[index];
+    const bool isKnown = buffer.role != Buffer::Role::Input || kernel.symbols.primes.empty();
+    out += fmt::format("  {}: {}[{}]\n", Printer::nameOf(kernel, index), rt::nameOf(buffer.dtype),
+                       isKnown ? spell(buffer.count, kernel.symbols) : "?");
   }
   for (const Nest& nest : kernel.nests) {
     out += "  nest\n";

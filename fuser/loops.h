@@ -6,6 +6,7 @@
 #include <string>
 
 #include "fuser/affine.h"
+#include "fuser/symbols.h"
 #include "ir/tensor_rule.h"
 
 namespace taper::fuser {
@@ -83,14 +84,20 @@ struct Loop {
 struct Nest {
   std::shared_ptr<const Expressions> expressions;
   Statements body;
-  std::int64_t parallelTrips = 1;
-  std::int64_t work = 0;  // Roughly, the scalar operations in it.
+  std::int64_t parallelExtent = 1;
+  int parallelWidth = 1;
+  std::int64_t iterations = 1;  // Of the innermost loop that has most.
+  std::int64_t work = 0;        // Roughly, the scalar operations in it.
 };
 
 struct Kernel {
   std::vector<Buffer> buffers;  // The group's operands, then its results, then the rest.
   std::vector<Nest> nests;
+  Symbols symbols;  // They may be factors of any extent, count or coefficient, but not of an address's constant.
 };
+
+// The most buffers and symbols that a kernel has together.
+inline constexpr std::size_t kMostSlots = 256;
 
 // Complete: equal text means equal code.
 std::string print(const Kernel& kernel);

@@ -25,7 +25,8 @@ struct Piece {
 
 class Planner {
  public:
-  explicit Planner(const ir::Node& group) : region_(group.regions.front()) {}
+  // Unrolling adds strides into an address's constant, where a symbol could not be found again.
+  explicit Planner(const Outline& outline) : region_(outline.region), unrolls_(outline.hasFixedStrides) {}
 
   std::optional<Lowered> run() {
     while (true) {
@@ -79,14 +80,14 @@ class Planner {
   void addStage(std::list<Piece> pieces) {
     Inliner::ReductionBoxes reductionBoxes;
     std::optional<Stage> stage;
-    while (!stage || unrollShortLoops(*stage, pieces)) stage = attempt(pieces, reductionBoxes);
+    while (!stage || (unrolls_ && unrollShortLoops(*stage, pieces))) stage = attempt(pieces, reductionBoxes);
     lowered_.stages.push_back(std::move(*stage));
     for (const Piece& piece : pieces) stored_[piece.tensor] = piece.buffer;
   }
 
   // Empty if it met an obstacle and refined the loops to get past it.
   std::optional<Stage> attempt(std::list<Piece>& pieces, Inliner::ReductionBoxes& reductionBoxes) const {
-    Inliner inliner(stored_, reductionBoxes, kCopiesPerPiece * pieces.size());
+    Inliner inliner(stored_, reductionBoxes, kCopiesPerPiece * pieces.size(), unrolls_);
     for (auto piece = pieces.begin(); piece != pieces.end(); ++piece) {
       try {
         inliner.assign(*piece->tensor, piece->buffer, piece->box);
@@ -128,6 +129,7 @@ class Planner {
   }
 
   const ir::Block& region_;
+  bool unrolls_;
   std::unordered_set<const ir::Value*> forced_;
   Inliner::BufferMap stored_;
   Lowered lowered_;
@@ -135,6 +137,6 @@ class Planner {
 
 }  // namespace
 
-std::optional<Lowered> lower(const ir::Node& group) { return Planner(group).run(); }
+std::optional<Lowered> lower(const Outline& outline) { return Planner(outline).run(); }
 
 }  // namespace taper::fuser

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "fuser/loops.h"
-#include "ir/graph.h"
+#include "fuser/outline.h"
 
 namespace taper::fuser {
 
@@ -33,7 +33,7 @@ struct Lowered {
   std::vector<Stage> stages;
 };
 
-std::optional<Lowered> lower(const ir::Node& group);
+std::optional<Lowered> lower(const Outline& outline);
 
 // Merges loop variables that every address crosses evenly, as in contiguous dimensions.
 void coalesce(Stage& stage);

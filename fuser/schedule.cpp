@@ -150,7 +150,9 @@ class NestBuilder {
         --votes;
       return true;
     });
-    const int registers = size <= 16 ? 4 : size <= 400 ? 2 : 1;
+    const int registers = size <= 16 && !kernel_.symbols.areIn(expressions_.extents[variable]) ? 4
+                          : size <= 400                                                        ? 2
+                                                                                               : 1;
     return votes < 0
                ? 1
                : static_cast<int>(std::min<std::uint64_t>(std::bit_ceil<std::uint64_t>(expressions_.extents[variable]),
@@ -214,8 +216,8 @@ class NestBuilder {
     const bool hasOuterVectors =
         std::any_of(scopes_.begin(), scopes_.end() - 1, [](const Scope& scope) { return scope.loop->width > 1; });
     const std::int64_t bytes = loop.extent * rt::sizeOf(expressions_.scalars[id].type);
-    if (!found->second.row && !hasOuterVectors && rowBytes_ + bytes <= kMostRowBytes &&
-        costsAtLeast(id, kCostWorthKeeping)) {
+    if (!found->second.row && !hasOuterVectors && !kernel_.symbols.areIn(loop.extent) &&
+        rowBytes_ + bytes <= kMostRowBytes && costsAtLeast(id, kCostWorthKeeping)) {
       rowBytes_ += bytes;
       const Access row = addBuffer(Buffer::Role::Row, id, {&loop.variable, 1});
       found->second.loop->body.push_back({Kind::Store, id, row});
@@ -312,7 +314,8 @@ class NestBuilder {
     isInSerialReduction_ = outer;
 
     const bool rounds = std::isfinite(reduction.rule->identity) && scalar.type == rt::DType::Float32;
-    if (rounds && lengthOf(id) / start.width > kLongestNarrowSum) start.dtype = rt::DType::Float64;
+    if (rounds && (lengthOf(id) / start.width > kLongestNarrowSum || kernel_.symbols.areIn(lengthOf(id))))
+      start.dtype = rt::DType::Float64;
     body().insert(body().end() - 1, std::move(start));
     body().push_back({Kind::Finish, id});
   }
@@ -330,12 +333,15 @@ class NestBuilder {
 
 }  // namespace
 
-Kernel schedule(Lowered lowered, const Target& target) {
-  Kernel kernel{std::move(lowered.buffers)};
-  for (Stage& stage : lowered.stages) {
+std::optional<Kernel> plan(const Outline& outline, const Target& target) {
+  std::optional<Lowered> lowered = lower(outline);
+  if (!lowered) return std::nullopt;
+  Kernel kernel{std::move(lowered->buffers), {}, outline.symbols};
+  for (Stage& stage : lowered->stages) {
     Analysis analysis{stage.expressions};
     NestBuilder(kernel, target, analysis).build(std::move(stage.assignments));
   }
+  if (kernel.buffers.size() + kernel.symbols.primes.size() > kMostSlots) return std::nullopt;
   tune(kernel);
   return kernel;
 }

@@ -13,7 +13,8 @@ struct Target {
   int lanes;  // Of float32, in one vector register.
 };
 
-Kernel schedule(Lowered lowered, const Target& target);
+// Lowers and schedules. Empty if the group is too irregular.
+std::optional<Kernel> plan(const Outline& outline, const Target& target);
 
 // Chooses each nest's parallel loop, and how its memory traffic meets the caches.
 void tune(Kernel& kernel);

@@ -23,6 +23,14 @@ std::int64_t workOf(const Statements& statements) {
   return work;
 }
 
+std::int64_t iterationsOf(const Statements& statements) {
+  std::int64_t most = 1;
+  for (const Statement& statement : statements) {
+    if (statement.loop) most = std::max(most, statement.loop->extent * iterationsOf(statement.loop->body));
+  }
+  return most;
+}
+
 bool hasEffects(const Kernel& kernel, const Statement& statement) {
   if (statement.loop)
     return std::ranges::any_of(statement.loop->body, [&](const Statement& inner) { return hasEffects(kernel, inner); });
@@ -44,7 +52,8 @@ void chooseParallelLoop(const Kernel& kernel, Nest& nest) {
   }
   if (!best) return;
   best->isParallel = true;
-  nest.parallelTrips = best->trips();
+  nest.parallelExtent = best->extent;
+  nest.parallelWidth = best->width;
 }
 
 // Streaming needs whole cache lines, from aligned vectors.
@@ -121,7 +130,9 @@ void tune(Kernel& kernel) {
   for (const Buffer& buffer : kernel.buffers) bytes += buffer.bytes();
   for (Nest& nest : kernel.nests) {
     nest.work = workOf(nest.body);
+    nest.iterations = iterationsOf(nest.body);
     chooseParallelLoop(kernel, nest);
+    if (!kernel.symbols.primes.empty()) continue;  // The rest depends on how large the buffers are.
     prefetchDownColumns(kernel, nest.body, nullptr);
     if (bytes < kCachedBytes) continue;
     streamOutputs(kernel, nest, nest.body, nullptr);

@@ -1,11 +1,9 @@
 #include "interpreter/activation.h"
 
-#include <array>
-#include <cstring>
-
 #include "interpreter/generator.h"
 #include "interpreter/traceback.h"
 #include "runtime/error.h"
+#include "runtime/lending.h"
 #include "runtime/sequences.h"
 #include "runtime/str.h"
 #include "runtime/tensor/tensor.h"
@@ -33,21 +31,10 @@ bool failCast(const ir::Node& cast, const Value& operand) {
 
 }  // namespace
 
-// Lends the operands as one array. They are copied bit by bit, so no reference count changes.
 template <typename Use>
 [[gnu::always_inline]] inline bool Machine::Activation::withOperands(const Instruction& instruction, Use&& use) const {
-  struct alignas(Value) Bits {
-    std::array<std::byte, sizeof(Value)> bytes;
-  };
-  std::array<Bits, 8> few;
-  std::unique_ptr<Bits[]> many;
-  const std::span<const Register> operands = code_.operandsOf(instruction);
-  if (operands.size() > few.size()) many = std::make_unique<Bits[]>(operands.size());
-  Bits* lent = many ? many.get() : few.data();
-  for (std::size_t index = 0; index < operands.size(); ++index) {
-    std::memcpy(&lent[index], static_cast<const void*>(&read(operands[index])), sizeof(Bits));
-  }
-  return use(std::span(reinterpret_cast<const Value*>(lent), operands.size()));
+  return rt::lend(
+      code_.operandsOf(instruction), [this](Register operand) -> const Value& { return read(operand); }, use);
 }
 
 bool Machine::Activation::runPrimitive(const Instruction& instruction) const {
@@ -57,11 +44,13 @@ bool Machine::Activation::runPrimitive(const Instruction& instruction) const {
                       [&](std::span<const Value> operands) { return instruction.node->op->run(operands, result); });
 }
 
-bool Machine::Activation::runKernel(const Instruction& instruction) const {
-  const std::span results(&registers_[instruction.result], instruction.resultCount());
-  return withOperands(instruction, [&](std::span<const Value> operands) {
-    return instruction.node->kernel->launch(operands, results);
-  });
+bool Machine::Activation::runObserved(const Instruction& instruction) const {
+  const ir::Node& node = *instruction.node;
+  if (!isKernel(*node.op)) return runPrimitive(instruction);
+  machine_.observer_->beginKernel();
+  if (!runPrimitive(instruction)) return false;
+  machine_.observer_->endKernel(node, {&read(node.op->has(ir::kWrites) ? instruction.a : instruction.result), 1});
+  return true;
 }
 
 bool Machine::Activation::runCall(const Instruction& instruction) const {
@@ -92,6 +81,7 @@ void Machine::Activation::countWork() {
 }
 
 // False means that the instruction at `at_` raised.
+template <bool IsObserved>
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): one flat switch is what makes dispatch quick.
 bool Machine::Activation::interpret(Value* results) {
   const Instruction* const first = code_.instructions.data();
@@ -111,12 +101,14 @@ bool Machine::Activation::interpret(Value* results) {
     std::int64_t number = 0;
     bool succeeded = true;
     Opcode opcode = now.opcode;
+    if (IsObserved && now.node && !code_.function->isLibrary) machine_.observer_->reach(now.node->span);
     if (opcode == Opcode::Site) [[unlikely]] {
       if (const std::optional<Address> resume = machine_.tier_->enter(code_, &now - first, registers)) {
         next = first + *resume;
         continue;
       }
       opcode = now.original;
+      if (IsObserved && !code_.function->isLibrary) machine_.observer_->reach(now.node->span);
     }
     switch (opcode) {
       case Opcode::Copy: registers[now.result] = a(); break;
@@ -137,9 +129,9 @@ bool Machine::Activation::interpret(Value* results) {
       case Opcode::Dynamic:
         succeeded = rt::takeInterrupt() ? rt::setPending({ErrorKind::KeyboardInterrupt, {}, {}}) : runCall(now);
         break;
-      case Opcode::Launch: succeeded = runKernel(now); break;
+
       case Opcode::Yield: *results = a(); return true;
-      case Opcode::Resume: registers[now.result] = a().as<Generator>().resume(); break;
+      case Opcode::Resume: registers[now.result] = a().template as<Generator>().resume(); break;
       case Opcode::GlobalGet: registers[now.result] = machine_.global(now.node->attribute.asInt()); break;
       case Opcode::GlobalSet: machine_.global(now.node->attribute.asInt()) = a(); break;
       case Opcode::IsA: scalar(Value::ofBool(now.node->tested.mayBe(a().tag()))); continue;
@@ -153,7 +145,7 @@ bool Machine::Activation::interpret(Value* results) {
       case Opcode::Site:
       case Opcode::Unreachable:
         return rt::setPending(rt::makeError(ErrorKind::SystemError, "reached code that inference ruled out"));
-      case Opcode::Primitive: succeeded = runPrimitive(now); break;
+      case Opcode::Primitive: succeeded = IsObserved ? runObserved(now) : runPrimitive(now); break;
       case Opcode::IntAdd:
         succeeded = checked(__builtin_add_overflow(a().asInt(), b().asInt(), &number), number);
         break;
@@ -172,12 +164,13 @@ bool Machine::Activation::interpret(Value* results) {
       case Opcode::FloatMultiply: scalar(Value::ofFloat(a().asFloat() * b().asFloat())); continue;
       case Opcode::FloatLess: scalar(Value::ofBool(a().asFloat() < b().asFloat())); continue;
       case Opcode::StrAppend:
-        succeeded = rt::guarded([&] { registers[now.result] = a().as<rt::Str>().append(b().as<rt::Str>()); });
+        succeeded =
+            rt::guarded([&] { registers[now.result] = a().template as<rt::Str>().append(b().template as<rt::Str>()); });
         break;
-      case Opcode::ListLength: scalar(Value::ofInt(a().as<rt::List>().size())); continue;
+      case Opcode::ListLength: scalar(Value::ofInt(a().template as<rt::List>().size())); continue;
       case Opcode::ListGet:
-        if (b().bits() < static_cast<std::uint64_t>(a().as<rt::List>().size())) {
-          registers[now.result] = a().as<rt::List>().at(b().asInt());
+        if (b().bits() < static_cast<std::uint64_t>(a().template as<rt::List>().size())) {
+          registers[now.result] = a().template as<rt::List>().at(b().asInt());
         } else {
           succeeded = runPrimitive(now);
         }
@@ -218,9 +211,12 @@ bool Machine::Activation::run(Value* results, bool raises) noexcept {
     ++machine_.depth_;
     workBefore_ = rt::tensorWork;
     caller_ = std::exchange(machine_.innermost_, this);
+    Observer* const observer = machine_.observer_;
+    if (observer && userFrames > 0) rt::guarded([&] { observer->enter(*code_.function); });
     for (bool goesOn = !raises || unwind(); goesOn; goesOn = !succeeded && unwind()) {
-      rt::guarded([&] { succeeded = interpret(results); });
+      rt::guarded([&] { succeeded = observer ? interpret<true>(results) : interpret<false>(results); });
     }
+    if (observer && userFrames > 0) rt::guarded([&] { observer->leave(); });
     machine_.innermost_ = caller_;
     countWork();
     machine_.userDepth_ -= userFrames;

@@ -18,6 +18,7 @@ class Machine::Activation {
   Address address() const { return at_ - code_.instructions.data(); }
 
   const Activation* caller() const { return caller_; }
+  bool staysInterpreted() const { return code_.isHot && at_->opcode != Opcode::Site; }
   const ir::Function& function() const { return *code_.function; }
   lang::Span span() const { return at_->node ? at_->node->span : lang::Span(); }
   const rt::Value* handledException() const {
@@ -32,10 +33,11 @@ class Machine::Activation {
   template <typename Use>
   bool withOperands(const Instruction& instruction, Use&& use) const;
 
+  template <bool IsObserved>
   bool interpret(rt::Value* results);
   bool runPrimitive(const Instruction& instruction) const;
   bool runCall(const Instruction& instruction) const;
-  bool runKernel(const Instruction& instruction) const;
+  bool runObserved(const Instruction& instruction) const;
   void finish(const Instruction& instruction, rt::Value* results) const;
   void countWork();
   bool unwind();

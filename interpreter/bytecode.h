@@ -27,7 +27,6 @@ using Address = std::uint32_t;
   X(Catch)        /* starts a handler: result = the exception */                                              \
   X(Call)         /* result = node->callee(operands...); target indexes the callees */                        \
   X(Dynamic)      /* the same, with the callee chosen by the operands' dispatch keys */                       \
-  X(Launch)       /* the registers from result on = node->kernel(operands...) */                              \
   X(Site)         /* offers the frame to the compiled tier, and otherwise acts as the original opcode */      \
   X(Yield) X(Resume) X(GlobalGet) X(GlobalSet) X(IsA) X(Cast) X(Guard) X(Return) X(Raise) X(Unreachable)      \
   X(Primitive)    /* result = node->op(operands...). The rest are primitives with their kernels inlined. */   \
@@ -47,9 +46,6 @@ inline constexpr Address kNoHandler = UINT32_MAX;
 
 struct Instruction {
   bool isPrimitive() const { return original >= Opcode::Primitive; }
-  std::size_t resultCount() const {
-    return original == Opcode::Launch ? node->results.size() : result != kNoRegister ? 1 : 0;
-  }
 
   Opcode opcode{};
   Opcode original{};  // The opcode, before it became a Site.

@@ -23,7 +23,7 @@ Opcode opcodeOf(const ir::OpDef& op) {
       {&ir::op("float.less"), Opcode::FloatLess},
       {&ir::op("list.length"), Opcode::ListLength},
       {&ir::op("list.get"), Opcode::ListGet},
-      {&ir::op(Form::Group), Opcode::Launch},
+
       {&ir::op(Form::Call), Opcode::Call},
       {&ir::op(Form::Dynamic), Opcode::Dynamic},
       {&ir::op(Form::Yield), Opcode::Yield},
@@ -113,7 +113,7 @@ class Compiler {
   }
 
   void compileNode(const ir::Node& node) {
-    if (!node.regions.empty() && !node.kernel) return compileRegions(node);
+    if (!node.regions.empty()) return compileRegions(node);
     switch (node.form()) {
       case Form::Constant:
         registers_[node.result()] = ~static_cast<Register>(code_.constants.size());

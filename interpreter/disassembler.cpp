@@ -37,9 +37,7 @@ std::string disassemble(const Code& code) {
   for (Address address = 0; address < code.instructions.size(); ++address) {
     const Instruction& instruction = code.instructions[address];
     out += fmt::format("{:>5}  ", address);
-    for (std::size_t index = 0; index < instruction.resultCount(); ++index) {
-      out += fmt::format("r{}{}", instruction.result + index, index + 1 < instruction.resultCount() ? ", " : " = ");
-    }
+    if (instruction.result != kNoRegister) out += fmt::format("r{} = ", instruction.result);
     out += fmt::format("{}{}", kOpcodeNames[static_cast<std::size_t>(instruction.original)], detailOf(instruction));
     const char* separator = " ";
     for (const Register operand : code.operandsOf(instruction)) {

@@ -18,9 +18,7 @@ bool fallsThrough(const Instruction& instruction) {
 }
 
 RegisterSet resultsOf(const Instruction& instruction) {
-  RegisterSet results(instruction.resultCount());
-  std::iota(results.begin(), results.end(), instruction.result == kNoRegister ? 0 : instruction.result);
-  return results;
+  return instruction.result == kNoRegister ? RegisterSet() : RegisterSet{instruction.result};
 }
 
 RegisterSet readsOf(const Code& code, const Instruction& instruction) {

@@ -142,6 +142,8 @@ std::optional<Place> Machine::placeOfCaller(std::int64_t depth) const {
   return std::nullopt;
 }
 
+bool Machine::isCallerInterpreted() const { return innermost_->caller() && innermost_->caller()->staysInterpreted(); }
+
 // An exception may be on its way to a handler.
 void Machine::doChores() {
   rt::Error pending = rt::takePending();

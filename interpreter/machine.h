@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "interpreter/bytecode.h"
+#include "interpreter/observer.h"
 #include "interpreter/traceback.h"
 #include "runtime/host.h"
 
@@ -37,6 +38,7 @@ class Machine final : public rt::Host {
   ~Machine() override;
 
   void setTier(Tier& tier);
+  void setObserver(Observer* observer) { observer_ = observer; }
 
   // False means that an exception is pending. The machine must be the thread's host.
   bool call(Code& code, std::span<const rt::Value> arguments, rt::Value* results) noexcept;
@@ -54,6 +56,9 @@ class Machine final : public rt::Host {
 
   // Where the user's frame that is `depth` out from the innermost has got to.
   std::optional<Place> placeOfCaller(std::int64_t depth) const;
+
+  // Whether the innermost frame was called from hot code, by an instruction that the tier has no use for.
+  bool isCallerInterpreted() const;
 
   // Closes the generators that have been dropped, and collects cycles if it is time. No exception may be pending.
   void doChores();
@@ -81,6 +86,7 @@ class Machine final : public rt::Host {
 
   ir::Linker& linker_;
   Tier* tier_ = nullptr;
+  Observer* observer_ = nullptr;
   std::int64_t threshold_ = INT64_MAX;
   std::unordered_map<const ir::Function*, Code> code_;
   std::map<std::tuple<rt::SpecialMethod, std::uint32_t, rt::Tag, std::uint32_t>, Code*> specialMethods_;

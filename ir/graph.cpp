@@ -46,8 +46,7 @@ std::unique_ptr<Node> clone(const Node& node, Mapping& mapping) {
                                           node.attribute,
                                           node.tested,
                                           node.target,
-                                          node.callee,
-                                          node.kernel});
+                                          node.callee});
   mapping.applyTo(*copy);
   if (!node.regions.empty()) mapping.nodes[&node] = copy.get();
   for (std::size_t index = 0; index < node.regions.size(); ++index) {
@@ -56,7 +55,9 @@ std::unique_ptr<Node> clone(const Node& node, Mapping& mapping) {
       mapping.values[parameter.get()] = region.addParameter(parameter->type);
     for (const auto& inner : node.regions[index].nodes) region.nodes.push_back(clone(*inner, mapping));
   }
-  for (const auto& result : node.results) mapping.values[result.get()] = copy->addResult(result->type);
+  for (const auto& result : node.results)
+    mapping.values[result.get()] =
+        copy->results.emplace_back(new Value{result->type, copy.get(), result->trust, result->origin}).get();
   return copy;
 }
 

@@ -22,12 +22,21 @@ namespace taper::ir {
 struct Node;
 struct Function;
 
+// How long a tensor from outside a region is expected to keep its elements. Only speed depends on this.
+enum class Trust : std::uint8_t {
+  None,
+  Steady,  // Not yet seen to change, so it is worth packing for a product.
+  Weight,  // A model's own, so anything that follows from weights alone is worth keeping.
+};
+
 struct Value {
   // The constant that this value is, or null.
   const rt::Value* constant() const;
 
   Type type;
   Node* node = nullptr;  // Null for a block's parameter.
+  Trust trust = Trust::None;
+  int origin = -1;  // In a region: which of the tensor operators that the interpreter would run has the same elements.
 };
 
 struct Block {
@@ -38,18 +47,12 @@ struct Block {
   std::vector<std::unique_ptr<Node>> nodes;
 };
 
-// Native code for a `group`. Immutable, so threads may share one.
-class GroupKernel {
- public:
-  virtual ~GroupKernel() = default;
-
-  // The operands must have the group's types. False means that an exception is pending.
-  virtual bool launch(std::span<const rt::Value> operands, std::span<rt::Value> results) const noexcept = 0;
-};
-
 struct Node {
   Form form() const { return op->form; }
   bool isTerminator() const { return form() >= Form::Exit; }
+  bool isIsolated() const {
+    return form() == Form::Group || form() == Form::Once;
+  }  // Its region sees only its parameters.
   Value* result() const { return results.front().get(); }
   Value* addResult(Type type) { return results.emplace_back(new Value{std::move(type), this}).get(); }
 
@@ -59,11 +62,10 @@ struct Node {
   std::vector<Block> regions;
   lang::Span span;  // In inlined library code, the user's call.
 
-  rt::Value attribute;                        // Of constant, dynamic, global.*, cast and raise.
-  Type tested;                                // Of isa.
-  Node* target = nullptr;                     // Of exit and continue.
-  Function* callee = nullptr;                 // Of call.
-  std::shared_ptr<const GroupKernel> kernel;  // Of group, once it is compiled.
+  rt::Value attribute;         // Of constant, dynamic, global.*, cast and raise.
+  Type tested;                 // Of isa.
+  Node* target = nullptr;      // Of exit and continue.
+  Function* callee = nullptr;  // Of call.
 };
 
 struct Function {

@@ -23,6 +23,7 @@ constexpr std::array kForms = {
     form("loop", Form::Loop, kWorld),  // It may never end.
     form("try", Form::Try),
     form("group", Form::Group),
+    form("once", Form::Once),
     form("call", Form::Call, kAnything),
     form("dynamic", Form::Dynamic, kAnything),
     form("yield", Form::Yield, kAnything),

@@ -47,8 +47,8 @@ struct TensorRule;
 // Operators that shape the graph. They have no kernel: each tier implements them itself. docs/ir.md describes them.
 // clang-format off
 enum class Form : std::uint8_t {
-  Primitive, Constant, Block, If, Loop, Try, Group, Call, Dynamic, Yield, Resume, GlobalGet, GlobalSet, IsA, Cast,
-  Refine, Guard,
+  Primitive, Constant, Block, If, Loop, Try, Group, Once, Call, Dynamic, Yield, Resume, GlobalGet, GlobalSet, IsA,
+  Cast, Refine, Guard,
   // The terminators.
   Exit, Continue, Return, Raise, Unreachable,
 };

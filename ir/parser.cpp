@@ -119,17 +119,27 @@ class Reader {
     return *tag;
   }
 
+  std::int64_t natural() {
+    const std::int64_t number = integer();
+    if (number < 0) fail("a size or a stride cannot be negative");
+    return number;
+  }
+
   rt::Layout layout(rt::DType dtype) {
     rt::Dims sizes;
-    list("]", [&] { sizes.append(integer()); });
+    list("]", [&] { sizes.append(accept("?") ? kVaries : natural()); });
     rt::Layout result;
-    if (!rt::guarded([&] { result = rt::Layout::contiguous(dtype, sizes); }))
+    if (!rt::guarded([&] { result = contiguousPattern(dtype, sizes); }))
       fail(std::string(rt::textOf(rt::takePending().argument)));
     if (!text_.substr(at_).starts_with('{')) return result;
     accept("{");
     result.strides = {};
-    list("}", [&] { result.strides.append(integer()); });
-    const auto valid = [](std::int64_t stride) { return stride >= 0 && stride < INT32_MAX * std::int64_t{1024}; };
+    list("}", [&] {
+      result.strides.append(!accept("?") ? natural() : std::isdigit(peek()) != 0 ? kVaries - natural() : kVaries);
+    });
+    const auto valid = [&](std::int64_t stride) {
+      return stride >= kVaries - sizes.size() && stride < INT32_MAX * std::int64_t{1024};
+    };
     if (result.strides.size() != sizes.size() || !std::ranges::all_of(result.strides, valid))
       fail("these strides do not suit the sizes");
     return result;
@@ -212,13 +222,19 @@ class Parser {
     if (!values_.emplace(name, value).second) in_.fail(fmt::format("%{} is defined twice", name));
   }
 
+  Trust parseTrust() {
+    return in_.accept("weight") ? Trust::Weight : in_.accept("steady") ? Trust::Steady : Trust::None;
+  }
+
   void parseParameters(Block& block) {
     in_.expect("(");
     in_.list(")", [&] {
       in_.expect("%");
       const std::string name = in_.word();
       in_.expect(":");
+      const Trust trust = parseTrust();
       define(name, block.addParameter(in_.type()));
+      block.parameters.back()->trust = trust;
     });
   }
 
@@ -233,12 +249,14 @@ class Parser {
   }
 
   void parseNode(Block& block) {
-    std::vector<std::pair<std::string, std::optional<Type>>> results;
+    std::vector<std::tuple<std::string, Trust, std::optional<Type>>> results;
     if (in_.peek() == '%') {
       in_.list("=", [&] {
         in_.expect("%");
-        results.emplace_back(in_.word(), std::nullopt);
-        if (in_.accept(":")) results.back().second = in_.type();
+        auto& [name, trust, type] = results.emplace_back(in_.word(), Trust::None, std::nullopt);
+        if (!in_.accept(":")) return;
+        trust = parseTrust();
+        type = in_.type();
       });
     }
     const OpDef* op = registry().find(in_.word());
@@ -253,7 +271,10 @@ class Parser {
       if (in_.accept("with")) parseParameters(region);
       parseBlock(region);
     }
-    for (const auto& [name, type] : results) define(name, node.addResult(type ? *type : impliedType(node)));
+    for (const auto& [name, trust, type] : results) {
+      define(name, node.addResult(type ? *type : impliedType(node)));
+      node.results.back()->trust = trust;
+    }
   }
 
   Type impliedType(const Node& node) const {

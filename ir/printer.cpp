@@ -24,12 +24,19 @@ class Printer {
     return out_ + "\n";
   }
 
+  std::string print(const Block& region) {
+    out_ = "(" + define(region.parameters) + ") ";
+    printBlock(region, 0);
+    return out_;
+  }
+
  private:
   std::string define(const std::vector<std::unique_ptr<Value>>& values) {
     std::vector<std::string> texts;
     for (const auto& value : values) {
       const std::size_t number = values_.emplace(value.get(), values_.size()).first->second;
-      texts.push_back(fmt::format("%{}: {}", number, value->type.toString()));
+      const char* trust = value->trust == Trust::Weight ? "weight " : value->trust == Trust::Steady ? "steady " : "";
+      texts.push_back(fmt::format("%{}: {}{}", number, trust, value->type.toString()));
     }
     return fmt::format("{}", fmt::join(texts, ", "));
   }
@@ -89,6 +96,8 @@ std::string printConstant(const rt::Value& value) {
 }
 
 std::string print(const Function& function) { return Printer().print(function); }
+
+std::string print(const Block& region) { return Printer().print(region); }
 
 std::string print(std::span<Function* const> functions) {
   std::vector<const Function*> known(functions.begin(), functions.end());

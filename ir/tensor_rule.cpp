@@ -41,7 +41,7 @@ PointwiseTypes::PointwiseTypes(std::string_view name, const TensorRule& rule,
 PointwiseTypes pointwiseTypes(const Node& node) {
   std::vector<rt::Promotable> operands;
   for (const Value* operand : node.operands) {
-    const rt::Layout* layout = operand->type.layout();
+    const rt::Layout* layout = operand->type.pattern();
     operands.push_back(layout ? layout->promotable()
                               : rt::Promotable{rt::defaultType(operand->type.onlyTag()), rt::Standing::PythonScalar});
   }

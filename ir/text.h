@@ -14,6 +14,12 @@ std::string print(const Function& function);
 // The functions, and before them a declaration of each other function that they call.
 std::string print(std::span<Function* const> functions);
 
+// A region that sees only its parameters.
+std::string print(const Block& region);
+
+// The functions as a picture, in Graphviz's language. A node with regions is a box around theirs.
+std::string printDot(std::span<Function* const> functions);
+
 // A constant as the text form writes it.
 std::string printConstant(const rt::Value& value);
 

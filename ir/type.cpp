@@ -7,11 +7,16 @@
 namespace taper::ir {
 
 bool Type::isSubtypeOf(const Type& other) const {
-  return (tags_ & ~other.tags_) == 0 && (!other.layout_ || isNever() || (layout_ && *layout_ == *other.layout_));
+  if ((tags_ & ~other.tags_) != 0) return false;
+  if (!other.pattern_ || isNever()) return true;
+  return pattern_ && (*pattern_ == *other.pattern_ || (isFixed_ && matches(*other.pattern_, *pattern_)));
 }
 
 bool Type::admits(const rt::Value& value) const {
-  return mayBe(value.tag()) && (!layout_ || value.as<rt::Tensor>().layout == *layout_);
+  if (!mayBe(value.tag())) return false;
+  if (!pattern_) return true;
+  const rt::Layout& actual = value.as<rt::Tensor>().layout;
+  return isFixed_ ? actual == *pattern_ : matches(*pattern_, actual);
 }
 
 Type Type::operator|(const Type& other) const {
@@ -19,10 +24,19 @@ Type Type::operator|(const Type& other) const {
 }
 
 std::string Type::toString() const {
-  if (layout_) {
-    const std::string shape = std::string(rt::nameOf(layout_->dtype)) + rt::toString(layout_->sizes);
-    const bool usual = *layout_ == rt::Layout::contiguous(layout_->dtype, layout_->sizes);
-    return usual ? shape : fmt::format("{}{{{}}}", shape, fmt::join(layout_->strides, ", "));
+  if (pattern_) {
+    const auto text = [](const rt::Dims& numbers) {
+      std::vector<std::string> items;
+      for (const std::int64_t number : numbers)
+        items.push_back(number >= 0         ? std::to_string(number)
+                        : number == kVaries ? "?"
+                                            : fmt::format("?{}", kVaries - number));
+      return fmt::format("{}", fmt::join(items, ", "));
+    };
+    const std::string shape = fmt::format("{}[{}]", rt::nameOf(pattern_->dtype), text(pattern_->sizes));
+    return pattern_->strides == contiguousPattern(pattern_->dtype, pattern_->sizes).strides
+               ? shape
+               : fmt::format("{}{{{}}}", shape, text(pattern_->strides));
   }
   std::vector<std::string_view> names;
   const bool isAny = any().isSubtypeOf(*this);

@@ -1,4 +1,4 @@
-// What the IR knows of a value: the tags that it may have and, after specialisation, a tensor's layout.
+// What the IR knows of a value: the tags that it may have and, after specialisation, a tensor's layout or pattern.
 // Element types, classes and signatures stay in the front end, because no layout depends on them.
 #pragma once
 
@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "runtime/tensor/layout.h"
+#include "ir/pattern.h"
 
 namespace taper::ir {
 
@@ -14,8 +14,9 @@ class Type {
  public:
   Type() = default;  // Never.
   Type(rt::Tag tag) : tags_(1U << static_cast<unsigned>(tag)) {}
-  explicit Type(rt::Layout layout) : Type(rt::Tag::Tensor) {
-    layout_ = std::make_shared<const rt::Layout>(std::move(layout));
+  explicit Type(rt::Layout pattern) : Type(rt::Tag::Tensor) {
+    isFixed_ = isFixed(pattern);
+    pattern_ = std::make_shared<const rt::Layout>(std::move(pattern));
   }
 
   // Every tag but Unbound.
@@ -28,7 +29,9 @@ class Type {
 
   std::uint32_t tags() const { return tags_; }
   rt::Tag onlyTag() const { return static_cast<rt::Tag>(std::countr_zero(tags_)); }
-  const rt::Layout* layout() const { return layout_.get(); }
+  const rt::Layout* pattern() const { return pattern_.get(); }
+  const rt::Layout* layout() const { return isFixed_ ? pattern_.get() : nullptr; }
+  bool varies() const { return pattern_ && !isFixed_; }
 
   bool isNever() const { return tags_ == 0; }
   bool is(rt::Tag tag) const { return tags_ == Type(tag).tags_; }
@@ -41,11 +44,13 @@ class Type {
   bool operator==(const Type& other) const { return isSubtypeOf(other) && other.isSubtypeOf(*this); }
 
   // "int | None", "Any", "float32[2, 3]", or "float32[2, 3]{1, 2}" where the strides are not the usual ones.
+  // What varies is "?", and a stride that does has its place after that, as in "float32[?, ?]{?1, 1}".
   std::string toString() const;
 
  private:
   std::uint32_t tags_ = 0;
-  std::shared_ptr<const rt::Layout> layout_;  // Only if Tensor is the only tag.
+  bool isFixed_ = false;
+  std::shared_ptr<const rt::Layout> pattern_;  // Only if Tensor is the only tag.
 };
 
 std::optional<rt::Tag> tagNamed(std::string_view name);

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "ir/signature.h"
+#include "ir/tensor_rule.h"
 #include "ir/text.h"
 #include "runtime/error.h"
 #include "runtime/repr.h"
@@ -74,17 +75,16 @@ class Verifier {
 
   void verifyRegions(const Node& node) {
     if (node.regions.empty()) return;
-    // A group sees only its parameters.
     std::unordered_set<const Value*> outerValues;
     std::vector<const Node*> outerNodes;
     const auto isolate = [&] {
-      if (node.form() == Form::Group) visible_.swap(outerValues), enclosing_.swap(outerNodes);
+      if (node.isIsolated()) visible_.swap(outerValues), enclosing_.swap(outerNodes);
     };
     isolate();
     enclosing_.push_back(&node);
     for (const Block& region : node.regions) {
       const bool isHandler = node.form() == Form::Try && &region == &node.regions.back();
-      const bool hasParameters = node.form() == Form::Loop || node.form() == Form::Group;
+      const bool hasParameters = node.form() == Form::Loop || node.isIsolated();
       require(hasParameters || region.parameters.size() == (isHandler ? 1 : 0), node,
               "has a region with the wrong parameters");
       if (require(!region.nodes.empty(), node, "has an empty region")) verifyBlock(region);
@@ -101,19 +101,26 @@ class Verifier {
     if (node.results.size() != 1) return;
     const Type bound = signature.result.bound(false);
     const Type& declared = node.result()->type;
-    require(bound.tags() == declared.tags() || (declared.layout() && declared.isSubtypeOf(bound)), node,
+    require(bound.tags() == declared.tags() || (declared.pattern() && declared.isSubtypeOf(bound)), node,
             fmt::format("gives {}, not {}", bound.toString(), declared.toString()));
     if (valid_ && declared.layout() && node.op->tensorRule) verifyLayout(node);
   }
 
-  // The fuser trusts layouts, so each is checked against the operator's own kernel, run on abstract tensors.
+  // The fuser trusts layouts, so each is checked against the operator's own kernel, run on abstract tensors. One that
+  // depends on something that varies is checked as the program runs.
   void verifyLayout(const Node& node) {
+    const TensorRule::Kind kind = node.op->tensorRule->kind;
     std::vector<rt::Value> operands;
     for (const Value* operand : node.operands) {
       const Type& type = operand->type;
+      const bool isElement =
+          kind == TensorRule::Kind::Pointwise || (kind == TensorRule::Kind::Convert && operands.empty());
       if (operand->constant() || type.layout()) {
         operands.push_back(type.layout() ? rt::Tensor::abstract(*type.layout()) : *operand->constant());
-      } else if (require(isNumber(type), node, "has a layout that does not follow from its operands")) {
+      } else if (!isElement || type.varies() ||
+                 !require(isNumber(type), node, "has a layout that does not follow from its operands")) {
+        return;
+      } else {
         operands.push_back(rt::Value::ofScalar(type.onlyTag(), 1));
       }
     }
@@ -127,12 +134,18 @@ class Verifier {
             fmt::format("gives {}, not {}", actual.toString(), node.result()->type.toString()));
   }
 
-  // A group's results are distinct tensors that its region computes.
-  void verifyGroup(const Node& node) {
+  // The results are distinct tensors that the region computes. A group holds only operators that have a rule, and a
+  // `once` has one result, and only fixed layouts.
+  void verifyIsolated(const Node& node) {
     const Block& region = node.regions.front();
-    const auto isKnown = [](const auto& value) { return value->type.layout() || isNumber(value->type); };
-    const auto isComputed = [](const Node& inner) {
-      return inner.op->tensorRule && inner.results.size() == 1 && inner.result()->type.layout();
+    const bool isGroup = node.form() == Form::Group;
+    require(isGroup || node.results.size() == 1, node, "has the wrong number of results");
+    const auto isKnown = [&](const auto& value) {
+      return isGroup ? value->type.pattern() || isNumber(value->type) : value->type.layout() != nullptr;
+    };
+    const auto isComputed = [&](const Node& inner) {
+      return (isGroup ? inner.op->tensorRule != nullptr : inner.form() == Form::Primitive) &&
+             inner.results.size() == 1 && inner.result()->type.pattern() && isKnown(inner.result());
     };
     const auto belongs = [&](const auto& inner) {
       return isComputed(*inner) || inner->form() == Form::Constant || inner->form() == Form::Exit;
@@ -167,7 +180,8 @@ class Verifier {
       case Form::Try:
       case Form::Unreachable: return requireOperands(node, {});
       case Form::If: return requireOperands(node, {rt::Tag::Bool});
-      case Form::Group: verifyGroup(node); [[fallthrough]];
+      case Form::Group:
+      case Form::Once: verifyIsolated(node); [[fallthrough]];
       case Form::Loop: return requireOperandsFor(node, node.regions.front().parameters);
       case Form::Call:
         if (node.callee->hasBody()) requireOperandsFor(node, node.callee->body.parameters);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/signature.h"
 #include "ir/text.h"
 #include "runtime/dict.h"
 #include "runtime/error.h"
@@ -17,6 +18,18 @@ using rt::Value;
 
 constexpr std::int64_t kLongestUnfolded = 64;
 
+// Two shapes are often all that there are, as with a last batch that is smaller. So sizes stay fixed for two versions.
+constexpr int kFixedAttempts = 2;
+
+bool isModule(const Value& value) {
+  const rt::Class* type = value.is(Tag::Instance) ? &rt::classOf(value) : nullptr;
+  while (type && (type->name != "Module" || !type->module.starts_with("torch.nn"))) type = type->base;
+  return type != nullptr;
+}
+
+bool isSequence(const Value& value) { return value.is(Tag::Tuple) || value.is(Tag::List); }
+bool isUnknown(const Value& value) { return Unknown::in(value) != nullptr; }
+
 bool isFixedClass(const Value& value) { return value.is(Tag::Class) && !value.as<rt::Class>().isLocal(); }
 
 bool isConstant(const Value& value) {
@@ -26,21 +39,44 @@ bool isConstant(const Value& value) {
          (value.is(Tag::Function) && value.as<rt::Function>().captureCount == 0);
 }
 
+// Names an operand of a read. Stops at one that is neither a constant, nor an Unknown, nor a sequence of those.
+std::string pathOf(const Value& operand) {
+  if (const Unknown* unknown = Unknown::in(operand)) return unknown->path;
+  if (isConstant(operand)) return ir::printConstant(operand);
+  if (!isSequence(operand)) throw Stop{"it combines an object of its own with one from outside"};
+  const rt::NestingGuard guard;
+  std::string path = rt::typeName(operand) + "[";
+  for (const Value& item : rt::itemsOf(operand)) {
+    if (isUnknown(item) && !exampleOf(item).isNumber()) throw Stop{"it compares objects from outside"};
+    path += pathOf(item) + ",";
+  }
+  return path + "]";
+}
+
 }  // namespace
 
-void Unknown::inspect() const { rt::raise(rt::ErrorKind::SystemError, "this value is not known yet"); }
+void Unknown::inspect() const { rt::raise(rt::ErrorKind::SystemError, "it depends on a value that varies"); }
 
 const Value& exampleOf(const Value& value) {
   const Unknown* unknown = Unknown::in(value);
   return unknown ? unknown->example : value;
 }
 
-bool Residual::hasVaried(const std::string& path, const Value& example) {
-  const Value& before = history_.assumed.emplace(path, example).first->second;
-  const bool same = before.isSame(example) ||
-                    (before.is(Tag::Str) && example.is(Tag::Str) && rt::textOf(before) == rt::textOf(example));
-  if (!same && before.tag() == example.tag()) history_.varying.insert(path);
-  return history_.varying.contains(path);
+bool holds(const Value& container, const std::function<bool(const Value&)>& test) {
+  if (!isSequence(container)) return false;
+  const rt::NestingGuard guard;
+  return std::ranges::any_of(rt::itemsOf(container),
+                             [&](const Value& item) { return test(item) || holds(item, test); });
+}
+
+Value examplesWithin(const Value& value) {
+  if (!holds(value, isUnknown)) return exampleOf(value);
+  std::vector<Value> items = rt::itemsOf(value);
+  for (Value& item : items) item = examplesWithin(item);
+  if (value.is(Tag::Tuple)) return rt::Tuple::make(items, value.as<rt::Tuple>().type);
+  rt::Ref<rt::List> copy = rt::List::make();
+  for (const Value& item : items) copy->append(item);
+  return copy;
 }
 
 void Residual::pin(ir::Value* value, const Value& example) {
@@ -48,29 +84,47 @@ void Residual::pin(ir::Value* value, const Value& example) {
                                                   {value, builder.constant(example)})});
 }
 
-Value Residual::abstractTensor(ir::Value* value, bool isFromOutside) {
-  const rt::Ref<rt::Tensor> tensor = rt::Tensor::abstract(*value->type.layout());
-  bases_[tensor->storage.identity()] = {value, tensor.get(), isFromOutside};
+Value Residual::abstractTensor(ir::Value* value, const rt::Layout& example, bool isComputed) {
+  const rt::Ref<rt::Tensor> tensor = rt::Tensor::abstract(example);
+  bases_[tensor->storage.identity()] = {value, tensor.get(), isComputed, isComputed};
   return keptAlive_.emplace_back(tensor);
 }
 
+ir::Type Residual::typeOf(const std::string& path, const Value& example) {
+  if (!example.is(Tag::Tensor)) return example.tag();
+  const rt::Layout& layout = example.as<rt::Tensor>().layout;
+  const rt::Layout& merged = history_.merge(std::hash<std::string>()(path), layout).merged;
+  return ir::Type(history_.attempts < kFixedAttempts ? layout : ir::generalise(layout, merged.sizes, merged.strides));
+}
+
+Value Residual::observeTensor(ir::Value* value, const rt::Layout& example, const std::string& path, bool isOfModule) {
+  const bool isParameter = example.tracking >= rt::Tracking::Parameter;
+  for (const std::int64_t size : isParameter ? example.sizes : rt::Dims()) context_ = within(context_, size);
+  if (value->type.layout() && !history_.restless.contains(path))
+    value->trust = isParameter || isOfModule ? ir::Trust::Weight : ir::Trust::Steady;
+  region_.paths[value] = path;
+  return abstractTensor(value, example, false);
+}
+
 Value Residual::observe(const std::string& path, const Value& example, const std::function<ir::Value*()>& read,
-                        bool varies) {
+                        Reading reading) {
   if (const auto known = observed_.find(path); known != observed_.end()) return known->second;
   ir::Value* value = read();
-  const ir::Type type = example.is(Tag::Tensor) ? ir::Type(example.as<rt::Tensor>().layout) : example.tag();
+  const ir::Type type = typeOf(path, example);
   if (!value->type.isSubtypeOf(type)) value = builder.add(ir::Form::Guard, {value}).addResult(type);
 
   Value abstract = example;
   const bool canVary = example.isNumber() || example.is(Tag::Str);
   const bool isSingleton = !example.isObject() && !canVary && !example.is(Tag::DType);
   if (example.is(Tag::Tensor)) {
-    abstract = abstractTensor(value, true);
+    abstract = observeTensor(value, example.as<rt::Tensor>().layout, path, reading.isOfModule);
   } else if (example.is(Tag::Tuple) && !rt::classOf(example).isLocal() &&
              std::ssize(example.as<rt::Tuple>().items()) <= kLongestUnfolded && std::ranges::count(path, '(') < 8) {
-    abstract = unfoldTuple(value, example, path);
-  } else if (canVary ? varies || hasVaried(path, example) : example.isObject() && !isFixedClass(example)) {
+    abstract = unfoldTuple(value, example, path, reading);
+  } else if (canVary ? reading.varies || history_.hasVaried(path, example)
+                     : example.isObject() && !isFixedClass(example)) {
     abstract = rt::Ref<Unknown>::adopt(new Unknown(value, example, path));
+    Unknown::in(abstract)->isOfModule = example.is(Tag::Instance) ? isModule(example) : reading.isOfModule;
   } else if (!isSingleton) {
     pin(value, example);
   }
@@ -78,20 +132,24 @@ Value Residual::observe(const std::string& path, const Value& example, const std
   return observed_[path] = abstract;
 }
 
-Value Residual::unfoldTuple(ir::Value* value, const Value& example, const std::string& path) {
+Value Residual::unfoldTuple(ir::Value* value, const Value& example, const std::string& path, Reading reading) {
   auto& tuple = example.as<rt::Tuple>();
   pin(builder.primitive("tuple.length", {value}), Value::ofInt(std::ssize(tuple.items())));
   pin(builder.primitive("value.type_of", {value}), Value::ofObject(rt::classOf(example)));
-  const Value whole = rt::Ref<Unknown>::adopt(new Unknown(value, example, path));
   std::vector<Value> items;
-  while (items.size() < tuple.size)
-    items.push_back(project(ir::op("tuple.get"), std::array{whole, Value::ofInt(std::ssize(items))}));
+  for (const Value& item : tuple.items()) {
+    const auto read = [&] {
+      return builder.primitive("tuple.get", {value, builder.constant(Value::ofInt(std::ssize(items)))});
+    };
+    items.push_back(observe(fmt::format("item({},{})", path, items.size()), item, read, reading));
+  }
   return rt::Tuple::make(items, tuple.type);
 }
 
 Value Residual::unfoldList(const Value& unknown) {
   const Value length = project(ir::op("list.length"), {&unknown, 1});
-  if (exampleOf(length).asInt() > kLongestUnfolded || Unknown::in(length)) throw Stop{};
+  if (exampleOf(length).asInt() > kLongestUnfolded || Unknown::in(length))
+    throw Stop{"it copies a list that is long or whose length varies"};
   rt::Ref<rt::List> copy = rt::List::make();
   while (copy->size() < length.asInt())
     copy->append(project(ir::op("list.get"), std::array{unknown, Value::ofInt(copy->size())}));
@@ -102,45 +160,32 @@ Value Residual::unfoldList(const Value& unknown) {
 Value Residual::project(const ir::OpDef& op, std::span<const Value> operands) {
   std::string path = std::string(op.name()) + "(";
   std::vector<Value> examples;
-  bool varies = false;
+  Reading reading;
   for (const Value& operand : operands) {
     const Unknown* unknown = Unknown::in(operand);
-    if (!unknown && !isConstant(operand)) throw Stop{};
+
     // Another time the object might hold an instance, whose methods could have effects. Looking up a key is safe.
     const bool isLookUp = examples.empty() && !op.name().starts_with("value.");
-    if (unknown && op.has(ir::kCallsScript) && unknown->example.tag() > Tag::Str && !isLookUp) throw Stop{};
-    path += (unknown ? unknown->path : ir::printConstant(operand)) + ",";
-    varies = varies || (unknown && (unknown->example.isNumber() || unknown->example.is(Tag::Str)));
-    examples.push_back(exampleOf(operand));
+    if (unknown && op.has(ir::kCallsScript) && unknown->example.tag() > Tag::Str && !isLookUp)
+      throw Stop{"it compares or prints an object from outside"};
+    path += pathOf(operand) + ",";
+    reading.varies = reading.varies || (unknown ? unknown->example.isNumber() || unknown->example.is(Tag::Str)
+                                                : holds(operand, isUnknown));
+    reading.isOfModule = reading.isOfModule || (unknown && unknown->isOfModule);
+    examples.push_back(examplesWithin(operand));
   }
   Value example;
   if (!op.run(examples, example)) throw Stop{};
   // A path that keeps growing, as down a chain of arithmetic, is abbreviated.
   if (path.size() > 200) path = fmt::format("{}#{}", std::string(8, '('), observed_.size());
-  return observe(path + ")", example, [&] { return builder.primitive(op, materialiseAll(operands)); }, varies);
+  return observe(
+      path + ")", example, [&] { return emit(op, operands, ir::signatureOf(op).result.bound(false)); }, reading);
 }
 
-Value Residual::compute(const ir::OpDef& op, std::span<const Value> operands, const rt::Layout& layout) {
+ir::Value* Residual::emit(const ir::OpDef& op, std::span<const Value> operands, ir::Type result) {
   std::vector<ir::Value*> values = materialiseAll(operands);
   made_.clear();
-  return abstractTensor(builder.add(op, std::move(values)).addResult(ir::Type(layout)), false);
-}
-
-void Residual::overwrite(const rt::Tensor& target, const Value& source) {
-  Base& base = bases_.at(target.storage.identity());
-  const rt::Layout& layout = target.layout;
-  rt::Layout dense = rt::Layout::dense(layout.dtype, layout.sizes, rt::memoryOrder(layout.sizes, {&layout.strides, 1}));
-  if (rt::mode.tracksGradients && source.is(Tag::Tensor) && rt::isInexact(layout.dtype) &&
-      rt::requiresGradient(source.as<rt::Tensor>().layout.tracking))
-    dense.tracking = rt::Tracking::Derived;
-  for (std::int64_t dimension = 0; dimension < layout.rank(); ++dimension) {
-    if (layout.sizes[dimension] > 1 && layout.strides[dimension] != dense.strides[dimension]) throw Stop{};
-  }
-  if (base.isFromOutside || layout.count() == 0 || layout.count() != base.value->type.layout()->count()) throw Stop{};
-  const std::array<Value, 4> operands{source, Value::ofDType(layout.dtype), rt::Tuple::ofInts(layout.sizes),
-                                      rt::Tuple::ofInts(layout.strides)};
-  base.value = materialise(compute(ir::op("tensor.convert"), operands, dense));
-  made_.clear();
+  return builder.add(op, std::move(values)).addResult(std::move(result));
 }
 
 std::vector<ir::Value*> Residual::materialiseAll(std::span<const Value> values) {
@@ -169,7 +214,8 @@ ir::Value* Residual::materialise(const Value& value) {
 // base's own object: two tensors in the program must be two objects.
 ir::Value* Residual::materialiseTensor(const rt::Tensor& tensor) {
   const Base& base = bases_.at(tensor.storage.identity());
-  if (base.object == &tensor && tensor.layout == *base.value->type.layout()) return base.value;
+  if (base.value->type.varies() || (base.object == &tensor && tensor.layout == *base.value->type.layout()))
+    return base.value;
   std::vector<ir::Value*> operands{base.value, builder.constant(rt::Tuple::ofInts(tensor.layout.sizes)),
                                    builder.constant(rt::Tuple::ofInts(tensor.layout.strides)),
                                    builder.constant(Value::ofInt(static_cast<int>(tensor.layout.tracking))),
@@ -223,7 +269,7 @@ ir::Value* Residual::materialiseObject(const Value& value) {
           builder.primitive("dict.set", {object, materialise(entry.key), materialise(entry.value)});
       }
       return object;
-    default: throw Stop{};
+    default: throw Stop{"it makes an object that cannot be rebuilt"};
   }
 }
 

@@ -3,23 +3,21 @@
 // Those values are ordinary runtime values, so the real kernels can run on them. A constant is itself. An object made
 // inside the region is a real object, which may hold the other two kinds: an abstract tensor, which has only a layout,
 // and an Unknown, which stands for a mutable object from outside or for a number that varies.
+//
+// A tensor whose layout varies has this time's layout too, but only its type's pattern may be relied on.
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "ir/builder.h"
+#include "jit/region.h"
 #include "runtime/tensor/tensor.h"
 
 namespace taper::jit {
 
 // Thrown where the region cannot go on.
-struct Stop {};
-
-// What earlier versions of a region assumed. A value is named by the path that reads it from the region's inputs.
-struct History {
-  std::map<std::string, rt::Value> assumed;
-  std::set<std::string> varying;
+struct Stop {
+  std::string_view why;  // Empty if an exception is pending, which says why.
 };
 
 struct Unknown : rt::Extension {
@@ -34,18 +32,39 @@ struct Unknown : rt::Extension {
   ir::Value* value;
   rt::Value example;  // What it is this time. Its tag is guarded.
   std::string path;
+  bool isOfModule = false;  // An nn.Module, or a container that one holds.
 };
 
 // An Unknown's example, or else the value itself.
 const rt::Value& exampleOf(const rt::Value& value);
 
+// Whether a tuple or list, at any depth, has an item that passes the test.
+bool holds(const rt::Value& container, const std::function<bool(const rt::Value&)>& test);
+
+// The same as `exampleOf`, but in copies of tuples and lists too.
+rt::Value examplesWithin(const rt::Value& value);
+
 class Residual {
  public:
-  Residual(ir::Function& function, History& history) : builder{&function.body}, history_(history) {}
+  // The tensor that some abstract storage belongs to. One whose layout varies has no views but the graph's own.
+  struct Base {
+    ir::Value* value;
+    const rt::Tensor* object;
+    bool isComputed;               // By the region, and so dense.
+    bool isWritable;               // It is computed, and the graph holds no view of it.
+    std::vector<rt::Value> sizes;  // If they follow from those of other tensors.
+  };
+
+  struct Reading {
+    bool varies = false;
+    bool isOfModule = false;
+  };
+
+  Residual(Region& region, History& history) : builder{&region.function.body}, region_(region), history_(history) {}
 
   // The abstract value for one from outside, which `read` emits the code to get. Guards whatever the result assumes.
   rt::Value observe(const std::string& path, const rt::Value& example, const std::function<ir::Value*()>& read,
-                    bool varies = false);
+                    Reading reading);
 
   // Applies an operator that only reads, to operands of which some are Unknown.
   rt::Value project(const ir::OpDef& op, std::span<const rt::Value> operands);
@@ -56,11 +75,14 @@ class Residual {
   // Guards that a value is what it is this time.
   void pin(ir::Value* value, const rt::Value& example);
 
-  // Emits an operator whose result is a new tensor.
-  rt::Value compute(const ir::OpDef& op, std::span<const rt::Value> operands, const rt::Layout& layout);
+  // Emits an operator. The objects among its operands are made afresh for it.
+  ir::Value* emit(const ir::OpDef& op, std::span<const rt::Value> operands, ir::Type result);
 
-  // Makes a write to the whole of a tensor from inside the region a new value for it. Stops at any other write.
-  void overwrite(const rt::Tensor& target, const rt::Value& source);
+  rt::Value abstractTensor(ir::Value* value, const rt::Layout& example, bool isComputed);
+  Base& baseOf(const rt::Value& tensor) { return bases_.at(tensor.as<rt::Tensor>().storage.identity()); }
+
+  // Names the layouts of the parameters that have been read.
+  Place context() const { return context_; }
 
   bool isFromOutside(const rt::Value& value) const {
     return outside_.contains(value.isObject() ? value.object() : nullptr);
@@ -73,22 +95,17 @@ class Residual {
   ir::Builder builder;
 
  private:
-  // The tensor that some abstract storage belongs to.
-  struct Base {
-    ir::Value* value;
-    const rt::Tensor* object;
-    bool isFromOutside;
-  };
-
-  rt::Value abstractTensor(ir::Value* value, bool isFromOutside);
-  rt::Value unfoldTuple(ir::Value* value, const rt::Value& example, const std::string& path);
-  bool hasVaried(const std::string& path, const rt::Value& example);
+  ir::Type typeOf(const std::string& path, const rt::Value& example);
+  rt::Value observeTensor(ir::Value* value, const rt::Layout& example, const std::string& path, bool isOfModule);
+  rt::Value unfoldTuple(ir::Value* value, const rt::Value& example, const std::string& path, Reading reading);
   ir::Value* materialiseObject(const rt::Value& value);
   ir::Value* materialiseTensor(const rt::Tensor& tensor);
   std::vector<ir::Value*> materialiseAll(std::span<const rt::Value> values);
 
+  Region& region_;
   History& history_;
-  std::map<std::string, rt::Value> observed_;
+  Place context_ = 0;
+  std::unordered_map<std::string, rt::Value> observed_;
   std::map<const rt::Object*, ir::Value*> outside_;
   std::map<const rt::Object*, ir::Value*> made_;
   std::map<const void*, Base> bases_;

@@ -1,8 +1,7 @@
 #include "jit/specialiser.h"
 
 #include "ir/signature.h"
-#include "ir/tensor_rule.h"
-#include "jit/passes/passes.h"
+#include "jit/tensor_tracer.h"
 #include "runtime/error.h"
 #include "runtime/sequences.h"
 #include "runtime/str.h"
@@ -18,8 +17,9 @@ using interpreter::Register;
 using rt::Tag;
 using rt::Value;
 
-constexpr int kMostInstructions = 200'000;
-constexpr int kMostTensorOperators = 400;
+constexpr int kMostInstructions = 1'000'000;
+constexpr std::size_t kMostTensorOperators = 4000;
+constexpr int kMostUnrolledTrips = 128;  // Of a loop that makes tensors.
 constexpr int kDeepestCall = 64;
 
 // A special method is script code that a kernel would run for real, so here it is refused.
@@ -28,9 +28,7 @@ struct NoScripts final : rt::Host {
   Value perform(std::string_view /*verb*/, std::string_view /*name*/, std::span<const Value> /*operands*/) override {
     refuse();
   }
-  [[noreturn]] static void refuse() {
-    rt::raise(rt::ErrorKind::SystemError, "scripts do not run during specialisation");
-  }
+  [[noreturn]] static void refuse() { rt::raise(rt::ErrorKind::SystemError, "it needs a special method of an object"); }
 };
 
 class Specialiser {
@@ -38,11 +36,13 @@ class Specialiser {
   Specialiser(interpreter::Machine& machine, const Frame& frame, History& history)
       : machine_(machine),
         frame_(frame),
-        residual_(region_->function, history),
+        residual_(*region_, history),
+        tensors_(residual_, *region_, history),
         root_{frame.code, frame.start},
         isWritten_(frame.code.registers.size()) {
     region_->function.name = frame.code.function->name + ".region";
     region_->function.isLibrary = true;
+    region_->history = &history;
     region_->function.result = ir::Type::any() | Tag::Unbound;
     residual_.pin(residual_.builder.primitive("mode.key", {}), execute(ir::op("mode.key"), {}));
   }
@@ -56,17 +56,22 @@ class Specialiser {
         const Address address = root_.next;
         const Instruction& instruction = frame_.code.instructions[address];
         if (instruction.original == Opcode::Repeat || instruction.original == Opcode::Return) break;
-        const int tensorsBefore = tensors_;
+        const int tensorsBefore = tensors_.tensorsMade();
         step(root_);
         passed.push_back(address);
-        if (tensors_ != tensorsBefore && region_->tensorOperators > 0) useful = passed.size();
+        if (tensors_.tensorsMade() != tensorsBefore && !region_->operators.empty()) useful = passed.size();
       }
-      outcome.obstacle = "it computes no tensor";
-    } catch (const Stop&) {
-      outcome.obstacle = describeObstacle();
+    } catch (const Stop& stop) {
+      outcome.obstacle.what = describe(stop);
+    } catch (const rt::Error&) {
+      outcome.obstacle.what = "its values are nested too deeply";
     }
+    outcome.obstacle.where = residual_.builder.span;
+    outcome.obstacle.followsTensors = !region_->operators.empty();
     return useful;
   }
+
+  Place context() const { return residual_.context(); }
 
   std::unique_ptr<Region> finish() && {
     std::vector<Value> outputs;
@@ -86,28 +91,34 @@ class Specialiser {
   struct Activation {
     Code& code;
     Address next;
+    Place place = 0;
     std::vector<Value> registers = std::vector<Value>(code.registers.size());
+    bool hasJustRepeated = false;
+    int trips = 0;
+    int tensorsAtLastTrip = 0;
   };
 
-  std::string describeObstacle() const {
+  std::string describe(const Stop& stop) const {
     const rt::Error error = rt::takePending();
-    const std::string what = error.argument.is(Tag::Str)             ? std::string(rt::textOf(error.argument))
-                             : stoppedAt_->form() == ir::Form::Raise ? "it raises an exception"
-                             : stoppedAt_->form() == ir::Form::Cast
-                                 ? "it reads a global variable, which has no value unless the program runs"
-                                 : fmt::format("a region ends at '{}'", stoppedAt_->op->name());
-    const lang::Span place = residual_.builder.span;  // The latest in the user's own code.
-    return place.file ? fmt::format("{} ({}:{})", what, place.file->path(), place.file->position(place.begin).line)
-                      : what;
+    if (!stop.why.empty()) return std::string(stop.why);
+    if (error.argument.is(Tag::Str)) return std::string(rt::textOf(error.argument));
+    switch (stoppedAt_->form()) {
+      case ir::Form::Raise: return "it raises an exception";
+      case ir::Form::Cast: return "it reads a global variable, which has no value unless the program runs";
+      case ir::Form::GlobalSet: return "it assigns to a global variable";
+      default: return fmt::format("'{}' has to be interpreted", stoppedAt_->op->name());
+    }
   }
 
   Value read(Activation& activation, Register operand) {
     if (operand < 0) return activation.code.constants[~operand];
     if (&activation != &root_ || isWritten_[operand]) return activation.registers[operand];
-    return residual_.observe(fmt::format("r{}", operand), frame_.registers[operand], [&] {
-      region_->inputs.push_back(operand);
-      return region_->function.body.addParameter(frame_.code.registers[operand]);
-    });
+    return residual_.observe(fmt::format("r{}", operand), frame_.registers[operand],
+                             [&] {
+                               region_->inputs.push_back(operand);
+                               return region_->function.body.addParameter(frame_.code.registers[operand]);
+                             },
+                             {});
   }
 
   void write(Activation& activation, Register target, Value value) {
@@ -120,7 +131,8 @@ class Specialiser {
     const Instruction& instruction = activation.code.instructions[activation.next++];
     if (instruction.node) stoppedAt_ = instruction.node;
     if (instruction.node && !activation.code.function->isLibrary) residual_.builder.span = instruction.node->span;
-    if (++instructions_ > kMostInstructions || region_->tensorOperators > kMostTensorOperators) throw Stop{};
+    if (++instructions_ > kMostInstructions || region_->operators.size() > kMostTensorOperators)
+      throw Stop{"it is too long to compile in one piece"};
     std::vector<Value> operands;
     for (const Register operand : activation.code.operandsOf(instruction)) {
       if (instruction.original != Opcode::Release) operands.push_back(read(activation, operand));
@@ -131,34 +143,54 @@ class Specialiser {
       case Opcode::Release: break;
       case Opcode::Return: return operands.front();
       case Opcode::Branch:
-        if (const Unknown* test = Unknown::in(operands.front())) residual_.pin(test->value, test->example);
-        if (exampleOf(operands.front()).asBool()) break;
-        [[fallthrough]];
-      case Opcode::Jump:
-      case Opcode::Repeat: activation.next = instruction.target; break;
+        if (!branch(activation, operands.front())) activation.next = instruction.target;
+        break;
+      case Opcode::Repeat: repeat(activation); [[fallthrough]];
+      case Opcode::Jump: activation.next = instruction.target; break;
       case Opcode::Cast:
         if (!instruction.node->result()->type.mayBe(exampleOf(operands.front()).tag())) throw Stop{};
         break;
-      default: write(activation, instruction.result, evaluate(activation.code, instruction, operands));
+      default:
+        write(activation, instruction.result,
+              evaluate(activation.code, instruction, operands, within(activation.place, activation.next)));
     }
     return std::nullopt;
   }
 
-  Value evaluate(Code& code, const Instruction& instruction, std::vector<Value>& operands) {
-    if (instruction.isPrimitive()) return primitive(*instruction.node->op, operands);
+  // The first test after a back edge decides whether the loop goes on.
+  bool branch(Activation& activation, const Value& test) {
+    const bool endsLoop = std::exchange(activation.hasJustRepeated, false);
+    if (const Unknown* unknown = Unknown::in(test)) {
+      if (endsLoop) throw Stop{"the length of this loop varies, so its body is compiled by itself"};
+      residual_.pin(unknown->value, unknown->example);
+    }
+    return exampleOf(test).asBool();
+  }
+
+  void repeat(Activation& activation) const {
+    activation.hasJustRepeated = true;
+    if (std::exchange(activation.tensorsAtLastTrip, tensors_.tensorsMade()) != tensors_.tensorsMade() &&
+        ++activation.trips > kMostUnrolledTrips)
+      throw Stop{"this loop is too long to unroll, so its body is compiled by itself"};
+  }
+
+  Value evaluate(Code& code, const Instruction& instruction, std::vector<Value>& operands, Place place) {
+    if (instruction.isPrimitive()) return primitive(*instruction.node->op, operands, place);
     switch (instruction.original) {
       case Opcode::Copy:
       case Opcode::Take: return operands.front();
       case Opcode::IsA: return Value::ofBool(instruction.node->tested.mayBe(exampleOf(operands.front()).tag()));
       case Opcode::Call:
-      case Opcode::Dynamic: return call(code, instruction, operands);
+      case Opcode::Dynamic: return call(code, instruction, operands, place);
       case Opcode::GlobalGet: {
         const Value& slot = instruction.node->attribute;
-        return residual_.observe(fmt::format("g{}", slot.asInt()), Value(machine_.global(slot.asInt())), [&] {
-          ir::Node& get = residual_.builder.add(ir::Form::GlobalGet);
-          get.attribute = slot;
-          return get.addResult(ir::Type::any() | Tag::Unbound);
-        });
+        return residual_.observe(fmt::format("g{}", slot.asInt()), Value(machine_.global(slot.asInt())),
+                                 [&] {
+                                   ir::Node& get = residual_.builder.add(ir::Form::GlobalGet);
+                                   get.attribute = slot;
+                                   return get.addResult(ir::Type::any() | Tag::Unbound);
+                                 },
+                                 {});
       }
       default: throw Stop{};
     }
@@ -179,12 +211,13 @@ class Specialiser {
     return rt::dispatchKey(exampleOf(operand));
   }
 
-  Value call(Code& caller, const Instruction& instruction, std::vector<Value>& operands) {
+  Value call(Code& caller, const Instruction& instruction, std::vector<Value>& operands, Place place) {
     std::vector<rt::DispatchKey> keys;
     for (const Value& operand : instruction.original == Opcode::Dynamic ? operands : std::span<Value>())
       keys.push_back(guardedKey(operand));
-    Activation callee{machine_.calleeOf(caller, instruction, keys), 0};
-    if (callee.code.function->isGenerator || ++depth_ > kDeepestCall) throw Stop{};
+    Activation callee{machine_.calleeOf(caller, instruction, keys), 0, place};
+    if (callee.code.function->isGenerator) throw Stop{"it uses a generator"};
+    if (++depth_ > kDeepestCall) throw Stop{"its calls are nested too deeply"};
     std::ranges::move(operands, callee.registers.begin());
     std::optional<Value> result;
     while (!result) result = step(callee);
@@ -198,20 +231,27 @@ class Specialiser {
     return result;
   }
 
-  Value primitive(const ir::OpDef& op, std::vector<Value>& operands) {
+  Value primitive(const ir::OpDef& op, std::vector<Value>& operands, Place place) {
     if (&op == &ir::op("value.keep")) return Value::none();  // A region releases nothing before its end.
-    if (op.has(ir::kRandom | ir::kWorld)) throw Stop{};
-    if (op.name().starts_with("tensor.")) return tensorPrimitive(op, operands);
+    if (op.has(ir::kRandom)) throw Stop{"it draws random numbers"};
+    if (op.has(ir::kWorld)) throw Stop{};
+    if (TensorTracer::handles(op)) return tensors_.apply(op, operands, place);
     if (&op == &ir::op("value.same")) return compareIdentities(op, operands);
     const ir::Signature& signature = ir::signatureOf(op);
     const bool makesObject = op.has(ir::kWrites | ir::kAllocates) || signature.result.tag == Tag::Tuple;
     for (std::size_t index = 0; index < operands.size(); ++index) {
       if (!Unknown::in(operands[index]) || signature.operand(index).isOpaque()) continue;
       if (!makesObject) return residual_.project(op, operands);
-      if (!exampleOf(operands[index]).is(Tag::List) || (index == 0 && op.has(ir::kWrites))) throw Stop{};
+      if (index == 0 && op.has(ir::kWrites)) throw Stop{"it changes an object from outside"};
+      if (!exampleOf(operands[index]).is(Tag::List)) throw Stop{"it makes an object from a value that varies"};
       operands[index] = residual_.unfoldList(operands[index]);
     }
-    return execute(op, operands);
+    Value result;
+    if (op.run(operands, result)) return result;
+    // It may have failed on the sizes that vary in a shape.
+    if (op.has(ir::kWrites | ir::kAllocates) || !holds(rt::Tuple::make(operands), Unknown::in)) throw Stop{};
+    rt::takePending();
+    return residual_.project(op, operands);
   }
 
   // Two values from outside may be one object this time and two the next.
@@ -226,76 +266,45 @@ class Specialiser {
     return Value::ofBool(false);
   }
 
-  // The kernel itself, run on abstract tensors, checks the operands and gives the result's layout.
-  Value tensorPrimitive(const ir::OpDef& op, std::vector<Value>& operands) {
-    using Rule = ir::TensorRule::Kind;
-    const ir::TensorRule* rule = op.tensorRule;
-    if (rule && rule->kind == Rule::Concatenate && operands.size() == 2 && operands[1].is(Tag::Tuple)) {
-      const std::vector<Value> parts = rt::itemsOf(operands[1]);
-      operands.pop_back();
-      operands.insert(operands.end(), parts.begin(), parts.end());
-    }
-    // A number that varies may be an element's value, but not a size or an index.
-    std::vector<Value> examples;
-    for (Value& operand : operands) {
-      // Sizes are constants of the kernel, whatever their tuple's class.
-      if (operand.is(Tag::Tuple)) operand = rt::Tuple::make(operand.as<rt::Tuple>().items());
-      const bool isElement = ir::signatureOf(op).operand(examples.size()).bound(true).mayBe(Tag::Tensor) &&
-                             exampleOf(operand).isNumber() && (rule || op.has(ir::kWrites));
-      if (Unknown::in(operand) && !isElement) throw Stop{};
-      examples.push_back(exampleOf(operand));
-    }
-    if (op.has(ir::kWrites) && &op != &ir::op("tensor.assign")) throw Stop{};
-    Value result = execute(op, examples);
-    if (result.is(Tag::Tuple) && op.computesTensors) throw Stop{};
-    if (!result.is(Tag::Tensor) && !op.has(ir::kWrites)) return result;
-    ++tensors_;
-    if (op.has(ir::kViews)) return result;
-    ++region_->tensorOperators;
-    if (result.is(Tag::Tensor)) return residual_.compute(op, operands, result.as<rt::Tensor>().layout);
-    residual_.overwrite(operands[0].as<rt::Tensor>(), operands[1]);
-    return result;
-  }
-
   interpreter::Machine& machine_;
   const Frame& frame_;
   std::unique_ptr<Region> region_ = std::make_unique<Region>();
   Residual residual_;
+  TensorTracer tensors_;
   Activation root_;
   std::vector<bool> isWritten_;
   const ir::Node* stoppedAt_ = nullptr;
   int instructions_ = 0;
-  int tensors_ = 0;
+
   int depth_ = 0;
 };
 
 }  // namespace
 
-// The first run finds where the region should end. It may have gone further, and changed its own objects on the way,
-// so a second run stops just there.
-Specialisation specialise(interpreter::Machine& machine, const Frame& frame, History& history) {
+// A run with no history finds which one applies. The next finds where the region should end. That may have gone
+// further, and changed its own objects on the way, so the last run stops just there.
+Specialisation specialise(interpreter::Machine& machine, const Frame& frame, Histories& histories) {
   NoScripts noScripts;
   const rt::HostScope host(noScripts);
   const rt::AbstractScope abstract(rt::AbstractScope::Printing::Raises);
   Specialisation outcome;
-  const std::size_t length = Specialiser(machine, frame, history).run(SIZE_MAX, outcome);
-  if (length == 0) return outcome;
+  History blank;
+  Specialiser scout(machine, frame, blank);
+  std::size_t length = scout.run(SIZE_MAX, outcome);
+  const auto [entry, isNew] = histories.try_emplace(scout.context(), std::move(blank));
+  History& history = entry->second;
+  if (!isNew) length = Specialiser(machine, frame, history).run(SIZE_MAX, outcome = {});
   Specialiser specialiser(machine, frame, history);
   try {
-    if (Specialisation again; specialiser.run(length, again) == length)
+    if (Specialisation again; length > 0 && specialiser.run(length, again) == length)
       outcome.region = std::move(specialiser).finish();
-  } catch (const Stop&) {
-    rt::takePending();
+  } catch (const Stop& stop) {
+    outcome.obstacle.what = stop.why;
   } catch (const rt::Error&) {
-    outcome.obstacle = "its results are nested too deeply";
+    outcome.obstacle.what = "its results are nested too deeply";
   }
+  ++history.attempts;
   return outcome;
-}
-
-void optimise(Region& region, bool verify) {
-  // Dead code goes first, so that it does not count towards the size of a group.
-  runPasses(region.function, std::to_array<std::string_view>({"merge-common", "remove-dead-code", "form-groups"}),
-            verify);
 }
 
 }  // namespace taper::jit

@@ -1,56 +1,85 @@
 // The compiled tier: decides what to specialise and when, keeps each site's versions, and runs them.
 #pragma once
 
+#include <list>
+
+#include "jit/executable.h"
+#include "jit/inspect/inspector.h"
 #include "jit/specialiser.h"
 
 namespace taper::jit {
 
 enum class Mode : std::uint8_t {
-  Auto,   // Compiles a region once interpreting it has cost about as much as compiling it will.
-  Eager,  // Compiles every region when it is first reached, lone operators too.
+  Auto,      // Compiles a region once interpreting it has cost about as much as compiling it will.
+  Blocking,  // The same, but waits for its kernels.
+  Eager,     // Compiles every region when it is first reached, lone operators too, and waits.
 };
 
 struct Statistics {
   std::int64_t regions = 0;
+  std::int64_t kernels = 0;
+  std::int64_t kernelsFromDisk = 0;
+  std::int64_t launches = 0;
   std::int64_t fallbacks = 0;  // Times that a site had versions and none of them applied.
 };
 
 class CompiledTier final : public interpreter::Tier {
  public:
-  CompiledTier(interpreter::Machine& machine, Mode mode, bool verify)
-      : machine_(machine), mode_(mode), verify_(verify) {}
+  // The inspector may be null.
+  CompiledTier(interpreter::Machine& machine, Mode mode, bool verify, Inspector* inspector)
+      : workshop_{machine, fuser::Compiler(mode != Mode::Auto), inspector},
+        mode_(mode),
+        verify_(verify),
+        inspector_(inspector) {}
 
   std::int64_t threshold() const override;
   void prepare(interpreter::Code& code) override;
   std::optional<interpreter::Address> enter(interpreter::Code& code, interpreter::Address address,
                                             rt::Value* registers) override;
 
-  const Statistics& statistics() const { return statistics_; }
+  Statistics statistics() const;
 
  private:
   struct Version {
+    Version(std::unique_ptr<Region> made, Workshop& workshop)
+        : region(std::move(made)), executable(region->function.body, &workshop) {}
+
     std::unique_ptr<Region> region;
-    interpreter::Code code;
+    Executable executable;
+    std::int64_t successes = 0;
+    std::int64_t lateFailures = 0;
   };
 
   struct Site {
-    std::deque<Version> versions;  // The newest, which assumes least, comes first.
-    History history;
+    std::list<Version> versions;  // The one that ran last comes first.
+    Histories histories;
+    std::string lastMiss;  // Only if there is an inspector.
     int attempts = 0;
+    bool wasReached = false;
+    std::optional<bool> isInLoop;
     std::int64_t nextHeat = 0;
   };
 
   struct HotCode {
     std::vector<interpreter::RegisterSet> live;
     std::unordered_map<interpreter::Address, Site> sites;
+    // The instructions of a site that has just missed. They wait for its next version, and start no regions.
+    interpreter::Address missedFrom = 0;
+    interpreter::Address missedTo = 0;
   };
 
-  bool run(Version& version, rt::Value* registers);
-  Version* addVersion(interpreter::Code& code, HotCode& hot, interpreter::Address address, const rt::Value* registers);
+  enum class Outcome : std::uint8_t { Ran, Missed, Interpret };
 
-  interpreter::Machine& machine_;
+  Outcome run(Site& site, std::list<Version>::iterator version, rt::Value* registers, interpreter::Address& resume);
+  bool distrust(Site& site, const Version& version) const;
+  bool isDue(interpreter::Code& code, interpreter::Address address, Site& site) const;
+  bool addVersion(interpreter::Code& code, HotCode& hot, interpreter::Address address, const rt::Value* registers);
+
+  Workshop workshop_;
   Mode mode_;
   bool verify_;
+  Inspector* inspector_;
+  bool isRunning_ = false;  // A dictionary's keys can make a region call a script.
   std::unordered_map<const interpreter::Code*, HotCode> hot_;
   Statistics statistics_;
 };

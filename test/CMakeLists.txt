@@ -36,6 +36,9 @@ foreach(isa host avx2 sse2)
   set_tests_properties(fuzz.${isa} PROPERTIES ENVIRONMENT "TAPER_MAX_ISA=${isa};OMP_WAIT_POLICY=passive")
 endforeach()
 
+add_test(NAME fuzz.tiers COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/tiers.py"
+  --taper $<TARGET_FILE:taper> --programs 200)
+
 add_test(NAME docs COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.py"
   --taper $<TARGET_FILE:taper>)
 add_test(NAME operator-list COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/list-operators"
@@ -47,3 +50,7 @@ add_test(NAME models COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/r
   --taper $<TARGET_FILE:taper> --jobs 1)
 set_tests_properties(models.download PROPERTIES FIXTURES_SETUP weights)
 set_tests_properties(models PROPERTIES FIXTURES_REQUIRED weights)
+
+# The tests leave the user's own cache of kernels alone.
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT "TAPER_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernels")

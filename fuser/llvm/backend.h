@@ -14,11 +14,12 @@ int hostLanes();
 bool convertsHalves();
 
 struct MachineCode {
-  // Runs a range of a nest's parallel trips. Each slot is a buffer's address, or the bits of a number.
+  // Runs a range of a nest's parallel trips. A slot is a buffer's address or a number's bits, and the symbols' follow.
   using Entry = void (*)(const std::uint64_t* slots, std::int64_t begin, std::int64_t end);
 
   std::vector<Entry> entries;    // One per nest.
   std::shared_ptr<void> memory;  // Frees the code.
+  bool isFromDisk = false;
 };
 
 std::shared_ptr<const MachineCode> compileToMachineCode(const Kernel& kernel);

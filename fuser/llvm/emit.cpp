@@ -15,11 +15,13 @@ using Kind = Statement::Kind;
 
 class NestEmitter {
  public:
-  NestEmitter(const Kernel& kernel, const Nest& nest, llvm::Function& function)
+  NestEmitter(const Kernel& kernel, const Nest& nest, llvm::Function& function, Imports& imports)
       : kernel_(kernel),
         expressions_(*nest.expressions),
         function_(function),
-        builder_(llvm::BasicBlock::Create(function.getContext(), "entry", &function)) {
+        builder_(llvm::BasicBlock::Create(function.getContext(), "entry", &function), imports) {
+    for (std::size_t symbol = 0; symbol < kernel.symbols.primes.size(); ++symbol)
+      symbols_.push_back(slot(std::ssize(kernel.buffers) + std::ssize(symbols_), builder_.getInt64Ty()));
     loadBuffers(nest.body);
     emit(nest.body);
     if (streams_) builder_.fenceStreamingStores();
@@ -58,13 +60,20 @@ class NestEmitter {
                                            : values_.at(id);
   }
 
+  Value* numberOf(std::int64_t number) {
+    const auto [factor, symbols] = kernel_.symbols.factorise(number);
+    Value* product = builder_.getInt64(factor);
+    for (const int symbol : symbols) product = builder_.CreateNSWMul(symbols_[symbol], product);
+    return product;
+  }
+
   // In the first lane.
   Value* valueOf(const Affine& affine) {
     Value* sum = nullptr;
     for (const auto& [variable, factor] : affine.terms) {
       if (expressions_.extents[variable] == 1) continue;
-      Value* term = factor == 1 ? variables_.at(variable)
-                                : builder_.CreateNSWMul(variables_.at(variable), builder_.getInt64(factor));
+      Value* term =
+          factor == 1 ? variables_.at(variable) : builder_.CreateNSWMul(variables_.at(variable), numberOf(factor));
       sum = sum ? builder_.CreateNSWAdd(sum, term) : term;
     }
     return !sum                   ? builder_.getInt64(affine.constant)
@@ -77,9 +86,7 @@ class NestEmitter {
                               valueOf(access.address));
   }
 
-  std::int64_t strideOf(const Affine& affine) const {
-    return lanes_.width > 1 ? affine.coefficient(vectorVariable_) : 0;
-  }
+  Value* strideOf(const Affine& affine) { return numberOf(lanes_.width > 1 ? affine.coefficient(vectorVariable_) : 0); }
 
   Value* compute(const ir::Scalar& scalar) {
     if (scalar.op == ScalarOp::Parameter) {
@@ -89,10 +96,10 @@ class NestEmitter {
     }
     if (scalar.op == ScalarOp::Index) {
       const Affine& index = expressions_.accesses[scalar.payload].address;
-      const std::int64_t stride = strideOf(index);
-      return stride == 0 ? valueOf(index)
-                         : builder_.CreateAdd(builder_.widen(valueOf(index), lanes_.width),
-                                              builder_.steps(lanes_.width, stride));
+      Value* stride = strideOf(index);
+      return stride == builder_.getInt64(0) ? valueOf(index)
+                                            : builder_.CreateAdd(builder_.widen(valueOf(index), lanes_.width),
+                                                                 builder_.steps(lanes_.width, stride));
     }
     const auto [a, b, c] = scalar.operands;
     return builder_.apply(scalar, expressions_.scalars[a].type, {valueOf(a), valueOf(b), valueOf(c)});
@@ -121,7 +128,7 @@ class NestEmitter {
     const ir::Scalar& scalar = expressions_.scalars[id];
     Value* next = combine(id, accumulator.dtype, accumulator.value,
                           builder_.convert(valueOf(scalar.operands[0]), scalar.type, accumulator.dtype));
-    accumulator.value = accumulator.ownsLanes && lanes_.active < lanes_.width
+    accumulator.value = accumulator.ownsLanes && !lanes_.areAll()
                             ? builder_.CreateSelect(builder_.mask(lanes_), next, accumulator.value)
                             : next;
   }
@@ -173,16 +180,16 @@ class NestEmitter {
     }
   }
 
-  void emitTrip(const Loop& loop, Value* trip, int active) {
+  void emitTrip(const Loop& loop, Value* trip, Lanes lanes) {
     const auto outer = std::tuple(lanes_, vectorVariable_);
-    if (loop.width > 1) std::tie(lanes_, vectorVariable_) = std::tuple(Lanes{loop.width, active}, loop.variable);
+    if (loop.width > 1) std::tie(lanes_, vectorVariable_) = std::tuple(lanes, loop.variable);
     variables_[loop.variable] = loop.width == 1 ? trip : builder_.CreateNSWMul(trip, builder_.getInt64(loop.width));
     emit(loop.body);
     std::tie(lanes_, vectorVariable_) = outer;
   }
 
   // Accumulators are all that one trip passes to the next.
-  void emitTrips(const Loop& loop, Value* begin, Value* end, int active) {
+  void emitTrips(const Loop& loop, Value* begin, Value* end, Lanes lanes) {
     auto* head = llvm::BasicBlock::Create(function_.getContext(), "head", &function_);
     auto* body = llvm::BasicBlock::Create(function_.getContext(), "body", &function_);
     auto* done = llvm::BasicBlock::Create(function_.getContext(), "done", &function_);
@@ -200,7 +207,7 @@ class NestEmitter {
     builder_.CreateCondBr(builder_.CreateICmpSLT(trip, end), body, done);
 
     builder_.SetInsertPoint(body);
-    emitTrip(loop, trip, active);
+    emitTrip(loop, trip, lanes);
     trip->addIncoming(builder_.CreateNSWAdd(trip, builder_.getInt64(1)), builder_.GetInsertBlock());
     for (const auto& [id, phi] : carried)
       phi->addIncoming(std::exchange(accumulators_.at(id).value, phi), builder_.GetInsertBlock());
@@ -208,26 +215,42 @@ class NestEmitter {
     builder_.SetInsertPoint(done);
   }
 
+  void emitSymbolic(const Loop& loop) {
+    Value* extent = numberOf(loop.extent);
+    Value* width = builder_.getInt64(loop.width);
+    Value* whole = builder_.CreateUDiv(extent, width);
+    Value* end = loop.isParallel
+                     ? function_.getArg(2)
+                     : builder_.CreateUDiv(builder_.CreateAdd(extent, builder_.getInt64(loop.width - 1)), width);
+    emitTrips(loop, loop.isParallel ? static_cast<Value*>(function_.getArg(1)) : builder_.getInt64(0),
+              builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, end, whole), {loop.width, loop.width});
+    if (loop.extent % loop.width != 0)
+      emitTrips(loop, whole, end, {loop.width, loop.width, builder_.CreateURem(extent, width)});
+  }
+
   void emit(const Loop& loop) {
+    if (kernel_.symbols.areIn(loop.extent)) return emitSymbolic(loop);
     const std::int64_t wholeTrips = loop.extent / loop.width;
-    const int leftOver = static_cast<int>(loop.extent % loop.width);
+    const Lanes all{loop.width, loop.width};
+    const Lanes rest{loop.width, static_cast<int>(loop.extent % loop.width)};
     Value* whole = builder_.getInt64(wholeTrips);
     if (loop.isParallel && loop.trips() > 1) {
       Value* end = function_.getArg(2);
       emitTrips(loop, function_.getArg(1),
-                leftOver == 0 ? end : builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, end, whole), loop.width);
-      if (leftOver != 0) emitTrips(loop, whole, end, leftOver);
+                rest.active == 0 ? end : builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, end, whole), all);
+      if (rest.active != 0) emitTrips(loop, whole, end, rest);
       return;
     }
-    if (wholeTrips > 1) emitTrips(loop, builder_.getInt64(0), whole, loop.width);
-    if (wholeTrips == 1) emitTrip(loop, builder_.getInt64(0), loop.width);
-    if (leftOver != 0) emitTrip(loop, whole, leftOver);
+    if (wholeTrips > 1) emitTrips(loop, builder_.getInt64(0), whole, all);
+    if (wholeTrips == 1) emitTrip(loop, builder_.getInt64(0), all);
+    if (rest.active != 0) emitTrip(loop, whole, rest);
   }
 
   const Kernel& kernel_;
   const Expressions& expressions_;
   llvm::Function& function_;
   VectorBuilder builder_;
+  std::vector<Value*> symbols_;
   std::map<int, Value*> buffers_;
   std::map<Variable, Value*> variables_;
   std::unordered_map<ScalarId, Value*> values_;
@@ -239,7 +262,8 @@ class NestEmitter {
 
 }  // namespace
 
-void emit(const Kernel& kernel, LLVMModuleRef module, const std::string& prefix) {
+Imports emit(const Kernel& kernel, LLVMModuleRef module, const std::string& prefix) {
+  Imports imports;
   llvm::IRBuilder<> types(llvm::unwrap(module)->getContext());
   auto* signature =
       llvm::FunctionType::get(types.getVoidTy(), {types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty()}, false);
@@ -248,8 +272,9 @@ void emit(const Kernel& kernel, LLVMModuleRef module, const std::string& prefix)
                                             llvm::unwrap(module));
     function->setDoesNotThrow();
     function->addFnAttr("prefer-vector-width", std::to_string(32 * Host::get().lanes));
-    const NestEmitter emitter(kernel, kernel.nests[index], *function);
+    const NestEmitter emitter(kernel, kernel.nests[index], *function, imports);
   }
+  return imports;
 }
 
 }  // namespace taper::fuser

@@ -7,7 +7,10 @@
 
 namespace taper::fuser {
 
+// The things in this process that a module names. Code holds no addresses, so another process can use it.
+using Imports = std::map<std::string, const void*>;
+
 // Adds one function per nest, named `prefix` and then its number.
-void emit(const Kernel& kernel, LLVMModuleRef module, const std::string& prefix);
+Imports emit(const Kernel& kernel, LLVMModuleRef module, const std::string& prefix);
 
 }  // namespace taper::fuser

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
+#include <llvm/IR/Module.h>
 #include "fuser/llvm/host.h"
 
 namespace taper::fuser {
@@ -15,6 +16,12 @@ namespace intrinsic = llvm::Intrinsic;
 
 // Up to this stride, whole vectors and a shuffle beat a gather or scatter.
 constexpr std::int64_t kWidestShuffledStride = 4;
+
+// A stride that is known only as the kernel runs counts as a wide one.
+std::int64_t knownStride(const Value* stride) {
+  const auto* number = llvm::dyn_cast<llvm::ConstantInt>(stride);
+  return number ? number->getSExtValue() : INT64_MAX;
+}
 
 template <typename T>
 void callOnLanes(const ir::LibraryFunction* function, T* a, const T* b, std::int64_t count) {
@@ -47,17 +54,24 @@ llvm::Constant* VectorBuilder::constant(const rt::Value& number, DType dtype) {
   return llvm::ConstantExpr::getBitCast(getIntN(typeOf(dtype)->getPrimitiveSizeInBits(), bits), typeOf(dtype));
 }
 
-llvm::Constant* VectorBuilder::steps(int width, std::int64_t stride) {
+Value* VectorBuilder::steps(int width, Value* stride) {
   std::vector<llvm::Constant*> lanes(width);
-  for (int lane = 0; lane < width; ++lane) lanes[lane] = getInt64(lane * stride);
-  return llvm::ConstantVector::get(lanes);
+  for (int lane = 0; lane < width; ++lane) lanes[lane] = getInt64(lane);
+  return CreateMul(llvm::ConstantVector::get(lanes), CreateVectorSplat(width, stride));
 }
 
-llvm::Constant* VectorBuilder::mask(Lanes lanes, int stride) {
-  std::vector<llvm::Constant*> bits(static_cast<std::size_t>(lanes.width) * stride);
-  for (int lane = 0; lane < std::ssize(bits); ++lane)
-    bits[lane] = getInt1(lane % stride == 0 && lane / stride < lanes.active);
-  return llvm::ConstantVector::get(bits);
+Value* VectorBuilder::imported(const std::string& name, const void* address) {
+  const std::string symbol = "taper." + name;
+  imports_[symbol] = address;
+  return GetInsertBlock()->getModule()->getOrInsertFunction(symbol, getVoidTy()).getCallee();
+}
+
+Value* VectorBuilder::mask(Lanes lanes, int stride, bool coversGaps) {
+  std::vector<llvm::Constant*> owners(static_cast<std::size_t>(lanes.width) * stride);
+  for (int at = 0; at < std::ssize(owners); ++at)
+    owners[at] = getInt32(coversGaps || at % stride == 0 ? (at + stride - 1) / stride : lanes.width);
+  Value* active = lanes.counted ? CreateTrunc(lanes.counted, getInt32Ty()) : getInt32(lanes.active);
+  return CreateICmpSLT(llvm::ConstantVector::get(owners), CreateVectorSplat(owners.size(), active));
 }
 
 Value* VectorBuilder::part(Value* vector, int first, int count) {
@@ -141,7 +155,8 @@ Value* VectorBuilder::callOnVectors(const ir::LibraryFunction& function, Value* 
     if (function.binary) arguments.push_back(part(b, first, lanes));
     llvm::Type* type = arguments.front()->getType();
     parts.push_back(CreateCall(llvm::FunctionType::get(type, std::vector(arguments.size(), type), false),
-                               addressOf(code), arguments));
+                               imported(std::string(function.name) + (isDouble ? ".doubles" : ".floats"), code),
+                               arguments));
   }
   return parts.size() == 1 ? parts.front() : llvm::concatenateVectors(*this, parts);
 }
@@ -152,10 +167,10 @@ Value* VectorBuilder::callOnEachLane(const ir::LibraryFunction& function, Value*
   CreateAlignedStore(a, first, llvm::Align(8));
   CreateAlignedStore(b, second, llvm::Align(8));
   const bool isDouble = a->getType()->getScalarType()->isDoubleTy();
-  Value* loop = addressOf(isDouble ? reinterpret_cast<void*>(&callOnLanes<double>)
-                                   : reinterpret_cast<void*>(&callOnLanes<float>));
+  Value* loop = isDouble ? imported("each_double", reinterpret_cast<void*>(&callOnLanes<double>))
+                         : imported("each_float", reinterpret_cast<void*>(&callOnLanes<float>));
   auto* signature = llvm::FunctionType::get(getVoidTy(), {getPtrTy(), getPtrTy(), getPtrTy(), getInt64Ty()}, false);
-  CreateCall(signature, loop, {addressOf(&function), first, second, getInt64(widthOf(a))});
+  CreateCall(signature, loop, {imported(std::string(function.name), &function), first, second, getInt64(widthOf(a))});
   return CreateAlignedLoad(a->getType(), first, llvm::Align(8));
 }
 
@@ -223,32 +238,32 @@ Value* VectorBuilder::apply(const ir::Scalar& scalar, DType from, std::array<Val
 }
 
 // Lanes that are not in use read as zero, and touch no memory.
-Value* VectorBuilder::load(Value* address, DType dtype, std::int64_t stride, Lanes lanes) {
+Value* VectorBuilder::load(Value* address, DType dtype, Value* step, Lanes lanes) {
+  const std::int64_t stride = knownStride(step);
   llvm::Type* element = memoryTypeOf(dtype);
   const llvm::Align alignment(rt::sizeOf(dtype));
   const auto vectorOf = [&](std::int64_t count) { return llvm::FixedVectorType::get(element, count); };
   Value* value = nullptr;
-  if (stride == 0 || (stride == 1 && lanes.active == lanes.width)) {
+  if (stride == 0 || (stride == 1 && lanes.areAll())) {
     value = CreateAlignedLoad(stride == 0 ? element : vectorOf(lanes.width), address, alignment);
   } else if (stride <= kWidestShuffledStride) {
     const int span = static_cast<int>(stride);
     llvm::Type* whole = vectorOf(lanes.width * stride);
-    value = CreateMaskedLoad(whole, address, alignment, mask({lanes.width * span, (lanes.active - 1) * span + 1}),
-                             llvm::Constant::getNullValue(whole));
+    value = CreateMaskedLoad(whole, address, alignment, mask(lanes, span, true), llvm::Constant::getNullValue(whole));
     if (stride > 1) value = CreateShuffleVector(value, llvm::createStrideMask(0, span, lanes.width));
   } else {
     llvm::Type* whole = vectorOf(lanes.width);
-    value = CreateMaskedGather(whole, CreateGEP(element, address, steps(lanes.width, stride)), alignment, mask(lanes),
+    value = CreateMaskedGather(whole, CreateGEP(element, address, steps(lanes.width, step)), alignment, mask(lanes),
                                llvm::Constant::getNullValue(whole));
   }
   return dtype == DType::Bool ? convert(value, DType::UInt8, dtype) : value;
 }
 
-void VectorBuilder::store(Value* value, Value* address, DType dtype, std::int64_t stride, Lanes lanes,
-                          bool isStreaming) {
+void VectorBuilder::store(Value* value, Value* address, DType dtype, Value* step, Lanes lanes, bool isStreaming) {
+  const std::int64_t stride = knownStride(step);
   const llvm::Align alignment(rt::sizeOf(dtype));
   value = widen(dtype == DType::Bool ? convert(value, dtype, DType::UInt8) : value, lanes.width);
-  if (lanes.width == 1 || (stride == 1 && lanes.active == lanes.width)) {
+  if (lanes.width == 1 || (stride == 1 && lanes.areAll())) {
     llvm::StoreInst* instruction = CreateAlignedStore(value, address, isStreaming ? llvm::Align(64) : alignment);
     if (isStreaming)
       instruction->setMetadata(llvm::LLVMContext::MD_nontemporal,
@@ -258,7 +273,7 @@ void VectorBuilder::store(Value* value, Value* address, DType dtype, std::int64_
     CreateMaskedStore(stride == 1 ? value : CreateShuffleVector(value, llvm::createReplicatedMask(span, lanes.width)),
                       address, alignment, mask(lanes, span));
   } else {
-    CreateMaskedScatter(value, CreateGEP(memoryTypeOf(dtype), address, steps(lanes.width, stride)), alignment,
+    CreateMaskedScatter(value, CreateGEP(memoryTypeOf(dtype), address, steps(lanes.width, step)), alignment,
                         mask(lanes));
   }
 }

@@ -1,6 +1,7 @@
 // The tensor operators that are whole algorithms: products, convolution, factorisations and transforms.
 #include "ir/bind.h"
 #include "ir/ops/groups.h"
+#include "runtime/cpu/attention.h"
 #include "runtime/cpu/bags.h"
 #include "runtime/cpu/boxes.h"
 #include "runtime/cpu/convolution.h"
@@ -16,6 +17,46 @@ using rt::Tensor;
 using rt::Value;
 
 Tensor* tensorOrNull(const Value& operand) { return operand.is(rt::Tag::Tensor) ? &operand.as<Tensor>() : nullptr; }
+
+// The last four operands of a product or convolution on packed weights.
+rt::Finish finishOf(const Value& bias, const Value& addend, double low, double high) {
+  const auto held = [](const Value& operand) {
+    return operand.is(rt::Tag::Tensor) ? rt::Ref<Tensor>(operand.as<Tensor>()) : rt::Ref<Tensor>();
+  };
+  return {held(bias), held(addend), static_cast<float>(low), static_cast<float>(high)};
+}
+
+// Only the optimiser emits these.
+void addPackedOps(Registry& ops) {
+  using Method = rt::Convolution::Method;
+  define(ops, "tensor.pack(matrix: Tensor) -> Tensor", kComputes,
+         [](Tensor& matrix) { return rt::packMatrix(matrix); });
+  define(
+      ops,
+      "tensor.multiply_packed(left: Tensor, packed: Tensor, columns: int, bias: Tensor | None, addend: Tensor | None, "
+      "low: float, high: float) -> Tensor",
+      kComputes,
+      [](Tensor& left, Tensor& packed, Int columns, const Value& bias, const Value& addend, double low, double high) {
+        return rt::multiplyPacked(left, packed, columns, finishOf(bias, addend, low, high));
+      });
+  define(ops, "tensor.pack_filters(weight: Tensor, groups: int, method: int) -> Tensor", kComputes,
+         [](Tensor& weight, Int groups, Int method) {
+           const rt::Sliding sliding{{1, 1}, {0, 0}, {1, 1}, groups};
+           return rt::Convolution(weight.layout.sizes, sliding, choice(method, Method::LargeTiles)).pack(weight);
+         });
+  define(ops,
+         "tensor.convolve_packed(input: Tensor, packed: Tensor, weight_sizes: tuple[T, ...], stride: tuple[T, ...], "
+         "padding: tuple[T, ...], dilation: tuple[T, ...], groups: int, method: int, bias: Tensor | None, "
+         "addend: Tensor | None, low: float, high: float) -> Tensor",
+         kComputes,
+         [](Tensor& input, Tensor& packed, const Dims& weightSizes, const Dims& stride, const Dims& padding,
+            const Dims& dilation, Int groups, Int method, const Value& bias, const Value& addend, double low,
+            double high) {
+           const rt::Sliding sliding{stride, padding, dilation, groups};
+           return rt::Convolution(weightSizes, sliding, choice(method, Method::LargeTiles))
+               .apply(input, packed, finishOf(bias, addend, low, high));
+         });
+}
 
 void addFactorisations(Registry& ops) {
   define(ops, "tensor.lu(matrices: Tensor) -> tuple[Tensor, Tensor, Tensor]", kComputes,
@@ -60,10 +101,17 @@ void addAlgorithmOps(Registry& ops) {
         return rt::poolRows(table, {indices, offsets, hasEnd, tensorOrNull(weights), padding},
                             choice(pooling, rt::Pooling::Maximum));
       });
+  define(ops,
+         "tensor.attend(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, scale: float, causal: bool) -> "
+         "Tensor",
+         kComputes, [](Tensor& query, Tensor& key, Tensor& value, const Value& mask, double scale, bool isCausal) {
+           return rt::attend(query, key, value, {scale, tensorOrNull(mask), isCausal});
+         });
   define(ops, "tensor.fourier(input: Tensor, inverse: bool) -> Tensor", kComputes,
          [](Tensor& input, bool isInverse) { return rt::fourier(input, isInverse); });
   define(ops, "tensor.suppress(boxes: Tensor, threshold: float) -> Tensor", kComputes,
          [](Tensor& boxes, double threshold) { return rt::suppressOverlaps(boxes, threshold); });
+  addPackedOps(ops);
   addFactorisations(ops);
 }
 

@@ -111,6 +111,13 @@ void addShapeOps(Registry& ops) {
       rt::raise(ErrorKind::IndexError, "Dimension specified as {} but tensor has no dimensions", dimension);
     return tensor.layout.sizes[rt::wrapDimension(dimension, tensor.rank())];
   });
+  // For compiled code, which knows the rank. They do not raise, so they can be removed if nothing needs them.
+  define(ops, "tensor.extent(of: Tensor, dim: int) -> int", kLayout, [](Tensor& tensor, Int dimension) {
+    return dimension >= 0 && dimension < tensor.rank() ? tensor.layout.sizes[dimension] : 1;
+  });
+  define(ops, "tensor.step(of: Tensor, dim: int) -> int", kLayout, [](Tensor& tensor, Int dimension) {
+    return dimension >= 0 && dimension < tensor.rank() ? tensor.layout.strides[dimension] : 0;
+  });
   define(ops, "tensor.overlap_partly(a: Tensor, b: Tensor) -> bool", kLayout,
          [](Tensor& a, Tensor& b) { return rt::overlapPartly(a, b); });
   define(ops, "tensor.common_type(*operands: Tensor | int | float) -> dtype", kLayout | kRaises, [](Rest operands) {
@@ -158,13 +165,16 @@ void addViewOps(Registry& ops) {
 }
 
 void addElementOps(Registry& ops) {
+  // With None for the sizes, they are the source's.
   define(
       ops,
-      "tensor.convert(source: Tensor | int | float, to: dtype, sizes: tuple[T, ...], like: tuple[K, ...] | None) -> "
+      "tensor.convert(source: Tensor | int | float, to: dtype, sizes: tuple[T, ...] | None, like: tuple[K, ...] | "
+      "None) -> "
       "Tensor",
       kComputes,
-      [](const Value& source, DType dtype, const Dims& sizes, const Value& like) {
-        return convert(source, dtype, sizes, like);
+      [](const Value& source, DType dtype, const Value& sizes, const Value& like) {
+        const Dims own = source.is(rt::Tag::Tensor) ? source.as<Tensor>().layout.sizes : Dims();
+        return convert(source, dtype, sizes.is(rt::Tag::None) ? own : dimsOf(sizes), like);
       },
       &kConvertRule);
   define(

@@ -11,6 +11,24 @@ namespace {
 // Compile time grows faster than a group does, and the gain from fusing does not.
 constexpr std::size_t kLargestGroup = 96;
 
+// A copy that changes which dimension is innermost has a precompiled kernel that moves whole squares of elements.
+bool transposes(const ir::Node& node) {
+  constexpr std::int64_t kShortestSide = 16;
+  const rt::Layout* source = node.op->name() == "tensor.convert" ? node.operands.front()->type.pattern() : nullptr;
+  const rt::Layout* result = source ? node.result()->type.pattern() : nullptr;
+  if (!result || source->dtype != rt::DType::Float32 || result->dtype != source->dtype ||
+      !(source->sizes == result->sizes))
+    return false;
+  const auto innermost = [](const rt::Layout& pattern) {
+    for (std::int64_t dimension = 0; dimension < pattern.rank(); ++dimension) {
+      const std::int64_t size = pattern.sizes[dimension];
+      if (pattern.strides[dimension] == 1 && (size >= kShortestSide || size == ir::kVaries)) return dimension;
+    }
+    return std::int64_t{-1};
+  };
+  return std::min(innermost(*source), innermost(*result)) >= 0 && innermost(*source) != innermost(*result);
+}
+
 // A group stays open while other nodes can go before it, which also lifts guards above the kernels. Views are held
 // back: each group that reads one gets a copy, and the view itself is made only if something else needs it.
 class Grouper {
@@ -20,12 +38,16 @@ class Grouper {
   void run() {
     for (auto& node : std::exchange(block_.nodes, {})) {
       replacements_.applyTo(*node);
-      if (!fuser::canFuse(*node) || (fuser::isView(*node) && views_.contains(node->operands.front()))) {
+      if (!fuser::canFuse(*node) || transposes(*node) ||
+          (fuser::isView(*node) && views_.contains(node->operands.front()))) {
         addUnfused(std::move(node));
       } else if (fuser::isView(*node)) {
         const ir::Value* view = node->result();
         views_[view] = std::move(node);
       } else {
+        if (!open_.empty() && !canJoin(*node)) close();
+        replacements_.applyTo(*node);
+        if (fuser::varies(*node)) makeViews(*node);
         defined_.insert(node->result());
         open_.push_back(std::move(node));
         if (open_.size() == kLargestGroup) close();
@@ -38,22 +60,34 @@ class Grouper {
     return views_.contains(value) ? value->node->operands.front() : value;
   }
 
+  // A kernel for sizes that vary has no views inside it.
+  bool canJoin(const ir::Node& node) const {
+    const auto isViewOfMember = [&](const ir::Value* operand) {
+      return views_.contains(operand) && defined_.contains(baseOf(operand));
+    };
+    return fuser::varies(node) == fuser::varies(*open_.front()) &&
+           !(fuser::varies(node) && std::ranges::any_of(node.operands, isViewOfMember));
+  }
+
+  void makeViews(const ir::Node& user) {
+    for (const ir::Value* operand : user.operands) {
+      if (auto view = views_.extract(operand)) block_.nodes.push_back(std::move(view.mapped()));
+    }
+  }
+
   void addUnfused(std::unique_ptr<ir::Node> node) {
-    const bool isBarrier =
-        node->isTerminator() || !node->regions.empty() || node->op->has(ir::kWrites | ir::kWorld | ir::kCallsScript);
-    if (isBarrier || std::ranges::any_of(node->operands,
-                                         [&](const ir::Value* operand) { return defined_.contains(baseOf(operand)); }))
-      close();
+    const bool isBarrier = node->isTerminator() || (!node->regions.empty() && !node->isIsolated()) ||
+                           node->op->has(ir::kWrites | ir::kWorld | ir::kCallsScript);
+    const auto waits = [&](const ir::Value* operand) { return defined_.contains(baseOf(operand)); };
+    if (isBarrier || std::ranges::any_of(node->operands, waits)) close();
     const auto adopt = [&](ir::Node& user) {
       replacements_.applyTo(user);
-      for (const ir::Value* operand : user.operands) {
-        if (auto view = views_.extract(operand)) block_.nodes.push_back(std::move(view.mapped()));
-      }
+      makeViews(user);
     };
     adopt(*node);
     for (ir::Block& region : node->regions) {
       ir::walk(region, adopt);
-      if (node->form() != ir::Form::Group) Grouper(region).run();
+      if (!node->isIsolated()) Grouper(region).run();
     }
     block_.nodes.push_back(std::move(node));
   }
@@ -81,6 +115,7 @@ class Grouper {
       copyIn(*member);
       results.push_back(inside(member->result()));
       replacements_.values[member->result()] = group.addResult(member->result()->type);
+      group.results.back()->origin = member->result()->origin;
       replaced_.push_back(std::move(member));
     }
     ir::Builder{&region, group.span}.jump(ir::Form::Exit, group, std::move(results));

@@ -28,8 +28,8 @@ class Merger {
         }
         added.push_back(entry);
       }
-      // A group's region cannot see the values outside it.
-      for (ir::Block& region : node->regions) node->form() == Form::Group ? Merger().merge(region) : merge(region);
+
+      for (ir::Block& region : node->regions) node->isIsolated() ? Merger().merge(region) : merge(region);
       block.nodes.push_back(std::move(node));
     }
     for (const auto& entry : added) available_.erase(entry);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "ir/verifier.h"
+#include "jit/analysis/uses.h"
 
 namespace taper::jit {
 
@@ -12,7 +13,13 @@ std::span<const Pass> allPasses() {
                                                        {"fold-constants", foldConstants},
                                                        {"merge-common", mergeCommon},
                                                        {"remove-dead-code", removeDeadCode},
-                                                       {"form-groups", formGroups}});
+                                                       {"form-groups", formGroups},
+                                                       {"merge-tensors", mergeTensors, true},
+                                                       {"fuse-products", fuseProducts, true},
+                                                       {"hoist-invariants", hoistInvariants, true},
+                                                       {"merge-siblings", mergeSiblings, true},
+                                                       {"propagate-layouts", propagateLayouts, true},
+                                                       {"freeze-weights", freezeWeights, true}});
   return kPasses;
 }
 
@@ -20,9 +27,17 @@ void runPasses(ir::Function& function, std::span<const std::string_view> names, 
   for (const std::string_view name : names) {
     const auto pass = std::ranges::find(allPasses(), name, &Pass::name);
     if (pass == allPasses().end()) throw std::logic_error("no pass named " + std::string(name));
-    pass->run(function);
+    if (!pass->needsFlatGraph || isFlat(function.body)) pass->run(function);
     if (verify) ir::assertValid(function, name);
   }
+}
+
+// Merging and removing come before the passes that count a value's uses.
+void optimiseRegion(ir::Function& function, bool verify) {
+  static constexpr auto kNames = std::to_array<std::string_view>(
+      {"merge-common", "merge-tensors", "remove-dead-code", "fuse-products", "merge-common", "merge-tensors",
+       "merge-siblings", "propagate-layouts", "freeze-weights", "form-groups"});
+  runPasses(function, kNames, verify);
 }
 
 }  // namespace taper::jit

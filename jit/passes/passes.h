@@ -22,14 +22,39 @@ void removeDeadCode(ir::Function& function);
 // Gathers the operators that the fuser can compile into `group` nodes.
 void formGroups(ir::Function& function);
 
+// The rest do nothing to a graph that is not flat; see analysis/uses.h.
+
+// Reuses an equal tensor, where the program could not tell. In an unrolled loop, this is what hoists the invariants.
+void mergeTensors(ir::Function& function);
+
+// Packs the weights of products and convolutions, folds scalings such as a batch norm's into them, and makes the bias,
+// the residual and the clamping after one its epilogue. A convolution's result then has its channels last.
+void fuseProducts(ir::Function& function);
+
+// Moves the guards to the start, so that a miss wastes no work, and what depends only on weights after them.
+void hoistInvariants(ir::Function& function);
+
+// Makes one product of several that share their input, or that share their weights and step through one tensor.
+void mergeSiblings(ir::Function& function);
+
+// Lets operators read results in the layouts that the passes above leave them in, and copies only where they cannot.
+void propagateLayouts(ir::Function& function);
+
+// Puts what depends only on weights into `once` nodes.
+void freezeWeights(ir::Function& function);
+
 struct Pass {
   std::string_view name;
   void (*run)(ir::Function& function);
+  bool needsFlatGraph = false;
 };
 
 std::span<const Pass> allPasses();
 
 // Runs the named passes in order, with the verifier after each if asked.
 void runPasses(ir::Function& function, std::span<const std::string_view> names, bool verify);
+
+// Runs all those that a specialised region gets.
+void optimiseRegion(ir::Function& function, bool verify);
 
 }  // namespace taper::jit

@@ -10,11 +10,19 @@ namespace {
 using ir::Form;
 using Values = std::vector<std::unique_ptr<ir::Value>>;
 
-// A tensor operator whose result has a layout has had its shapes checked. Only its elements could make it raise, as
+// A tensor operator whose layouts are all fixed has had its shapes checked. Only its elements could make it raise, as
 // integers do when they are indices or divisors.
 bool cannotRaise(const ir::Node& node) {
-  if (node.form() != Form::Primitive || !node.result()->type.layout()) return false;
-  if (node.op->tensorRule) return node.op->tensorRule->hazard == ir::Hazard::None;
+  if (node.form() != Form::Primitive || !node.result()->type.pattern()) return false;
+  const ir::TensorRule* rule = node.op->tensorRule;
+  const auto isFixed = [&](const ir::Value* operand) {
+    return operand->constant() || operand->type.layout() ||
+           (rule && rule->kind == ir::TensorRule::Kind::Pointwise && !operand->type.mayBeObject());
+  };
+  if (rule && rule->kind == ir::TensorRule::Kind::Convert && node.operands[2]->type.is(rt::Tag::None))
+    return node.operands[0]->type.pattern() != nullptr;
+  if (!node.result()->type.layout() || !std::ranges::all_of(node.operands, isFixed)) return false;
+  if (rule) return rule->hazard == ir::Hazard::None;
   return std::ranges::all_of(node.operands, [](const ir::Value* operand) {
     return operand->constant() || (operand->type.layout() && rt::isInexact(operand->type.layout()->dtype));
   });
@@ -30,7 +38,7 @@ bool hasEffects(const ir::Node& node) {
 Values* receiversOf(ir::Node& node) {
   if (node.form() == Form::Exit) return &node.target->results;
   if (node.form() == Form::Continue) return &node.target->regions.front().parameters;
-  return node.form() == Form::Loop || node.form() == Form::Group ? &node.regions.front().parameters : nullptr;
+  return node.form() == Form::Loop || node.isIsolated() ? &node.regions.front().parameters : nullptr;
 }
 
 class Sweeper {
@@ -59,6 +67,7 @@ class Sweeper {
         for (std::size_t index = 0; index < receivers->size(); ++index)
           sources[(*receivers)[index].get()].push_back(node.operands[index]);
       } else if (hasEffects(node)) {
+        effective_.insert(&node);
         pending.insert(pending.end(), node.operands.begin(), node.operands.end());
       } else {
         sources[node.result()] = node.operands;
@@ -76,7 +85,8 @@ class Sweeper {
     bool again = false;
     const auto dead = [&](const auto& value) { return isDead(value); };
     std::erase_if(block.nodes, [&](const std::unique_ptr<ir::Node>& node) {
-      if (node->regions.empty()) return !hasEffects(*node) && isDead(node->results.front());
+      if (node->regions.empty())
+        return !node->isTerminator() && !effective_.contains(node.get()) && isDead(node->results.front());
       std::erase_if(node->results, dead);
       if (Values* parameters = receiversOf(*node)) std::erase_if(*parameters, dead);
       for (ir::Block& region : node->regions) again = sweep(region) || again;
@@ -92,6 +102,7 @@ class Sweeper {
   }
 
   std::unordered_set<const ir::Value*> live_;
+  std::unordered_set<const ir::Node*> effective_;  // Found beforehand, as the sweep frees the operands that tell.
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "runtime/cpu/convolution.h"
 
 #include "runtime/cpu/blocks.h"
+#include "runtime/cpu/matmul.h"
 #include "runtime/cpu/parallel.h"
 #include "runtime/error.h"
 
@@ -12,12 +13,20 @@ using dense::Int;
 constexpr Int kLargestStep = INT32_MAX;  // Keeps the arithmetic on sizes from overflowing.
 constexpr Int kTallestDepthwiseWindow = 64;
 
-bool hasChannelsLast(const Layout& layout) {
-  const Dims strides = channelsLast(layout.dtype, layout.sizes).strides;
-  for (Int dimension = 0; dimension < layout.rank(); ++dimension) {
-    if (layout.sizes[dimension] != 1 && layout.strides[dimension] != strides[dimension]) return false;
-  }
-  return true;
+// The fewest channels at which Winograd's transforms repay their cost, which is about this many multiplications for
+// each element transformed. Reading an element of the filters from memory takes as long as kFilterCost.
+constexpr Int kFewestTiledChannels = 16;
+constexpr Int kTransformCost = 20;
+constexpr Int kFilterCost = 10;
+
+bool isDepthwise(const Dims& weight, const Sliding& sliding) {
+  return weight[0] == sliding.groups && weight[0] > 1 && weight[1] == 1 &&
+         (weight.size() == 3 || (weight.size() == 4 && weight[2] <= kTallestDepthwiseWindow));
+}
+
+bool suitsTiles(const Dims& weight, const Sliding& sliding) {
+  return weight.size() == 4 && weight[2] == 3 && weight[3] == 3 && sliding.groups == 1 &&
+         sliding.stride == Dims{1, 1} && sliding.dilation == Dims{1, 1};
 }
 
 // With the channels last, and zeros around it. The result's strides are regular even where a size is 1.
@@ -25,7 +34,7 @@ Ref<Tensor> padded(Tensor& input, const Dims& padding) {
   Dims sizes = input.layout.sizes;
   for (Int index = 0; index < padding.size(); ++index) sizes[index + 2] += 2 * padding[index];
   const Layout layout = channelsLast(DType::Float32, sizes);
-  if (sizes == input.layout.sizes && hasChannelsLast(input.layout)) return input.view(sizes, layout.strides);
+  if (input.layout.liesLike(layout)) return input.view(sizes, layout.strides);
   Ref<Tensor> copy = Tensor::allocate(layout);
   Int shift = 0;
   for (Int index = 0; index < padding.size(); ++index) {
@@ -96,26 +105,85 @@ Layout channelsLast(DType dtype, const Dims& sizes) {
   return Layout::dense(dtype, sizes, order);
 }
 
-Convolution::Convolution(Tensor& weight, Sliding sliding)
-    : weightSizes_(weight.layout.sizes), sliding_(std::move(sliding)) {
-  const Int outputs = weightSizes_[0];
-  const Int depth = weight.layout.count() / outputs;
+Convolution::Convolution(const Dims& weightSizes, const Sliding& sliding, Method method)
+    : weightSizes_(weightSizes), sliding_(sliding), method_(method) {
+  if (weightSizes.size() < 3 || checkedCount(weightSizes) == 0 || sliding.groups <= 0 ||
+      weightSizes[0] % sliding.groups != 0 || (method == Method::Depthwise && !isDepthwise(weightSizes, sliding)) ||
+      (usesTiles() && !suitsTiles(weightSizes, sliding)))
+    raise(ErrorKind::RuntimeError, "a weight of size {} cannot be convolved in this way", toString(weightSizes));
+  depth_ = checkedCount(weightSizes) / weightSizes[0];
+  width_ = weightSizes[0] / sliding.groups;
+}
+
+Convolution::Method Convolution::plainMethod(const Dims& weightSizes, const Sliding& sliding) {
+  return isDepthwise(weightSizes, sliding) ? Method::Depthwise : Method::Products;
+}
+
+Convolution::Method Convolution::bestMethod(const Dims& weightSizes, const Sliding& sliding, const Dims& outputSizes) {
+  if (!suitsTiles(weightSizes, sliding) || std::min(weightSizes[0], weightSizes[1]) < kFewestTiledChannels)
+    return plainMethod(weightSizes, sliding);
+  // For one pair of an input and an output channel.
+  const auto costOf = [&](Int tile) {
+    const auto tiles = static_cast<double>(outputSizes[0] * dense::piecesOf(outputSizes[2], tile) *
+                                           dense::piecesOf(outputSizes[3], tile));
+    const double transforms =
+        tile == 1
+            ? 0
+            : kTransformCost * (1.0 / static_cast<double>(weightSizes[0]) + 1.0 / static_cast<double>(weightSizes[1]));
+    return static_cast<double>((tile + 2) * (tile + 2)) * (std::max<double>(tiles, kFilterCost) + tiles * transforms);
+  };
+  if (costOf(1) <= std::min(costOf(2), costOf(4))) return Method::Products;
+  return costOf(2) <= costOf(4) ? Method::SmallTiles : Method::LargeTiles;
+}
+
+Int Convolution::packedCount() const {
+  if (usesTiles()) return winograd().packedCount();
+  return sliding_.groups * (method_ == Method::Depthwise ? depth_ : dense::PackedMatrix::countFor(depth_, width_));
+}
+
+Ref<Tensor> Convolution::pack(Tensor& weight) const {
+  if (weight.dtype() != DType::Float32) raise(ErrorKind::RuntimeError, "only float32 weights can be packed");
+  Ref<Tensor> packed = Tensor::result(Layout::contiguous(DType::Float32, {packedCount()}));
+  if (packed->isAbstract()) return packed;
   const Ref<Tensor> rows = padded(weight, {});
-  if (outputs == sliding_.groups && outputs > 1 && weightSizes_[1] == 1 && weight.rank() <= 4 &&
-      (weight.rank() == 3 || weightSizes_[2] <= kTallestDepthwiseWindow)) {
-    depthwise_ = contiguousAs(*rows->view({depth, outputs}, {1, depth}), DType::Float32);
-    return;
+  const float* filters = rows->elements<float>();
+  auto* to = packed->elements<float>();
+  if (usesTiles()) winograd().pack(filters, to);
+  if (method_ == Method::Depthwise)
+    dense::kernels().transpose(filters, depth_, sliding_.groups, depth_, to, sliding_.groups);
+  for (Int group = 0; method_ == Method::Products && group < sliding_.groups; ++group) {
+    dense::PackedMatrix::pack({filters + group * width_ * depth_, depth_, width_, 1, depth_},
+                              to + group * dense::PackedMatrix::countFor(depth_, width_));
   }
-  const Int width = outputs / sliding_.groups;
-  for (Int group = 0; group < sliding_.groups; ++group)
-    groups_.emplace_back(dense::Matrix{rows->elements<float>() + group * width * depth, depth, width, 1, depth});
+  return packed;
 }
 
-void Convolution::run(Tensor& input, const Tensor& out, const dense::Epilogue& epilogue) const {
-  depthwise_ ? runDepthwise(input, out, epilogue) : runProducts(input, out, epilogue);
+Ref<Tensor> Convolution::apply(Tensor& input, const Tensor& packed, Finish finish) const {
+  const Layout layout = channelsLast(DType::Float32, sliding_.outputSizes(input.layout.sizes, weightSizes_));
+  if (input.dtype() != DType::Float32 || input.layout.count() == 0)
+    raise(ErrorKind::RuntimeError, "the input must be float32, and only the batch of a convolution may be empty");
+  requirePacked(packed, packedCount());
+  Ref<Tensor> out = Tensor::result(layout);
+  const dense::Epilogue epilogue = finish.prepare(layout, weightSizes_[0]);
+  const auto run = usesTiles()                    ? &Convolution::runTiles
+                   : method_ == Method::Depthwise ? &Convolution::runDepthwise
+                                                  : &Convolution::runProducts;
+  if (!out->isAbstract()) (this->*run)(input, packed.elements<float>(), *out, epilogue);
+  return out;
 }
 
-void Convolution::runProducts(Tensor& input, const Tensor& out, const dense::Epilogue& epilogue) const {
+void Convolution::runTiles(Tensor& input, const float* packed, const Tensor& out,
+                           const dense::Epilogue& epilogue) const {
+  const Ref<Tensor> source = padded(input, {});
+  const Dims& sizes = input.layout.sizes;
+  const dense::Images images{source->elements<float>(), sizes[0],           sizes[2], sizes[3],
+                             sliding_.padding[0],       sliding_.padding[1]};
+  if (!winograd().convolve(images, packed, {out.elements<float>(), weightSizes_[0], epilogue}))
+    raise(ErrorKind::RuntimeError, "a convolution by Winograd's method met a value that is not finite");
+}
+
+void Convolution::runProducts(Tensor& input, const float* packed, const Tensor& out,
+                              const dense::Epilogue& epilogue) const {
   const Ref<Tensor> source = padded(input, sliding_.padding);
   const Dims& strides = source->layout.strides;
   const Dims& sizes = out.layout.sizes;
@@ -124,7 +192,7 @@ void Convolution::runProducts(Tensor& input, const Tensor& out, const dense::Epi
   dense::Rows rows{source->elements<float>(), pixels, weightSizes_[1], source->layout.sizes[1]};
   std::vector<Int> starts{0};
   std::vector<Int> runs{0};
-  if (pixels != source->layout.count() / rows.stride || groups_.front().rows() != rows.depth) {
+  if (pixels != source->layout.count() / rows.stride || depth_ != rows.depth) {
     // One row of a window is one run, unless something lies between its pixels.
     const bool joins = sliding_.groups == 1 && sliding_.dilation[last - 2] == 1;
     spread(starts, sizes[0], strides[0]);
@@ -136,19 +204,19 @@ void Convolution::runProducts(Tensor& input, const Tensor& out, const dense::Epi
     rows = {rows.data,   pixels,          rows.depth * (joins ? weightSizes_[last] : 1), 0, starts.data(),
             runs.data(), std::ssize(runs)};
   }
-  const Int width = sizes[1] / sliding_.groups;
-  const Int work = pixels * groups_.front().rows() * width;
+  const Int work = pixels * depth_ * width_;
   parallelFor(sliding_.groups, std::max<Int>(dense::kProductGrain / work, 4), [&](Int begin, Int end) {
     for (Int group = begin; group < end; ++group) {
       dense::Rows own = rows;
       own.data += group * weightSizes_[1];
-      dense::multiply(own, groups_[group],
-                      {out.elements<float>() + group * width, sizes[1], epilogue.at(0, group * width)});
+      const dense::PackedMatrix filters(packed + group * dense::PackedMatrix::countFor(depth_, width_), depth_, width_);
+      dense::multiply(own, filters, {out.elements<float>() + group * width_, sizes[1], epilogue.at(0, group * width_)});
     }
   });
 }
 
-void Convolution::runDepthwise(Tensor& input, const Tensor& out, const dense::Epilogue& epilogue) const {
+void Convolution::runDepthwise(Tensor& input, const float* packed, const Tensor& out,
+                               const dense::Epilogue& epilogue) const {
   const Ref<Tensor> source = padded(input, {});
   const Int last = out.rank() - 1;
   const bool isImage = last == 3;
@@ -163,9 +231,9 @@ void Convolution::runDepthwise(Tensor& input, const Tensor& out, const dense::Ep
                                    .stride = sliding_.stride[last - 2],
                                    .dilation = sliding_.dilation[last - 2],
                                    .padding = sliding_.padding[last - 2],
-                                   .weights = depthwise_->elements<float>()};
+                                   .weights = packed};
   const std::vector<float> zeros(isImage ? common.inputWidth * channels : 0);
-  const Int work = common.outputWidth * depthwise_->layout.count();
+  const Int work = common.outputWidth * packedCount();
   parallelFor(out.layout.sizes[0] * outputHeight, dense::kProductGrain / 4 / work + 1, [&](Int begin, Int end) {
     std::array<const float*, kTallestDepthwiseWindow> inputs;
     dense::DepthwiseRow row = common;
@@ -193,14 +261,15 @@ Ref<Tensor> convolve(Tensor& input, Tensor& weight, Tensor* bias, const Sliding&
     raise(ErrorKind::RuntimeError, "expected a bias of size [{}], but got {}", sizes[1], toString(bias->layout.sizes));
   const Layout computed = channelsLast(DType::Float32, sizes);
   const bool keepsOrder = prefersChannelsLast(input.layout) || prefersChannelsLast(weight.layout);
-  Ref<Tensor> result = Tensor::result(keepsOrder ? computed : Layout::contiguous(DType::Float32, sizes));
-  if (result->isAbstract() || computed.count() == 0) return result;
-  if (input.layout.count() == 0) raise(ErrorKind::RuntimeError, "only the batch of a convolution may be empty");
-  const Ref<Tensor> out = hasChannelsLast(result->layout) ? result : Tensor::allocate(computed);
-  const Ref<Tensor> adjacent = bias ? contiguousAs(*bias, DType::Float32) : Ref<Tensor>();
-  Convolution(weight, sliding).run(input, *out, {bias ? adjacent->elements<float>() : nullptr});
-  if (out.get() != result.get()) copyElements(out, *result);
+  const Layout wanted = keepsOrder ? computed : Layout::contiguous(DType::Float32, sizes);
+  if (AbstractScope::isActive() || computed.count() == 0) return Tensor::result(wanted);
+  const Convolution convolution(weight.layout.sizes, sliding, Convolution::plainMethod(weight.layout.sizes, sliding));
+  Ref<Tensor> out = convolution.apply(input, *convolution.pack(weight), {bias ? Ref<Tensor>(*bias) : Ref<Tensor>()});
   tensorWork += computed.count() + weight.layout.count();
+  if (wanted.strides == computed.strides) return out;
+  if (wanted.liesLike(computed)) return Tensor::on(out->storage, wanted);
+  Ref<Tensor> result = Tensor::result(wanted);
+  copyElements(out, *result);
   return result;
 }
 

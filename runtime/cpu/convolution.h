@@ -2,10 +2,8 @@
 // is a matrix product whose rows are windows of the input.
 #pragma once
 
-#include <vector>
-
-#include "runtime/cpu/dense/product.h"
-#include "runtime/tensor/tensor.h"
+#include "runtime/cpu/dense/winograd.h"
+#include "runtime/cpu/finish.h"
 
 namespace taper::rt {
 
@@ -23,22 +21,41 @@ struct Sliding {
 // A contiguous layout, but with dimension 1 innermost.
 Layout channelsLast(DType dtype, const Dims& sizes);
 
-// Weights that are laid out once, for many inputs. No size may be 0.
+// How weights of some sizes are laid out once, and then applied to many inputs.
 class Convolution {
  public:
-  Convolution(Tensor& weight, Sliding sliding);
+  enum class Method : std::uint8_t {
+    Products,    // A packed matrix for each group, whose rows are [window][input channel].
+    Depthwise,   // If each channel is a group: [window][channel].
+    SmallTiles,  // Winograd's; see dense/winograd.h.
+    LargeTiles,
+  };
 
-  // `out` has the channels last.
-  void run(Tensor& input, const Tensor& out, const dense::Epilogue& epilogue) const;
+  // Raises RuntimeError if the method does not suit the weights, or if they have no elements.
+  Convolution(const Dims& weightSizes, const Sliding& sliding, Method method);
+
+  // The method that is quickest for one use, and the one that is quickest once the weights are packed.
+  static Method plainMethod(const Dims& weightSizes, const Sliding& sliding);
+  static Method bestMethod(const Dims& weightSizes, const Sliding& sliding, const Dims& outputSizes);
+
+  Ref<Tensor> pack(Tensor& weight) const;
+
+  // The result has its channels last. Winograd's methods raise RuntimeError if a sum is not finite.
+  Ref<Tensor> apply(Tensor& input, const Tensor& packed, Finish finish) const;
 
  private:
-  void runProducts(Tensor& input, const Tensor& out, const dense::Epilogue& epilogue) const;
-  void runDepthwise(Tensor& input, const Tensor& out, const dense::Epilogue& epilogue) const;
+  bool usesTiles() const { return method_ >= Method::SmallTiles; }
+  dense::Winograd winograd() const { return {method_ == Method::SmallTiles ? 2 : 4, weightSizes_[1], weightSizes_[0]}; }
+  std::int64_t packedCount() const;
+  void runProducts(Tensor& input, const float* packed, const Tensor& out, const dense::Epilogue& epilogue) const;
+  void runDepthwise(Tensor& input, const float* packed, const Tensor& out, const dense::Epilogue& epilogue) const;
+  void runTiles(Tensor& input, const float* packed, const Tensor& out, const dense::Epilogue& epilogue) const;
 
-  Dims weightSizes_;
-  Sliding sliding_;
-  std::vector<dense::PackedMatrix> groups_;  // The rows of each are [window][input channel].
-  Ref<Tensor> depthwise_;                    // In their place, if each channel is a group: [window][channel].
+  const Dims& weightSizes_;
+  const Sliding& sliding_;
+  Method method_;
+  std::int64_t depth_;  // Of one filter.
+  std::int64_t width_;  // The filters in a group.
 };
 
 // The result has its channels last if an operand has. `bias` may be null.

@@ -117,6 +117,18 @@ void multiplyBatches(const Tensor& left, const Tensor& right, const Tensor& out)
   });
 }
 
+// The distance between rows, if all the dimensions but the last are one run of dense rows.
+std::optional<Int> rowStride(const Layout& layout) {
+  const Int last = layout.rank() - 1;
+  if (layout.sizes[last] > 1 && layout.strides[last] != 1) return std::nullopt;
+  Int stride = 0;
+  for (Int dimension = last, rows = 1; dimension-- > 0; rows *= layout.sizes[dimension]) {
+    if (rows == 1) stride = layout.strides[dimension];
+    if (layout.sizes[dimension] > 1 && layout.strides[dimension] != rows * stride) return std::nullopt;
+  }
+  return stride;
+}
+
 Ref<Tensor> prepared(Tensor& tensor, bool mayBeColumnMajor) {
   const Shape shape(tensor.layout);
   const DType compute = computeType(tensor.dtype());
@@ -157,6 +169,41 @@ Ref<Tensor> matmul(Tensor& left, Tensor& right) {
     tensorWork += right.layout.count() / 4;
   }
   return contiguousAs(*product, dtype);
+}
+
+Ref<Tensor> packMatrix(const Tensor& matrix) {
+  if (matrix.rank() != 2 || matrix.dtype() != DType::Float32 || matrix.layout.count() == 0)
+    raise(ErrorKind::RuntimeError, "only a float32 matrix with elements can be packed");
+  const Shape shape(matrix.layout);
+  Ref<Tensor> packed =
+      Tensor::result(Layout::contiguous(DType::Float32, {dense::PackedMatrix::countFor(shape.rows, shape.columns)}));
+  if (!packed->isAbstract())
+    dense::PackedMatrix::pack(
+        {matrix.elements<float>(), shape.rows, shape.columns, shape.rowStride, shape.columnStride},
+        packed->elements<float>());
+  return packed;
+}
+
+void requirePacked(const Tensor& packed, Int count) {
+  if (packed.dtype() != DType::Float32 || !packed.layout.isContiguous() || packed.layout.count() != count)
+    raise(ErrorKind::RuntimeError, "these weights were not packed for this use");
+}
+
+Ref<Tensor> multiplyPacked(Tensor& left, const Tensor& packed, Int columns, Finish finish) {
+  if (left.rank() < 2 || left.dtype() != DType::Float32 || left.layout.count() == 0 || columns <= 0)
+    raise(ErrorKind::RuntimeError, "a packed product needs float32 matrices with elements");
+  Dims sizes = left.layout.sizes;
+  const Int depth = std::exchange(sizes[left.rank() - 1], columns);
+  Ref<Tensor> out = Tensor::result(Layout::contiguous(DType::Float32, sizes));
+  requirePacked(packed, checkedCount({depth, dense::wholeVectors(columns)}));
+  const dense::Epilogue epilogue = finish.prepare(out->layout, columns);
+  if (out->isAbstract()) return out;
+  const std::optional<Int> stride = rowStride(left.layout);
+  const Ref<Tensor> rows = stride ? Ref<Tensor>(left) : contiguousAs(left, DType::Float32);
+  dense::multiply({rows->elements<float>(), left.layout.count() / depth, depth, stride.value_or(depth)},
+                  dense::PackedMatrix(packed.elements<float>(), depth, columns),
+                  {out->elements<float>(), columns, epilogue});
+  return out;
 }
 
 }  // namespace taper::rt

@@ -22,4 +22,13 @@ void parallelFor(std::int64_t count, std::int64_t grain, const Body& body) {
   runInParallel(count, grain, call, &body);
 }
 
+// Calls `body(share, item)` on each of `count` items. They are divided into `shares` runs, and the items of one run
+// are never worked on at the same time, so each run can have scratch memory of its own.
+template <typename Body>
+void shareOut(std::int64_t count, std::int64_t shares, const Body& body) {
+  parallelFor(shares, 1, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t item = count * begin / shares; item < count * end / shares; ++item) body(begin, item);
+  });
+}
+
 }  // namespace taper::rt

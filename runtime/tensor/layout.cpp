@@ -73,6 +73,14 @@ bool Layout::isDense() const {
   return true;
 }
 
+bool Layout::liesLike(const Layout& other) const {
+  if (!(sizes == other.sizes)) return false;
+  for (std::int64_t dimension = 0; dimension < rank(); ++dimension) {
+    if (sizes[dimension] != 1 && strides[dimension] != other.strides[dimension]) return false;
+  }
+  return true;
+}
+
 bool Layout::overlapsItself() const {
   for (std::int64_t dimension = 0; dimension < rank(); ++dimension) {
     if (strides[dimension] == 0 && sizes[dimension] > 1) return count() != 0;

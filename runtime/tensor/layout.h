@@ -27,6 +27,10 @@ struct Layout {
   bool isDense() const;         // Contiguous in some order of its dimensions.
   bool overlapsItself() const;  // As an expanded tensor does.
   Promotable promotable() const { return {dtype, sizes.empty() ? Standing::ZeroDimensional : Standing::Dimensioned}; }
+  bool liesLike(const Layout& other) const;     // Equal in sizes, and in the strides of those above 1.
+  bool hasShapeOf(const Layout& other) const {  // Equal but for tracking.
+    return dtype == other.dtype && sizes == other.sizes && strides == other.strides;
+  }
   bool operator==(const Layout&) const = default;
 
   DType dtype = DType::Float32;

@@ -9,6 +9,7 @@
 
 #include "runtime/collector.h"
 #include "runtime/error.h"
+#include "runtime/tensor/derived.h"
 
 namespace taper::rt {
 namespace {
@@ -120,11 +121,22 @@ Storage Storage::placeholder() {
   return storage;
 }
 
+std::uint64_t Storage::stamp() const {
+  static std::atomic<std::uint64_t> last = 0;
+  std::uint64_t present = header_->stamp.load(std::memory_order_relaxed);
+  if (present != 0) return present;
+  const std::uint64_t fresh = ++last;
+  return header_->stamp.compare_exchange_strong(present, fresh) ? fresh : present;
+}
+
+void Storage::dropStamp() const { forgetDerived(header_->stamp.exchange(0)); }
+
 Storage::~Storage() {
   if (!header_) return;
   // A sole owner cannot race with anyone, so it skips the locked instruction.
   const bool sole = header_->references.load(std::memory_order_acquire) == 1;
   if (!sole && header_->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  noteWrite();
   header_->owner.reset();
   if (BlockCache* cache = threadCache()) {
     cache->give(header_, header_->capacity);

@@ -38,22 +38,25 @@ class Storage {
   std::size_t size() const { return header_->bytes.size(); }
   const void* identity() const { return header_; }
 
-  // Counts writes in place.
-  std::uint64_t version() const { return header_->version; }
-  void noteWrite() const { ++header_->version; }
+  // Names the present contents: no other storage has this number, nor has this one after a write. See derived.h.
+  std::uint64_t stamp() const;
+  void noteWrite() const {
+    if (header_->stamp.load(std::memory_order_relaxed) != 0) dropStamp();
+  }
 
  private:
   struct Header {
     std::atomic<std::uint32_t> references = 1;
     bool isPlaceholder = false;
     std::size_t capacity = 0;
-    std::uint64_t version = 0;
-    std::span<std::byte> bytes;  // They follow the header, unless they have an owner.
+    std::atomic<std::uint64_t> stamp = 0;  // 0 until someone asks for it.
+    std::span<std::byte> bytes;            // They follow the header, unless they have an owner.
     std::shared_ptr<void> owner;
   };
   static_assert(sizeof(Header) <= kAlignment);
 
   explicit Storage(Header* header) : header_(header) {}
+  void dropStamp() const;
 
   Header* header_;
 };

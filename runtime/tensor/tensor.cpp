@@ -7,6 +7,7 @@ namespace taper::rt {
 namespace {
 
 thread_local const AbstractScope* abstractScope = nullptr;
+thread_local Tensor* offered = nullptr;
 
 bool isTracked(const Value& value) {
   if (value.is(Tag::Tuple)) return std::ranges::any_of(value.as<Tuple>().items(), isTracked);
@@ -33,7 +34,12 @@ Ref<Tensor> Tensor::on(Storage storage, const Layout& layout, std::int64_t offse
   return Ref<Tensor>::adopt(new Tensor(layout, std::move(storage), offset));
 }
 
-Ref<Tensor> Tensor::result(const Layout& layout) { return abstractScope ? abstract(layout) : allocate(layout); }
+Ref<Tensor> Tensor::result(const Layout& layout) {
+  if (offered && offered->layout.hasShapeOf(layout)) return Ref<Tensor>(*std::exchange(offered, nullptr));
+  return abstractScope ? abstract(layout) : allocate(layout);
+}
+
+void Tensor::offer(Tensor* destination) { offered = destination; }
 
 Ref<Tensor> Tensor::view(Dims sizes, Dims strides, std::int64_t shift) const {
   // As in PyTorch, a view that is made with gradients off still requires one, though it has no history.

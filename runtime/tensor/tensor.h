@@ -18,8 +18,11 @@ struct Tensor : Object {
   static Ref<Tensor> on(Storage storage, const Layout& layout,
                         std::int64_t offset = 0);  // The caller answers for the bounds.
 
-  // A new tensor to hold the result of an operator: abstract if this thread is in an AbstractScope.
+  // A tensor to hold the result of an operator: abstract if this thread is in an AbstractScope.
   static Ref<Tensor> result(const Layout& layout);
+
+  // The next `result` on this thread that has this tensor's shape is this tensor. Null withdraws the offer.
+  static void offer(Tensor* destination);
 
   // `shift` is relative to this tensor's own offset. The caller answers for the bounds.
   Ref<Tensor> view(Dims sizes, Dims strides, std::int64_t shift = 0) const;

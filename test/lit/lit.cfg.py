@@ -8,4 +8,5 @@ config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".ts", ".tir", ".test"]
 config.test_exec_root = lit_config.params["scratch"]
 config.environment["PATH"] = lit_config.params["tools"] + os.pathsep + os.environ["PATH"]
+config.environment["TAPER_CACHE_MB"] = "0"
 config.substitutions.append(("%root", os.path.join(os.path.dirname(__file__), "..", "..")))

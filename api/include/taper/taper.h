@@ -26,9 +26,10 @@ struct Outcome {
 };
 
 enum class Jit : std::uint8_t {
-  Off,    // Only interpret.
-  Auto,   // Compile what turns out to be hot.
-  Eager,  // Compile each region when it is first reached. For tests.
+  Off,       // Only interpret.
+  Auto,      // Compile what turns out to be hot, in the background.
+  Eager,     // Compile each region when it is first reached. For tests.
+  Blocking,  // As Auto, but wait for each kernel. Results then repeat to the last bit.
 };
 
 struct RunOptions {
@@ -37,9 +38,16 @@ struct RunOptions {
   bool verify = false;      // Verify the IR after every pass.
   bool statistics = false;  // Add a line about the compiled tier to `errors`.
   bool colour = false;      // In compile errors, by ANSI codes.
+  bool explain = false;     // Add to `errors` what became of each line that works on tensors.
+  bool profile = false;     // Add to `errors` the time that each line and kernel took.
+  std::string trace;        // A file to write a Chrome trace to.
 };
 
 Outcome run(const Source& source, const RunOptions& options = {});
+
+// Runs a program in both tiers, and lists in `output` how well their tensors agree. The status is 1 if one diverges: if
+// its signal-to-noise ratio is below `leastSqnr`, in dB, or without that below a limit for its dtype.
+Outcome compare(const Source& source, const RunOptions& options = {}, std::optional<double> leastSqnr = {});
 
 // If `strict`, what only may fail is reported everywhere in the user's code.
 Outcome check(const Source& source, bool strict = false);
@@ -59,7 +67,7 @@ struct CheckOptions {
 // Checks each source as a main file, and lists every error once.
 Outcome checkAll(const std::vector<Source>& sources, const CheckOptions& options = {});
 
-enum class Stage : std::uint8_t { Ast, Types, Ir, Bytecode, Loops, Llvm, Assembly };
+enum class Stage : std::uint8_t { Ast, Types, Ir, Bytecode, Loops, Llvm, Assembly, Dot, Plan };
 
 struct ListOptions {
   Stage stage = Stage::Ir;

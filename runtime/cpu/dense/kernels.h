@@ -1,5 +1,5 @@
-// The innermost loops of float32 products and convolutions. kernel_bodies.h states each once for any width of vector,
-// and one small file for each instruction set compiles them.
+// The innermost loops of float32 products, convolutions and attention. bodies/ states each once for any width of
+// vector, and one small file for each instruction set compiles them.
 #pragma once
 
 #include <cstdint>
@@ -67,6 +67,36 @@ struct DepthwiseRow {
   Epilogue epilogue;
 };
 
+// Winograd's larger tiles interpolate at 0, at infinity, and at these and their negatives. They round less than 1
+// and 2.
+inline constexpr float kNearPoint = 0.625F;
+inline constexpr float kFarPoint = 1.5F;
+
+// A square of input pixels, whose channels are innermost. Each place in its transform goes to a plane of its own.
+struct TileInput {
+  const float* const* pixels;  // By rows. One of padding is all zeros.
+  Int channels;
+  float* planes;
+  Int planeStride;
+};
+
+struct TileOutput {
+  const float* planes;
+  Int planeStride;
+  Int channels;
+  Int height;  // Less than the tile's at the edges of the image.
+  Int width;
+  Int rowLength;  // The image's, in pixels.
+  float* out;
+  Int outStride;
+  Epilogue epilogue;
+};
+
+struct TileKernels {
+  void (*spread)(const TileInput& tile);
+  bool (*gather)(const TileOutput& tile);  // False if a sum is not finite.
+};
+
 struct Kernels {
   Int lanes;
   Int panelWidth;
@@ -80,6 +110,12 @@ struct Kernels {
   void (*transpose)(const float* from, Int fromStride, Int rows, Int columns, float* to, Int toStride);
 
   void (*depthwise)(const DepthwiseRow& row);
+
+  TileKernels smallTiles;
+  TileKernels largeTiles;
+
+  // Of `row * scale + mask`, in place. The mask may be null, and the row has room for whole vectors.
+  void (*softmax)(float* row, const float* mask, Int count, float scale);
 };
 
 // Those for this processor.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "runtime/cpu/parallel.h"
+#include "runtime/tensor/storage.h"
 
 namespace taper::rt::dense {
 namespace {
@@ -13,14 +14,8 @@ namespace {
 constexpr Int kSlab = Int{32} * 1024;
 constexpr Int kBlock = Int{64} * 1024;
 
-constexpr Int kFewRows = 4;       // So few that transposing the right side would take longer than the product.
-constexpr Int kRowsInPlace = 16;  // So few that copying it would.
+constexpr Int kRowsInPlace = 16;  // So few that copying the right side would take longer than the product.
 constexpr Int kReadCost = 8;      // Of an element of the right side, in multiplications.
-
-Int piecesOf(Int size, Int most) { return (size + most - 1) / most; }
-
-// The size of the fewest equal pieces.
-Int evenShare(Int size, Int most) { return piecesOf(size, piecesOf(size, std::max<Int>(most, 1))); }
 
 Rows someRows(Rows rows, Int first, Int count) {
   rows.count = std::min(count, rows.count - first);
@@ -33,7 +28,7 @@ Rows someRows(Rows rows, Int first, Int count) {
 }
 
 // Rows of `stride` floats, with zeros after the matrix's own.
-void pack(const Matrix& matrix, float* to, Int stride) {
+void packPanel(const Matrix& matrix, float* to, Int stride) {
   if (matrix.columns < stride) std::fill_n(to, matrix.rows * stride, 0.0F);
   if (matrix.rowStride == 1 && matrix.columnStride != 1)
     return kernels().transpose(matrix.data, matrix.columnStride, matrix.columns, matrix.rows, to, stride);
@@ -130,16 +125,14 @@ Panels::Panels(Int columns)
       narrow_(piecesOf(columns, lanes_) / count_),
       wider_(piecesOf(columns, lanes_) % count_) {}
 
-PackedMatrix::PackedMatrix(const Matrix& matrix)
-    : rows_(matrix.rows),
-      columns_(matrix.columns),
-      panels_(matrix.columns),
-      storage_(Storage::allocate(panels_.start(panels_.count()) * rows_ * sizeof(float))) {
-  parallelFor(panels_.count(), piecesOf(kSlab, rows_ * panels_.stride(0)), [&](Int begin, Int end) {
+PackedMatrix PackedMatrix::pack(const Matrix& matrix, float* to) {
+  const Panels panels(matrix.columns);
+  parallelFor(panels.count(), piecesOf(kSlab, matrix.rows * panels.stride(0)), [&](Int begin, Int end) {
     for (Int index = begin; index < end; ++index)
-      pack(part(matrix, 0, rows_, panels_.start(index), panels_.width(index)), const_cast<float*>(panel(index)),
-           panels_.stride(index));
+      packPanel(part(matrix, 0, matrix.rows, panels.start(index), panels.width(index)),
+                to + panels.start(index) * matrix.rows, panels.stride(index));
   });
+  return {to, matrix.rows, matrix.columns};
 }
 
 void multiply(const Rows& left, const PackedMatrix& right, const Output& out) {
@@ -170,7 +163,7 @@ void multiply(const Rows& left, const Matrix& right, const Output& out) {
     alignas(Storage::kAlignment) std::array<float, kSlab> copy;
     multiplySlabs(rows, width, stride, piece, [&](PanelProduct& product, Int first, Int count) {
       const Matrix slab = part(right, first, count, panels.start(panel), width);
-      if (!isUsable) pack(slab, copy.data(), stride);
+      if (!isUsable) packPanel(slab, copy.data(), stride);
       product.panel = isUsable ? slab.data : copy.data();
       product.panelStride = isUsable ? slab.rowStride : stride;
     });

@@ -1,10 +1,18 @@
 // Float32 matrix products, cut into pieces for the caches and the threads.
 #pragma once
 
+#include <algorithm>
+
 #include "runtime/cpu/dense/kernels.h"
-#include "runtime/tensor/storage.h"
 
 namespace taper::rt::dense {
+
+inline Int piecesOf(Int size, Int most) { return (size + most - 1) / most; }
+
+// The size of the fewest equal pieces.
+inline Int evenShare(Int size, Int most) { return piecesOf(size, piecesOf(size, std::max<Int>(most, 1))); }
+
+inline Int wholeVectors(Int count) { return piecesOf(count, kernels().lanes) * kernels().lanes; }
 
 struct Matrix {
   const float* data;
@@ -32,23 +40,26 @@ class Panels {
   Int wider_;   // and how many have one more.
 };
 
-// A right side laid out as the kernels read it: one panel after another.
+// A view of a right side that is laid out as the kernels read it: one panel after another.
 class PackedMatrix {
  public:
-  explicit PackedMatrix(const Matrix& matrix);
+  PackedMatrix(const float* data, Int rows, Int columns)
+      : data_(data), rows_(rows), columns_(columns), panels_(columns) {}
+
+  // `to` has room for `countFor` floats.
+  static PackedMatrix pack(const Matrix& matrix, float* to);
+  static Int countFor(Int rows, Int columns) { return rows * wholeVectors(columns); }
 
   Int rows() const { return rows_; }
   Int columns() const { return columns_; }
   const Panels& panels() const { return panels_; }
-  const float* panel(Int index) const {
-    return reinterpret_cast<float*>(storage_.data()) + panels_.start(index) * rows_;
-  }
+  const float* panel(Int index) const { return data_ + panels_.start(index) * rows_; }
 
  private:
+  const float* data_;
   Int rows_;
   Int columns_;
   Panels panels_;
-  Storage storage_;
 };
 
 struct Output {
@@ -56,6 +67,9 @@ struct Output {
   Int stride;
   Epilogue epilogue;
 };
+
+// So few that transposing the right side would take longer than the product.
+inline constexpr Int kFewRows = 4;
 
 // The fewest multiplications that are worth a thread of their own.
 inline constexpr Int kProductGrain = Int{1} << 19;

@@ -1,7 +1,7 @@
 """Attention: a product, a softmax and another product, with no branch on the data."""
 from ..._dtypes import bool as _bool, finfo as _finfo, float32 as _float32
 from ..._joining import cat as _cat
-from ..._support import _check, _floating, _narrowed, _widened
+from ..._support import _as, _check, _floating, _narrowed, _wide, _widened
 from ..._tensor import Tensor
 from ._dropout import dropout as _dropout
 from ._linear import linear as _linear
@@ -25,9 +25,24 @@ def _product_by_heads(left, right, is_grouped):
     return product.view(product.shape[:-3] + (heads, rows, right.size(-1)))
 
 
-def _masked(scores, mask, dtype):
-    if mask.dtype is not _bool and mask.dtype is not _float32 and mask.dtype is not dtype:
-        raise RuntimeError(f"attn_mask must be bool, float32 or of the query's dtype, but it is {mask.dtype}")
+def _suits_kernel(query, key, value, is_grouped):
+    """Whether the one primitive can do the work: nothing is broadcast, empty or float64."""
+    if query.dim() != 4 or key.dim() != 4 or value.dim() != 4 or _wide(query.dtype) is not _float32:
+        return False
+    if 0 in query.shape or 0 in key.shape or 0 in value.shape:
+        return False
+    if key.size(0) != query.size(0) or value.size(0) != query.size(0) or value.size(1) != key.size(1):
+        return False
+    return key.size(1) == query.size(1) or is_grouped
+
+
+def _as_penalties(mask):
+    if mask is None:
+        return None
+    return _as(mask.new_zeros((), dtype=_float32).where(mask, -1e999) if mask.dtype is _bool else mask, _float32)
+
+
+def _masked(scores, mask):
     fitted = mask.expand(scores.shape)
     return scores.where(fitted, -1e999) if mask.dtype is _bool else scores + fitted
 
@@ -39,11 +54,16 @@ def scaled_dot_product_attention(
     _check(query.dtype is key.dtype and key.dtype is value.dtype, "query, key and value must have the same dtype")
     _check(query.dim() > 1 and key.dim() > 1 and value.dim() > 1, "query, key and value need at least 2 dimensions")
     factor = max(query.size(-1), 1) ** -0.5 if scale is None else scale
+    if attn_mask is not None and attn_mask.dtype not in (_bool, _float32, query.dtype):
+        raise RuntimeError(f"attn_mask must be bool, float32 or of the query's dtype, but it is {attn_mask.dtype}")
+    if dropout_p == 0 and _suits_kernel(query, key, value, enable_gqa):
+        q, k, v = _widened(query), _widened(key), _widened(value)
+        return _narrowed(_ops.tensor.attend(q, k, v, _as_penalties(attn_mask), float(factor), bool(is_causal)), query)
     scores = _product_by_heads(_floating(query, "attention"), _widened(key).mT, enable_gqa) * factor
     if is_causal:
         rows, columns = _ops.tensor.iota(scores.size(-2)), _ops.tensor.iota(scores.size(-1))
         scores = scores.where(columns <= rows.unsqueeze(1), -1e999)
-    weights = scores.softmax(-1) if attn_mask is None else _softmax_or_zeros(_masked(scores, attn_mask, query.dtype))
+    weights = scores.softmax(-1) if attn_mask is None else _softmax_or_zeros(_masked(scores, attn_mask))
     if dropout_p > 0:
         weights = _dropout(weights, dropout_p)
     result = _narrowed(_product_by_heads(weights, _widened(value), enable_gqa), query)

@@ -1,0 +1,102 @@
+// A flat graph as a list of steps on a frame of its own. Constants, and the tensors and views that the memory plan
+// places, stay in the frame from run to run, so they cost no step.
+#pragma once
+
+#include "fuser/compiler.h"
+#include "interpreter/machine.h"
+#include "jit/memory_plan.h"
+#include "runtime/tensor/derived.h"
+
+namespace taper::jit {
+
+// What the executables of one program share. Only one of them runs at a time.
+struct Workshop {
+  interpreter::Machine& machine;
+  fuser::Compiler compiler;
+  interpreter::Observer* observer = nullptr;
+  std::optional<rt::Storage> arena;
+  std::int64_t launches = 0;
+};
+
+class Executable {
+ public:
+  struct Failure {
+    const ir::Node* node = nullptr;
+    bool hasRaised = false;  // Rather than found a value that is not as assumed.
+    bool isLate = false;     // Kernels had been run.
+    std::string found;       // Only if there is an observer.
+  };
+
+  // With no workshop, the graph has only operators, and runs them as they are. It must outlive this.
+  explicit Executable(const ir::Block& body, Workshop* workshop = nullptr);
+
+  // Leaves no exception pending if it fails.
+  bool run(std::span<const rt::Value> inputs, std::span<rt::Value> outputs) noexcept;
+  const Failure& failure() const { return failure_; }
+
+  // A `once` node whose operands change too often for it to be of use, or null.
+  const ir::Node* restlessNode() const { return restless_; }
+
+ private:
+  using Slot = std::uint32_t;
+
+  struct Step {
+    enum class Kind : std::uint8_t {
+      Call,    // of a primitive
+      Global,  // reads one
+      Admit,   // fails unless the operand has the node's type
+      Pin,     // fails unless the two operands are the same
+      Launch,  // of a group
+      Recall,  // of a `once`
+    };
+
+    Kind kind;
+    bool isKernel = false;
+    bool isLate = false;
+    const ir::Node* node;
+    std::vector<Slot> operands;
+    Slot result = 0;  // The first.
+    std::vector<Slot> released;
+    std::size_t detail = 0;
+    std::size_t transientsSoFar = 0;
+  };
+
+  // Of a step whose node has a region.
+  struct Detail {
+    const fuser::Compilation* compilation = nullptr;
+    std::unique_ptr<Executable> nodeByNode;
+    rt::Derivation derivation{};
+    std::int64_t wastedBefore = 0;
+    std::int64_t hits = 0;
+    std::int64_t misses = 0;
+  };
+
+  class Assembler;
+
+  void bindArena();
+  bool perform(const Step& step);
+  bool call(const Step& step);
+  bool launch(const Step& step);
+  bool recall(const Step& step);
+  bool runRegion(const Step& step, std::span<rt::Value> results);
+  bool accept(const Step& step, Slot slot, const ir::Type& type, rt::Value value);
+  bool reject(const Step& step, const rt::Value& found);
+
+  template <typename Use>
+  bool withOperands(const Step& step, Use&& use) const;
+
+  Workshop* workshop_;
+  std::vector<Step> steps_;
+  std::vector<Detail> details_;
+  std::vector<rt::Value> frame_;  // The parameters come first.
+  std::vector<Slot> transients_;  // Those that may hold an object during a run, in the order that they are filled.
+  std::vector<Slot> outputs_;
+  MemoryPlan plan_;
+  std::vector<Slot> planned_;  // For each entry of the plan.
+  std::vector<Step> plannedViews_;
+  const void* boundArena_ = nullptr;
+  Failure failure_;
+  const ir::Node* restless_ = nullptr;
+};
+
+}  // namespace taper::jit

@@ -1,0 +1,101 @@
+// `--trace`: calls, regions, kernels and compilations in Chrome's trace event format, which Perfetto opens.
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cstdio>
+#include <cstring>
+
+#include "jit/inspect/inspector.h"
+#include "jit/inspect/wording.h"
+
+namespace taper::jit {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Microseconds = std::chrono::duration<double, std::micro>;
+
+// Viewers open little more. The outermost calls end last, so they are always written.
+constexpr std::int64_t kMostEvents = 1'000'000;
+
+std::string escaped(const std::string& text) {
+  std::string out;
+  for (const char each : text) {
+    const bool isPlain = each != '"' && each != '\\' && static_cast<unsigned char>(each) >= ' ';
+    out += isPlain ? std::string{each} : fmt::format("\\u{:04x}", static_cast<int>(each));
+  }
+  return out;
+}
+
+class TraceWriter final : public Inspector {
+ public:
+  TraceWriter(std::string path, std::FILE* file) : path_(std::move(path)), file_(file, std::fclose) {
+    std::fputs("{\"traceEvents\":[", file);
+  }
+
+  void enter(const ir::Function& function) override {
+    open_.push_back({Clock::now(), function.displayName, place(), events_ < kMostEvents});
+  }
+  void leave() override { close("call"); }
+  void beginCompiling() override { open_.push_back({Clock::now(), "compile", place(), events_ < kMostEvents}); }
+  void endCompiling() override { close("jit"); }
+  void beginRegion(const Region& region) override {
+    open_.push_back({Clock::now(), "compiled region", region.operators.front().span, events_ < kMostEvents});
+  }
+
+  bool endRegion(const Region& /*region*/, bool succeeded) override {
+    if (!succeeded) open_.back().name = "region that did not apply";
+    return close("jit"), true;
+  }
+
+  void beginKernel() override { kernelStart_ = Clock::now(); }
+
+  void endKernel(const ir::Node& node, std::span<const rt::Value> /*results*/) override {
+    const Clock::time_point end = Clock::now();
+    if (events_ < kMostEvents) write({kernelStart_, kernelName(node), place()}, "kernel", end);
+  }
+
+  Report finish() override {
+    std::fputs("\n]}\n", file_.get());
+    if (std::fflush(file_.get()) != 0 || std::ferror(file_.get()) != 0)
+      return {fmt::format("error: cannot write {}: {}\n", path_, std::strerror(errno)), true};
+    return {events_ < kMostEvents ? "" : fmt::format("note: {} has only the first {} events\n", path_, kMostEvents)};
+  }
+
+ private:
+  struct Event {
+    Clock::time_point start;
+    std::string name;
+    lang::Span place;
+    bool isWanted = true;
+  };
+
+  void close(std::string_view category) {
+    if (open_.empty()) return;
+    if (open_.back().isWanted) write(open_.back(), category, Clock::now());
+    open_.pop_back();
+  }
+
+  void write(const Event& event, std::string_view category, Clock::time_point end) {
+    const std::string text = fmt::format(
+        R"({}{{"ph":"X","pid":1,"tid":1,"cat":"{}","name":"{}","ts":{:.3f},"dur":{:.3f},"args":{{"line":"{}"}}}})",
+        events_++ == 0 ? "\n" : ",\n", category, escaped(event.name), Microseconds(event.start - start_).count(),
+        Microseconds(end - event.start).count(), escaped(Line::of(event.place).name()));
+    std::fputs(text.c_str(), file_.get());
+  }
+
+  std::string path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::vector<Event> open_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point kernelStart_;
+  std::int64_t events_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Inspector> makeTraceWriter(const std::string& path) {
+  std::FILE* file = std::fopen(path.c_str(), "we");
+  return file ? std::make_unique<TraceWriter>(path, file) : nullptr;
+}
+
+}  // namespace taper::jit
