@@ -1,4 +1,4 @@
-#include "api/support.h"
+#include "api/entry.h"
 #include "fuser/fuser.h"
 #include "ir/text.h"
 #include "ir/verifier.h"
@@ -52,18 +52,23 @@ std::string listIrText(const Source& source, const ListOptions& options) {
   return listFunctions(functions, options);
 }
 
-// Nothing runs, so the function can use no global variables. It is entered as if called from a frame of its arguments.
-std::string listEntry(frontend::Program& program, const ListOptions& options) {
-  std::vector<rt::Value> arguments{program.mainModule()};
+// The entry is specialised as if called from a frame of its arguments.
+std::string listEntry(const Source& source, const ListOptions& options) {
+  std::vector<rt::Value> arguments;
   std::vector<rt::Tag> tags;
-  for (const std::string& input : options.inputs) tags.push_back(arguments.emplace_back(api::parseInput(input)).tag());
-  lang::Diagnostics diagnostics;
-  ir::Function* entry = program.entry(options.entry, tags, diagnostics);
-  api::requireNoErrors(diagnostics, options.colour);
-
-  jit::Optimiser linker(program.linker(), true);
-  interpreter::Machine machine(linker);
-  interpreter::Code& code = machine.codeOf(*entry);
+  std::string parameters;
+  std::string passed;
+  for (const std::string& input : options.inputs) {
+    const auto [keyword, text] = api::splitInput(input);
+    tags.push_back(arguments.emplace_back(api::parseInput(text)).tag());
+    parameters += fmt::format("input{}, ", tags.size());
+    passed += fmt::format("{}input{}, ", keyword, tags.size());
+  }
+  const api::EntryProgram program(source, options.entry, false, fmt::format("def _caller_({}): return _entry_({})", parameters, passed), tags);
+  api::requireNoErrors(program.diagnostics(), options.colour);
+  interpreter::Machine& machine = program.machine();
+  interpreter::Code& code = *program.caller();
+  arguments.insert(arguments.begin(), program.module());
   arguments.resize(code.registers.size());
   jit::Histories history;
   const std::vector<interpreter::RegisterSet> live = interpreter::liveRegisters(code);
@@ -73,7 +78,7 @@ std::string listEntry(frontend::Program& program, const ListOptions& options) {
         what.empty() ? "it computes no tensor" : fmt::format("{} ({})", what, jit::Line::of(where).name());
     throw Failure{fmt::format("error: cannot specialise '{}': {}\n", options.entry, why)};
   }
-  outcome.region->function.name = options.entry;
+  outcome.region->function.name = options.entry.substr(0, options.entry.find('('));
   if (options.passes.empty()) jit::optimiseRegion(outcome.region->function, true);
   return listFunctions(std::array{&outcome.region->function}, options);
 }
@@ -96,8 +101,8 @@ std::string listProgram(const Source& source, const ListOptions& options) {
   }
   if ((listsKernels(options.stage) || options.stage == Stage::Plan) && options.entry.empty())
     misused("kernels are compiled for given inputs, so name an entry and its inputs");
+  if (!options.entry.empty()) return listEntry(source, options);
   const std::unique_ptr<frontend::Program> program = api::load(source, options.colour);
-  if (!options.entry.empty()) return listEntry(*program, options);
   if (options.stage == Stage::Types) return program->describeTypes();
 
   // With no passes named, the listing is of what would run. Otherwise only the library's functions have been tidied.

@@ -17,16 +17,33 @@ constexpr std::size_t kCopiesPerPiece = 10;
 // An innermost loop this short would leave most lanes empty, so it is unrolled and the next one is vectorised.
 constexpr std::int64_t kLongestUnrolledLoop = 4;
 
+constexpr std::int64_t kLongColumn = 64;
+
 struct Piece {
   const ir::Value* tensor;
   int buffer;
   Box box;
 };
 
+// Such a reduction is quickest in loops of its own, which its users would otherwise cut up to suit themselves.
+bool reducesLongColumns(const ir::Node& node) {
+  if (!node.op->tensorRule || node.op->tensorRule->kind != ir::TensorRule::Kind::Reduction) return false;
+  const rt::Layout& input = *node.operands.front()->type.layout();
+  const rt::Layout& output = *node.result()->type.layout();
+  for (std::int64_t dimension = 0; dimension < input.rank(); ++dimension) {
+    if (input.strides[dimension] == 1 && output.sizes[dimension] > kLongestUnrolledLoop) return input.count() / output.count() >= kLongColumn;
+  }
+  return false;
+}
+
 class Planner {
  public:
   // Unrolling adds strides into an address's constant, where a symbol could not be found again.
-  explicit Planner(const Outline& outline) : region_(outline.region), unrolls_(outline.hasFixedStrides) {}
+  explicit Planner(const Outline& outline) : region_(outline.region), unrolls_(outline.hasFixedStrides) {
+    for (const auto& node : region_.nodes) {
+      if (reducesLongColumns(*node)) forced_.insert(node->result());
+    }
+  }
 
   std::optional<Lowered> run() {
     while (true) {

@@ -34,8 +34,11 @@ class Executable::Assembler {
   }
 
   Step stepFor(Kind kind, const ir::Node& node, std::span<ir::Value* const> operands) {
-    Step step{.kind = kind, .isLate = hasKernels_, .node = &node, .result = static_cast<Slot>(target_.frame_.size())};
-    for (const ir::Value* operand : operands) step.operands.push_back(slots_.at(operand));
+    const ir::Type type = node.results.empty() ? ir::Type() : node.results.front()->type;
+    Step step{.kind = kind, .isLate = hasKernels_, .hasPattern = type.pattern() != nullptr, .tags = type.tags(),
+              .firstSlot = static_cast<std::uint32_t>(target_.slots_.size()), .operandCount = static_cast<std::uint32_t>(operands.size()),
+              .result = static_cast<Slot>(target_.frame_.size()), .op = node.op, .node = &node};
+    for (const ir::Value* operand : operands) target_.slots_.push_back(slots_.at(operand));
     if (node.form() != ir::Form::Guard) {
       for (const auto& result : node.results) define(*result);
     }
@@ -59,12 +62,24 @@ class Executable::Assembler {
   void addGuard(const ir::Node& guard) {
     const ir::Value& tested = *guard.operands.front();
     if (!guard.results.empty()) {
-      slots_[guard.result()] = addStep(Kind::Admit, guard, guard.operands).operands.front();
+      slots_[guard.result()] = slots_.at(&tested);
+      addStep(Kind::Admit, guard, guard.operands);
     } else if (isOnlyGuarded(tested.node)) {
+      dropImpliedTest(*tested.node);
       addStep(Kind::Pin, guard, tested.node->operands);
     } else {
-      addStep(Kind::Pin, guard, guard.operands).operands.push_back(addSlot(rt::Value::ofBool(true)));
+      ++addStep(Kind::Pin, guard, guard.operands).operandCount;
+      target_.slots_.push_back(addSlot(rt::Value::ofBool(true)));
     }
+  }
+
+  // A value that is the same as a constant has its tag.
+  void dropImpliedTest(const ir::Node& comparison) {
+    const Step* last = target_.steps_.empty() ? nullptr : &target_.steps_.back();
+    const rt::Value* constant = comparison.operands.back()->constant();
+    if (last && last->kind == Kind::Admit && !last->hasPattern && last->node->result() == comparison.operands.front() && constant &&
+        last->node->result()->type.admits(*constant))
+      target_.steps_.pop_back();
   }
 
   void addIsolated(const ir::Node& node) {
@@ -101,12 +116,24 @@ class Executable::Assembler {
   // A tensor goes after its last use, so that its memory is free for the next. Other objects can wait for the end.
   void addReleases() {
     for (std::size_t index = 0; index < target_.steps_.size(); ++index) {
-      for (const Slot slot : target_.steps_[index].operands) {
+      for (const Slot slot : target_.operandsOf(target_.steps_[index])) {
         if (lastUses_.contains(slot)) lastUses_[slot] = index;
       }
     }
     for (const Slot slot : target_.outputs_) lastUses_.erase(slot);
-    for (const auto& [slot, index] : lastUses_) target_.steps_[index].released.push_back(slot);
+    std::vector<std::vector<Slot>> released(target_.steps_.size());
+    for (const auto& [slot, index] : lastUses_) released[index].push_back(slot);
+    std::vector<Slot> slots;
+    const auto move = [&](Step& step, std::span<const Slot> more) {
+      const std::span<const Slot> operands = target_.operandsOf(step);
+      step.firstSlot = slots.size();
+      step.releaseCount = more.size();
+      slots.insert(slots.end(), operands.begin(), operands.end());
+      slots.insert(slots.end(), more.begin(), more.end());
+    };
+    for (std::size_t index = 0; index < released.size(); ++index) move(target_.steps_[index], released[index]);
+    for (Step& view : target_.plannedViews_) move(view, {});
+    target_.slots_ = std::move(slots);
   }
 
   Executable& target_;

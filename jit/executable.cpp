@@ -21,7 +21,7 @@ constexpr std::int64_t kMostLayers = 256;
 
 template <typename Use>
 [[gnu::always_inline]] inline bool Executable::withOperands(const Step& step, Use&& use) const {
-  return rt::lend(step.operands, [this](Slot slot) -> const Value& { return frame_[slot]; }, use);
+  return rt::lend(operandsOf(step), [this](Slot slot) -> const Value& { return frame_[slot]; }, use);
 }
 
 // Each planned tensor has a Storage of its own, so that kernels see nothing unusual in it.
@@ -64,12 +64,16 @@ bool Executable::accept(const Step& step, Slot slot, const ir::Type& type, Value
 }
 
 bool Executable::call(const Step& step) {
+  if (!step.hasPattern) return withOperands(step, [&](std::span<const Value> operands) {
+    Value result;
+    return step.op->run(operands, result) && (frame_[step.result] = std::move(result), true);
+  });
   const Value& place = frame_[step.result];
   const bool isPlanned = step.isKernel && place.is(rt::Tag::Tensor);
   if (isPlanned) Tensor::offer(&place.as<Tensor>());
   Value result;
   const bool succeeded =
-      withOperands(step, [&](std::span<const Value> operands) { return step.node->op->run(operands, result); });
+      withOperands(step, [&](std::span<const Value> operands) { return step.op->run(operands, result); });
   if (isPlanned) Tensor::offer(nullptr);
   return succeeded && accept(step, step.result, step.node->result()->type, std::move(result));
 }
@@ -97,8 +101,8 @@ bool Executable::launch(const Step& step) {
 
 bool Executable::recall(const Step& step) {
   Detail& detail = details_[step.detail];
-  for (std::size_t index = 0; index < step.operands.size(); ++index) {
-    const auto& source = frame_[step.operands[index]].as<Tensor>();
+  for (std::size_t index = 0; index < step.operandCount; ++index) {
+    const auto& source = frame_[operandsOf(step)[index]].as<Tensor>();
     detail.derivation.sources[index] = {source.storage.stamp(), source.offset};
   }
   Value& result = frame_[step.result];
@@ -110,17 +114,19 @@ bool Executable::recall(const Step& step) {
   const bool wastes = detail.derivation.recipe->wasted - detail.wastedBefore >= kMostWasted;
   if (++detail.misses > std::max(detail.hits, wastes ? kFewestMisses : kMostLayers)) restless_ = step.node;
   if (!runRegion(step, {&result, 1})) return false;
-  rt::keepDerived(detail.derivation, result.as<Tensor>().storage);
+  rt::Storage& storage = result.as<Tensor>().storage;
+  storage = storage.inHugePages();
+  rt::keepDerived(detail.derivation, storage);
   return true;
 }
 
 [[gnu::always_inline]] inline bool Executable::perform(const Step& step) {
-  const auto first = [&]() -> const Value& { return frame_[step.operands.front()]; };
+  const auto first = [&]() -> const Value& { return frame_[operandsOf(step).front()]; };
   switch (step.kind) {
     case Step::Kind::Call: return call(step);
     case Step::Kind::Global: return frame_[step.result] = workshop_->machine.global(step.node->attribute.asInt()), true;
-    case Step::Kind::Admit: return step.node->result()->type.admits(first()) || reject(step, first());
-    case Step::Kind::Pin: return first().isSame(frame_[step.operands.back()]) || reject(step, first());
+    case Step::Kind::Admit: return (step.hasPattern ? step.node->result()->type.admits(first()) : ir::Type::ofTags(step.tags).mayBe(first().tag())) || reject(step, first());
+    case Step::Kind::Pin: return first().isSame(frame_[operandsOf(step).back()]) || reject(step, first());
     case Step::Kind::Launch: return launch(step);
     default: return recall(step);
   }
@@ -138,7 +144,7 @@ bool Executable::run(std::span<const Value> inputs, std::span<Value> outputs) no
       if (isObserved) observer->reach(step->node->span), observer->beginKernel();
       if (!perform(*step)) return;
       if (isObserved) observer->endKernel(*step->node, {frame_.data() + step->result, step->node->results.size()});
-      for (const Slot slot : step->released) frame_[slot].clear();
+      for (const Slot slot : std::span(slots_).subspan(step->firstSlot + step->operandCount, step->releaseCount)) frame_[slot].clear();
     }
   });
   const bool succeeded = completed && step == steps_.end();

@@ -40,6 +40,7 @@ class Executable {
  private:
   using Slot = std::uint32_t;
 
+  // A model has thousands of guards, and its kernels push them out of the cache. So these seldom look at their nodes.
   struct Step {
     enum class Kind : std::uint8_t {
       Call,    // of a primitive
@@ -53,12 +54,16 @@ class Executable {
     Kind kind;
     bool isKernel = false;
     bool isLate = false;
-    const ir::Node* node;
-    std::vector<Slot> operands;
+    bool hasPattern = false;  // Its result's type has.
+    std::uint32_t tags = 0;   // Of that type.
+    std::uint32_t firstSlot = 0;  // In `slots_`, where its operands are followed by what is released after it.
+    std::uint32_t operandCount = 0;
+    std::uint32_t releaseCount = 0;
     Slot result = 0;  // The first.
-    std::vector<Slot> released;
-    std::size_t detail = 0;
-    std::size_t transientsSoFar = 0;
+    std::uint32_t detail = 0;
+    std::uint32_t transientsSoFar = 0;
+    const ir::OpDef* op;
+    const ir::Node* node;
   };
 
   // Of a step whose node has a region.
@@ -72,6 +77,8 @@ class Executable {
   };
 
   class Assembler;
+
+  std::span<const Slot> operandsOf(const Step& step) const { return {slots_.data() + step.firstSlot, step.operandCount}; }
 
   void bindArena();
   bool perform(const Step& step);
@@ -87,6 +94,7 @@ class Executable {
 
   Workshop* workshop_;
   std::vector<Step> steps_;
+  std::vector<Slot> slots_;
   std::vector<Detail> details_;
   std::vector<rt::Value> frame_;  // The parameters come first.
   std::vector<Slot> transients_;  // Those that may hold an object during a run, in the order that they are filled.

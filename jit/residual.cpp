@@ -138,6 +138,7 @@ Value Residual::unfoldTuple(ir::Value* value, const Value& example, const std::s
   pin(builder.primitive("value.type_of", {value}), Value::ofObject(rt::classOf(example)));
   std::vector<Value> items;
   for (const Value& item : tuple.items()) {
+    if (reading.isOfModule && item.is(Tag::Int)) context_ = within(context_, item.asInt());
     const auto read = [&] {
       return builder.primitive("tuple.get", {value, builder.constant(Value::ofInt(std::ssize(items)))});
     };

@@ -81,7 +81,7 @@ class Residual {
   rt::Value abstractTensor(ir::Value* value, const rt::Layout& example, bool isComputed);
   Base& baseOf(const rt::Value& tensor) { return bases_.at(tensor.as<rt::Tensor>().storage.identity()); }
 
-  // Names the layouts of the parameters that have been read.
+  // Names the layers that have been read: their parameters' sizes, and their tuples of ints, such as strides.
   Place context() const { return context_; }
 
   bool isFromOutside(const rt::Value& value) const {

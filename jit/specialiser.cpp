@@ -5,6 +5,7 @@
 #include "runtime/error.h"
 #include "runtime/sequences.h"
 #include "runtime/str.h"
+#include "interpreter/generator.h"
 
 namespace taper::jit {
 namespace {
@@ -51,21 +52,26 @@ class Specialiser {
   std::size_t run(std::size_t limit, Specialisation& outcome) {
     std::vector<Address>& passed = outcome.passed;
     std::size_t useful = 0;
+    std::size_t canEndAfter = 0;
+    int tensorsCovered = 0;
     try {
       while (passed.size() < limit) {
         const Address address = root_.next;
         const Instruction& instruction = frame_.code.instructions[address];
         if (instruction.original == Opcode::Repeat || instruction.original == Opcode::Return) break;
-        const int tensorsBefore = tensors_.tensorsMade();
+        
         step(root_);
         passed.push_back(address);
-        if (tensors_.tensorsMade() != tensorsBefore && !region_->operators.empty()) useful = passed.size();
+        if (holdsGenerator()) continue;
+        canEndAfter = passed.size();
+        if (std::exchange(tensorsCovered, tensors_.tensorsMade()) != tensors_.tensorsMade()) useful = passed.size();
       }
     } catch (const Stop& stop) {
       outcome.obstacle.what = describe(stop);
     } catch (const rt::Error&) {
       outcome.obstacle.what = "its values are nested too deeply";
     }
+    passed.resize(canEndAfter);
     outcome.obstacle.where = residual_.builder.span;
     outcome.obstacle.followsTensors = !region_->operators.empty();
     return useful;
@@ -82,7 +88,12 @@ class Specialiser {
       if (isLive || std::ranges::binary_search(frame_.live[frame_.start], each))
         (isLive ? region_->outputs : region_->released).push_back(each);
     }
+    for (const auto& [unread, result] : unread_) {
+      if (!std::ranges::binary_search(region_->outputs, unread)) discarded_.push_back(result);
+    }
+    outputs.insert(outputs.end(), discarded_.begin(), discarded_.end());
     residual_.builder.add(ir::Form::Return, residual_.finish(outputs));
+    region_->instructions = instructions_;
     region_->resume = root_.next;
     return std::move(region_);
   }
@@ -98,6 +109,49 @@ class Specialiser {
     int tensorsAtLastTrip = 0;
   };
 
+  // A generator that the region has made. The real object only stands for it, and is never run.
+  struct Suspended {
+    Value object;
+    Activation activation;
+    bool hasEnded = false;
+    bool isRunning = false;
+  };
+
+  // A region cannot end while one is in use, as it could not be rebuilt.
+  bool holdsGenerator() {
+    std::erase_if(generators_, [](const auto& entry) { return entry.second.object.object()->references == 1; });
+    return !generators_.empty();
+  }
+
+  Value suspend(Activation activation) {
+    if (activation.code.cleansUp) throw Stop{"it uses a generator that has to be closed"};
+    Value object = rt::Ref<interpreter::Generator>::adopt(new interpreter::Generator(machine_, activation.code, {}));
+    generators_.emplace(object.object(), Suspended{object, std::move(activation)});
+    return object;
+  }
+
+  Value resume(const Value& generator) {
+    const auto found = generators_.find(generator.object());
+    if (found == generators_.end() || found->second.isRunning) throw Stop{"it uses a generator from outside"};
+    if (depth_ == 0) throw Stop{"it loops over a generator, so the loop's body is compiled by itself"};
+    Suspended& suspended = found->second;
+    if (suspended.hasEnded) return {};
+    suspended.isRunning = true;
+    Activation& activation = suspended.activation;
+    Value item = runToReturn(activation);
+    suspended.isRunning = false;
+    suspended.hasEnded = activation.code.instructions[activation.next - 1].original == Opcode::Return;
+    return suspended.hasEnded ? Value() : item;
+  }
+
+  Value runToReturn(Activation& activation) {
+    if (++depth_ > kDeepestCall) throw Stop{"its calls are nested too deeply"};
+    std::optional<Value> result;
+    while (!result) result = step(activation);
+    --depth_;
+    return *result;
+  }
+
   std::string describe(const Stop& stop) const {
     const rt::Error error = rt::takePending();
     if (!stop.why.empty()) return std::string(stop.why);
@@ -112,6 +166,7 @@ class Specialiser {
 
   Value read(Activation& activation, Register operand) {
     if (operand < 0) return activation.code.constants[~operand];
+    if (&activation == &root_) unread_.erase(operand);
     if (&activation != &root_ || isWritten_[operand]) return activation.registers[operand];
     return residual_.observe(fmt::format("r{}", operand), frame_.registers[operand],
                              [&] {
@@ -123,16 +178,19 @@ class Specialiser {
 
   void write(Activation& activation, Register target, Value value) {
     activation.registers[target] = std::move(value);
-    if (&activation == &root_) isWritten_[target] = true;
+    if (&activation != &root_) return;
+    isWritten_[target] = true;
+    if (const auto earlier = unread_.extract(target)) discarded_.push_back(earlier.mapped());
   }
 
-  // Returns the function's result if the instruction is its `return`.
+  // Returns the function's result if the instruction is a `return` or a `yield`.
   std::optional<Value> step(Activation& activation) {
     const Instruction& instruction = activation.code.instructions[activation.next++];
     if (instruction.node) stoppedAt_ = instruction.node;
     if (instruction.node && !activation.code.function->isLibrary) residual_.builder.span = instruction.node->span;
     if (++instructions_ > kMostInstructions || region_->operators.size() > kMostTensorOperators)
       throw Stop{"it is too long to compile in one piece"};
+    const std::size_t operatorsBefore = region_->operators.size();
     std::vector<Value> operands;
     for (const Register operand : activation.code.operandsOf(instruction)) {
       if (instruction.original != Opcode::Release) operands.push_back(read(activation, operand));
@@ -141,6 +199,9 @@ class Specialiser {
     }
     switch (instruction.original) {
       case Opcode::Release: break;
+      case Opcode::Yield:
+        if (&activation == &root_) throw Stop{};
+        [[fallthrough]];
       case Opcode::Return: return operands.front();
       case Opcode::Branch:
         if (!branch(activation, operands.front())) activation.next = instruction.target;
@@ -153,6 +214,7 @@ class Specialiser {
       default:
         write(activation, instruction.result,
               evaluate(activation.code, instruction, operands, within(activation.place, activation.next)));
+        if (&activation == &root_ && region_->operators.size() > operatorsBefore) unread_[instruction.result] = activation.registers[instruction.result];
     }
     return std::nullopt;
   }
@@ -182,6 +244,7 @@ class Specialiser {
       case Opcode::IsA: return Value::ofBool(instruction.node->tested.mayBe(exampleOf(operands.front()).tag()));
       case Opcode::Call:
       case Opcode::Dynamic: return call(code, instruction, operands, place);
+      case Opcode::Resume: return resume(operands.front());
       case Opcode::GlobalGet: {
         const Value& slot = instruction.node->attribute;
         return residual_.observe(fmt::format("g{}", slot.asInt()), Value(machine_.global(slot.asInt())),
@@ -216,13 +279,8 @@ class Specialiser {
     for (const Value& operand : instruction.original == Opcode::Dynamic ? operands : std::span<Value>())
       keys.push_back(guardedKey(operand));
     Activation callee{machine_.calleeOf(caller, instruction, keys), 0, place};
-    if (callee.code.function->isGenerator) throw Stop{"it uses a generator"};
-    if (++depth_ > kDeepestCall) throw Stop{"its calls are nested too deeply"};
     std::ranges::move(operands, callee.registers.begin());
-    std::optional<Value> result;
-    while (!result) result = step(callee);
-    --depth_;
-    return *result;
+    return callee.code.function->isGenerator ? suspend(std::move(callee)) : runToReturn(callee);
   }
 
   static Value execute(const ir::OpDef& op, std::span<const Value> operands) {
@@ -240,6 +298,7 @@ class Specialiser {
     const ir::Signature& signature = ir::signatureOf(op);
     const bool makesObject = op.has(ir::kWrites | ir::kAllocates) || signature.result.tag == Tag::Tuple;
     for (std::size_t index = 0; index < operands.size(); ++index) {
+      
       if (!Unknown::in(operands[index]) || signature.operand(index).isOpaque()) continue;
       if (!makesObject) return residual_.project(op, operands);
       if (index == 0 && op.has(ir::kWrites)) throw Stop{"it changes an object from outside"};
@@ -273,6 +332,10 @@ class Specialiser {
   TensorTracer tensors_;
   Activation root_;
   std::vector<bool> isWritten_;
+  // Results that the frame ignores are still computed, or a loop that times a model would measure nothing.
+  std::map<Register, Value> unread_;
+  std::vector<Value> discarded_;
+  std::map<const rt::Object*, Suspended> generators_;
   const ir::Node* stoppedAt_ = nullptr;
   int instructions_ = 0;
 

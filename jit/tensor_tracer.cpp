@@ -22,6 +22,14 @@ bool isTupleOf(const Value& tuple, std::span<const Value> items) {
   return tuple.is(Tag::Tuple) && std::ranges::equal(tuple.as<rt::Tuple>().items(), items, std::mem_fn(&Value::isSame));
 }
 
+// They would keep a `cat` from being fused.
+void dropEmptyParts(std::vector<Value>& operands, const rt::Layout& result) {
+  if (result.count() == 0 || rt::requiresGradient(result.tracking)) return;
+  const auto hasItsType = [&](const Value& part) { return part.is(Tag::Tensor) && layoutOf(part).dtype == result.dtype; };
+  if (std::all_of(operands.begin() + 1, operands.end(), hasItsType))
+    std::erase_if(operands, [](const Value& part) { return part.is(Tag::Tensor) && layoutOf(part).count() == 0; });
+}
+
 // A size that varies is above 1, so it wins over 1 and has to equal any other.
 void broadcastInto(std::span<Value> sizes, std::span<const Value> more) {
   for (std::size_t back = 1; back <= more.size(); ++back) {
@@ -63,6 +71,7 @@ Value TensorTracer::apply(const ir::OpDef& op, std::vector<Value>& operands, Pla
   if (!op.has(ir::kViews)) region_.operators.push_back({&op, residual_.builder.span});
   if (op.has(ir::kWrites)) return overwrite(operands[0], operands[1]), result;
   History::Shapes& shapes = history_.merge(within(place, visits_[place]++), layoutOf(result));
+  if (hasRule(op, Rule::Concatenate) && !layoutVaries) dropEmptyParts(operands, layoutOf(result));
   if (layoutVaries) return applyVarying(op, operands, layoutOf(result), shapes);
   return op.has(ir::kViews) ? result : compute(op, operands, layoutOf(result), layoutOf(result));
 }

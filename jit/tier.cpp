@@ -18,10 +18,12 @@ constexpr std::int64_t kHot = 4'000'000;
 
 // A function's callers get the first chance, since a region that starts further out covers more. One that may yet be
 // part of such a region needs this many times the heat.
-constexpr std::int64_t kPatience = 16;
+constexpr std::int64_t kPatience = 128;
 
 // What a run of a region adds to the heat of its callers, which could save it.
 constexpr std::int64_t kRegionWork = 1000;
+
+constexpr int kInstructionsWorthSparing = 80;
 
 constexpr int kMostAttempts = 40;
 constexpr int kMostAttemptsInContext = 10;
@@ -42,10 +44,10 @@ bool isInUserLoop(const Code& code, Address address) {
          });
 }
 
-// A lone operator gains nothing, unless it has weights to pack.
+// A lone operator gains nothing, unless it has weights to pack or takes the interpreter long to reach.
 bool isWorthCompiling(const Region& region) {
-  const std::string_view first = region.operators.front().op->name();
-  return region.operators.size() > 1 || first == "tensor.matmul" || first == "tensor.convolve";
+  const auto hasWeights = [](const Region::Operator& each) { return each.op->name() == "tensor.matmul" || each.op->name() == "tensor.convolve"; };
+  return region.operators.size() > 1 || region.instructions >= kInstructionsWorthSparing || std::ranges::any_of(region.operators, hasWeights);
 }
 
 }  // namespace
@@ -98,8 +100,9 @@ CompiledTier::Outcome CompiledTier::run(Site& site, std::list<Version>::iterator
                                         Address& resume) {
   const Region& region = *version->region;
   std::array<rt::Value, 8> few;
-  std::vector<rt::Value> many(region.outputs.size() > few.size() ? region.outputs.size() : 0);
-  const std::span outputs(many.empty() ? few.data() : many.data(), region.outputs.size());
+  const std::size_t count = region.function.body.terminator().operands.size();
+  std::vector<rt::Value> many(count > few.size() ? count : 0);
+  const std::span outputs(many.empty() ? few.data() : many.data(), count);
   if (inspector_) inspector_->beginRegion(region);
   const bool succeeded = rt::lend(
       region.inputs, [&](interpreter::Register input) -> const rt::Value& { return registers[input]; },
@@ -119,7 +122,7 @@ CompiledTier::Outcome CompiledTier::run(Site& site, std::list<Version>::iterator
     return failure.isLate && failure.hasRaised ? Outcome::Interpret : Outcome::Missed;
   }
   for (const interpreter::Register dead : region.released) registers[dead].clear();
-  for (std::size_t index = 0; index < outputs.size(); ++index)
+  for (std::size_t index = 0; index < region.outputs.size(); ++index)
     registers[region.outputs[index]] = std::move(outputs[index]);
   resume = region.resume;
   rt::tensorWork += kRegionWork;

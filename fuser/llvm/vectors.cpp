@@ -268,6 +268,8 @@ void VectorBuilder::store(Value* value, Value* address, DType dtype, Value* step
     if (isStreaming)
       instruction->setMetadata(llvm::LLVMContext::MD_nontemporal,
                                llvm::MDNode::get(getContext(), llvm::ConstantAsMetadata::get(getInt32(1))));
+  } else if (!Host::get().hasAvx512 && !lanes.counted) {
+    storeInPieces(value, address, dtype, step, lanes.active);
   } else if (stride <= kWidestShuffledStride) {
     const int span = static_cast<int>(stride);
     CreateMaskedStore(stride == 1 ? value : CreateShuffleVector(value, llvm::createReplicatedMask(span, lanes.width)),
@@ -275,6 +277,15 @@ void VectorBuilder::store(Value* value, Value* address, DType dtype, Value* step
   } else {
     CreateMaskedScatter(value, CreateGEP(memoryTypeOf(dtype), address, steps(lanes.width, step)), alignment,
                         mask(lanes));
+  }
+}
+
+// Before AVX-512, a masked store takes dozens of cycles on AMD's processors.
+void VectorBuilder::storeInPieces(Value* value, Value* address, DType dtype, Value* step, int count) {
+  for (int first = 0; first < count;) {
+    const int piece = knownStride(step) == 1 ? static_cast<int>(std::bit_floor<unsigned>(count - first)) : 1;
+    CreateAlignedStore(part(value, first, piece), CreateGEP(memoryTypeOf(dtype), address, CreateMul(step, getInt64(first))), llvm::Align(rt::sizeOf(dtype)));
+    first += piece;
   }
 }
 

@@ -44,6 +44,7 @@ class VectorBuilder : public llvm::IRBuilder<> {
   llvm::AllocaInst* allocate(llvm::Type* type);
 
  private:
+  void storeInPieces(llvm::Value* value, llvm::Value* address, rt::DType dtype, llvm::Value* step, int count);
   llvm::Value* arithmetic(ir::ScalarOp op, llvm::Value* a, llvm::Value* b);
   llvm::Value* scale(llvm::Value* value, llvm::Value* exponent);
   llvm::Value* call(const ir::LibraryFunction& function, llvm::Value* a, llvm::Value* b, llvm::Value* needed);

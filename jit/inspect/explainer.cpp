@@ -122,6 +122,8 @@ class Explainer final : public Inspector {
     if (node.isIsolated()) return explainIsolated(node, explained);
     if (!node.op->computesTensors) return;
     explained.insert(lineOf(node.span));
+    if (isOp(&node, "tensor.convolve_separable"))
+      return note(lineOf(node.span), "packed: a depthwise convolution, row by row with its 1 x 1 neighbours");
     if (node.op->name().ends_with("_packed")) return note(lineOf(node.span), describePacked(node));
     note(lineOf(node.span),
          fmt::format("not fused: {}, since {}", shortName(*node.op),

@@ -7,6 +7,7 @@
 
 #include "jit/inspect/inspector.h"
 #include "jit/inspect/wording.h"
+#include <nlohmann/json.hpp>
 
 namespace taper::jit {
 namespace {
@@ -17,13 +18,9 @@ using Microseconds = std::chrono::duration<double, std::micro>;
 // Viewers open little more. The outermost calls end last, so they are always written.
 constexpr std::int64_t kMostEvents = 1'000'000;
 
-std::string escaped(const std::string& text) {
-  std::string out;
-  for (const char each : text) {
-    const bool isPlain = each != '"' && each != '\\' && static_cast<unsigned char>(each) >= ' ';
-    out += isPlain ? std::string{each} : fmt::format("\\u{:04x}", static_cast<int>(each));
-  }
-  return out;
+// A path need not be UTF-8, and JSON has to be.
+std::string quoted(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 class TraceWriter final : public Inspector {
@@ -39,7 +36,7 @@ class TraceWriter final : public Inspector {
   void beginCompiling() override { open_.push_back({Clock::now(), "compile", place(), events_ < kMostEvents}); }
   void endCompiling() override { close("jit"); }
   void beginRegion(const Region& region) override {
-    open_.push_back({Clock::now(), "compiled region", region.operators.front().span, events_ < kMostEvents});
+    open_.push_back({Clock::now(), "compiled region", region.operators.empty() ? place() : region.operators.front().span, events_ < kMostEvents});
   }
 
   bool endRegion(const Region& /*region*/, bool succeeded) override {
@@ -49,9 +46,12 @@ class TraceWriter final : public Inspector {
 
   void beginKernel() override { kernelStart_ = Clock::now(); }
 
-  void endKernel(const ir::Node& node, std::span<const rt::Value> /*results*/) override {
+  void endKernel(const ir::Node& node, std::span<const rt::Value> results) override {
     const Clock::time_point end = Clock::now();
-    if (events_ < kMostEvents) write({kernelStart_, kernelName(node), place()}, "kernel", end);
+    if (events_ >= kMostEvents) return;
+    const bool givesTensor = !results.empty() && results.front().is(rt::Tag::Tensor);
+    write({kernelStart_, kernelName(node), place()}, "kernel", end,
+          givesTensor ? fmt::format(R"(,"result":"{}")", ir::Type(results.front().as<rt::Tensor>().layout).toString()) : "");
   }
 
   Report finish() override {
@@ -75,11 +75,11 @@ class TraceWriter final : public Inspector {
     open_.pop_back();
   }
 
-  void write(const Event& event, std::string_view category, Clock::time_point end) {
+  void write(const Event& event, std::string_view category, Clock::time_point end, const std::string& details = "") {
     const std::string text = fmt::format(
-        R"({}{{"ph":"X","pid":1,"tid":1,"cat":"{}","name":"{}","ts":{:.3f},"dur":{:.3f},"args":{{"line":"{}"}}}})",
-        events_++ == 0 ? "\n" : ",\n", category, escaped(event.name), Microseconds(event.start - start_).count(),
-        Microseconds(end - event.start).count(), escaped(Line::of(event.place).name()));
+        R"({}{{"ph":"X","pid":1,"tid":1,"cat":"{}","name":{},"ts":{:.3f},"dur":{:.3f},"args":{{"line":{}{}}}}})",
+        events_++ == 0 ? "\n" : ",\n", category, quoted(event.name), Microseconds(event.start - start_).count(),
+        Microseconds(end - event.start).count(), quoted(Line::of(event.place).name()), details);
     std::fputs(text.c_str(), file_.get());
   }
 

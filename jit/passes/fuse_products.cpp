@@ -16,6 +16,10 @@ using rt::Dims;
 // A matrix of more floats than this, times a few rows, is read from memory as fast in its own layout as packed.
 constexpr Int kLargestCachedMatrix = 1 << 20;
 
+// So few would leave most of a panel's lanes empty, where long dot products fill them.
+constexpr Int kFewColumns = 2;
+constexpr Int kLongDot = 32;
+
 // What a method of convolution is chosen for, where a size varies.
 constexpr Int kTypicalSize = 16;
 
@@ -95,7 +99,7 @@ class ChainFinder {
              std::all_of(node.operands.begin() + 3, node.operands.end(), std::mem_fn(&ir::Value::constant));
     }
     const rt::Layout& matrix = *weight.type.layout();
-    if (matrix.rank() != 2) return false;
+    if (matrix.rank() != 2 || (matrix.sizes[1] <= kFewColumns && matrix.strides[0] == 1 && matrix.sizes[0] >= kLongDot)) return false;
     const bool hasFewRows =
         input.type.layout() && input.type.layout()->count() / matrix.sizes[0] <= rt::dense::kFewRows;
     return !hasFewRows || matrix.strides[0] != 1 || matrix.count() <= kLargestCachedMatrix;
@@ -105,7 +109,7 @@ class ChainFinder {
     if (!steadiness_.isWeight(*chain.product->operands[1])) return false;
     if (const std::optional<double> number = numberIn(factor))
       return std::abs(*number) < kLargestFactor && std::abs(*number) > 1 / kLargestFactor;
-    return isOp(&user, "tensor.multiply") && steadiness_.isWeight(factor) && channelStride(factor, chain);
+    return isOp(&user, "tensor.mul") && steadiness_.isWeight(factor) && channelStride(factor, chain);
   }
 
   bool absorb(Chain& chain, const ir::Node& user) const {
@@ -122,7 +126,7 @@ class ChainFinder {
     }
     if (chain.addend || chain.low != -INFINITY || chain.high != INFINITY) return false;
     const bool adds = isOp(&user, "tensor.add");
-    const bool scales = isOp(&user, "tensor.multiply") || (isOp(&user, "tensor.divide") && comesFirst);
+    const bool scales = isOp(&user, "tensor.mul") || (isOp(&user, "tensor.div") && comesFirst);
     const bool isBias =
         adds && channelStride(*other, chain) && (steadiness_.isWeight(*other) || other->type.layout()->rank() == 1);
     if (isBias || (scales && canScale(chain, user, *other))) return chain.perChannel.emplace_back(user.op, other), true;

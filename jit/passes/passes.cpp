@@ -19,7 +19,7 @@ std::span<const Pass> allPasses() {
                                                        {"hoist-invariants", hoistInvariants, true},
                                                        {"merge-siblings", mergeSiblings, true},
                                                        {"propagate-layouts", propagateLayouts, true},
-                                                       {"freeze-weights", freezeWeights, true}});
+                                                       {"join-separable", joinSeparable, true}, {"freeze-weights", freezeWeights, true}});
   return kPasses;
 }
 
@@ -36,7 +36,7 @@ void runPasses(ir::Function& function, std::span<const std::string_view> names, 
 void optimiseRegion(ir::Function& function, bool verify) {
   static constexpr auto kNames = std::to_array<std::string_view>(
       {"merge-common", "merge-tensors", "remove-dead-code", "fuse-products", "merge-common", "merge-tensors",
-       "merge-siblings", "propagate-layouts", "freeze-weights", "form-groups"});
+       "merge-siblings", "propagate-layouts", "join-separable", "freeze-weights", "form-groups"});
   runPasses(function, kNames, verify);
 }
 

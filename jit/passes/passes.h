@@ -40,6 +40,9 @@ void mergeSiblings(ir::Function& function);
 // Lets operators read results in the layouts that the passes above leave them in, and copies only where they cannot.
 void propagateLayouts(ir::Function& function);
 
+// Runs a depthwise convolution of a large image together with the 1 by 1 convolutions on either side of it.
+void joinSeparable(ir::Function& function);
+
 // Puts what depends only on weights into `once` nodes.
 void freezeWeights(ir::Function& function);
 

@@ -64,6 +64,23 @@ Layout permuted(const Layout& layout, const Dims& order) {
   return result;
 }
 
+// Negative if it has no dense dimension.
+Int innermostOf(const Layout& layout) {
+  for (Int dimension = layout.rank(); dimension-- > 0;) {
+    if (layout.strides[dimension] == 1 && layout.sizes[dimension] > 1) return dimension;
+  }
+  return -1;
+}
+
+Dims orderEndingIn(Int last, Int rank) {
+  Dims order;
+  for (Int dimension = 0; dimension < rank; ++dimension) {
+    if (dimension != last) order.append(dimension);
+  }
+  order.append(last);
+  return order;
+}
+
 bool hasDenseRows(const Layout& pattern) { return pattern.rank() > 0 && pattern.strides[pattern.rank() - 1] == 1; }
 
 class Propagator {
@@ -79,6 +96,7 @@ class Propagator {
       if (std::ranges::none_of(node.operands, [&](const ir::Value* operand) { return twins_.contains(operand); }))
         return false;
       if (node.op->has(ir::kViews)) return followView(node), false;
+      if (isOp(&node, "tensor.take")) return takeFromTwin(node);
       return isOp(&node, "tensor.cat") ? concatenateTwins(node) : readTwins(node);
     });
   }
@@ -99,8 +117,35 @@ class Propagator {
     if (twins_.contains(source) || isOp(maker, "tensor.convolve_packed") || isOp(maker, "tensor.multiply_packed") ||
         source->type.pattern()->liesLike(*node.result()->type.pattern())) {
       source = twinOr(source);
-      twins_[node.result()] = source;
+      twins_[node.result()] = filledOut(source);
     }
+  }
+
+  // The views of an expanded tensor's copy could not be restated, so its twin is a copy too, with the same rows.
+  ir::Value* filledOut(ir::Value* twin) {
+    const Layout* layout = twin->type.layout();
+    const Int inner = layout ? innermostOf(*layout) : -1;
+    if (inner < 0 || !layout->overlapsItself()) return twin;
+    const Layout dense = Layout::dense(layout->dtype, layout->sizes, orderEndingIn(inner, layout->rank()));
+    return rewriter_.add("tensor.convert", {twin, rt::Value::ofDType(dense.dtype), nullptr, dense.strides});
+  }
+
+  // With the twin's innermost dimension last, whole rows are taken.
+  bool takeFromTwin(ir::Node& node) {
+    const Layout* twin = twinOr(node.operands[0])->type.layout();
+    const Layout* result = node.result()->type.layout();
+    const ir::Node* indices = node.operands[2]->node;
+    if (!twin || !result || result->rank() != twin->rank() || !node.operands[1]->constant() || !isOp(indices, "tuple.new") || indices->operands.size() != 1) return false;
+    const Int inner = innermostOf(*twin);
+    const Int dimension = node.operands[1]->constant()->asInt();
+    if (inner < 0 || inner >= dimension) return false;
+    const Dims order = orderEndingIn(inner, twin->rank());
+    Layout taken = Layout::dense(result->dtype, result->sizes, order);
+    taken.tracking = result->tracking;
+    Layout rows = Layout::contiguous(taken.dtype, permuted(taken, order).sizes);
+    rows.tracking = taken.tracking;
+    ir::Value* source = rewriter_.view(twinOr(node.operands[0]), permuted(*twin, order));
+    return adopt(node, rewriter_.view(rewriter_.add("tensor.take", {source, dimension - 1, node.operands[2], node.operands[3]}, ir::Type(rows)), taken));
   }
 
   void followView(const ir::Node& node) {

@@ -147,6 +147,17 @@ class Walk {
   std::size_t rank_ = 0;
 };
 
+// Planning a walk would take longer than a small copy does.
+bool copiesBytes(const Tensor& source, const Tensor& output) {
+  const Layout& layout = output.layout;
+  if (source.dtype() != layout.dtype || !(source.layout.sizes == layout.sizes) || layout.count() > kGrain || layout.count() == 0 ||
+      !layout.isContiguous() || !source.layout.isContiguous() || output.isAbstract() || AbstractScope::isActive())
+    return false;
+  std::memcpy(output.data(), source.data(), layout.count() * sizeOf(layout.dtype));
+  tensorWork += kCallWork;
+  return true;
+}
+
 }  // namespace
 
 void mapBlocks(const MapKernel& kernel, std::span<const BlockInput> inputs, std::span<const Dims> strides,
@@ -176,6 +187,7 @@ void mapBlocks(const MapKernel& kernel, std::span<const BlockInput> inputs, std:
 void copyElements(const Value& source, const Tensor& output) {
   const Dims& sizes = output.layout.sizes;
   const bool isTensor = source.is(Tag::Tensor);
+  if (isTensor && copiesBytes(source.as<Tensor>(), output)) return;
   const Dims strides = isTensor ? broadcastStrides(source.as<Tensor>().layout, sizes) : Dims::filled(sizes.size(), 0);
   if (output.isAbstract() || AbstractScope::isActive()) return;
   const std::uint64_t number = source.bits();

@@ -11,7 +11,6 @@ namespace {
 using dense::Int;
 
 constexpr Int kLargestStep = INT32_MAX;  // Keeps the arithmetic on sizes from overflowing.
-constexpr Int kTallestDepthwiseWindow = 64;
 
 // The fewest channels at which Winograd's transforms repay their cost, which is about this many multiplications for
 // each element transformed. Reading an element of the filters from memory takes as long as kFilterCost.
@@ -21,7 +20,7 @@ constexpr Int kFilterCost = 10;
 
 bool isDepthwise(const Dims& weight, const Sliding& sliding) {
   return weight[0] == sliding.groups && weight[0] > 1 && weight[1] == 1 &&
-         (weight.size() == 3 || (weight.size() == 4 && weight[2] <= kTallestDepthwiseWindow));
+         (weight.size() == 3 || (weight.size() == 4 && weight[2] <= dense::Separable::kTallestWindow));
 }
 
 bool suitsTiles(const Dims& weight, const Sliding& sliding) {
@@ -215,42 +214,43 @@ void Convolution::runProducts(Tensor& input, const float* packed, const Tensor& 
   });
 }
 
-void Convolution::runDepthwise(Tensor& input, const float* packed, const Tensor& out,
-                               const dense::Epilogue& epilogue) const {
-  const Ref<Tensor> source = padded(input, {});
-  const Int last = out.rank() - 1;
+dense::Separable Convolution::separable(const Dims& inputSizes, const float* packed, const dense::Epilogue& epilogue) const {
+  const Dims sizes = sliding_.outputSizes(inputSizes, weightSizes_);
+  const Int last = sizes.size() - 1;
   const bool isImage = last == 3;
+  return {.row = {.windowHeight = isImage ? weightSizes_[2] : 1, .windowWidth = weightSizes_[last], .inputWidth = inputSizes[last],
+                  .outputWidth = sizes[last], .channels = weightSizes_[0], .stride = sliding_.stride[last - 2],
+                  .dilation = sliding_.dilation[last - 2], .padding = sliding_.padding[last - 2], .weights = packed, .epilogue = epilogue},
+          .images = sizes[0], .inputHeight = isImage ? inputSizes[2] : 1, .outputHeight = isImage ? sizes[2] : 1,
+          .stride = sliding_.stride[0], .dilation = sliding_.dilation[0], .padding = isImage ? sliding_.padding[0] : 0};
+}
+
+void Convolution::runDepthwise(Tensor& input, const float* packed, const Tensor& out, const dense::Epilogue& epilogue) const {
+  separable(input.layout.sizes, packed, epilogue).convolve(padded(input, {})->elements<float>(), out.elements<float>());
+}
+
+Ref<Tensor> Convolution::applyBetween(Tensor& input, Stage before, Stage own, Stage after) const {
+  const bool hasEarlyAddend = before.finish.addend || (own.finish.addend && after.packed);
+  if (method_ != Method::Depthwise || input.rank() != 4 || input.dtype() != DType::Float32 || input.layout.count() == 0 || !own.packed ||
+      hasEarlyAddend || !(sliding_.dilation == Dims{1, 1}))
+    raise(ErrorKind::RuntimeError, "these convolutions cannot run together");
   const Int channels = weightSizes_[0];
-  const Int inputHeight = isImage ? input.layout.sizes[2] : 1;
-  const Int outputHeight = isImage ? out.layout.sizes[2] : 1;
-  const dense::DepthwiseRow common{.windowHeight = isImage ? weightSizes_[2] : 1,
-                                   .windowWidth = weightSizes_[last],
-                                   .inputWidth = input.layout.sizes[last],
-                                   .outputWidth = out.layout.sizes[last],
-                                   .channels = channels,
-                                   .stride = sliding_.stride[last - 2],
-                                   .dilation = sliding_.dilation[last - 2],
-                                   .padding = sliding_.padding[last - 2],
-                                   .weights = packed};
-  const std::vector<float> zeros(isImage ? common.inputWidth * channels : 0);
-  const Int work = common.outputWidth * packedCount();
-  parallelFor(out.layout.sizes[0] * outputHeight, dense::kProductGrain / 4 / work + 1, [&](Int begin, Int end) {
-    std::array<const float*, kTallestDepthwiseWindow> inputs;
-    dense::DepthwiseRow row = common;
-    row.inputs = inputs.data();
-    for (Int index = begin; index < end; ++index) {
-      for (Int tap = 0; tap < row.windowHeight; ++tap) {
-        const Int y =
-            isImage ? index % outputHeight * sliding_.stride[0] + tap * sliding_.dilation[0] - sliding_.padding[0] : 0;
-        inputs[tap] = y < 0 || y >= inputHeight ? zeros.data()
-                                                : source->elements<float>() + (index / outputHeight * inputHeight + y) *
-                                                                                  row.inputWidth * channels;
-      }
-      row.out = out.elements<float>() + index * row.outputWidth * channels;
-      row.epilogue = epilogue.at(index * row.outputWidth, 0);
-      dense::kernels().depthwise(row);
-    }
-  });
+  Dims sizes = input.layout.sizes;
+  const auto pointwise = [&](Stage& stage) -> std::optional<dense::Pointwise> {
+    if (!stage.packed) return std::nullopt;
+    const Int depth = std::exchange(sizes[1], stage.channels);
+    requirePacked(*stage.packed, checkedCount({depth, dense::wholeVectors(stage.channels)}));
+    return dense::Pointwise{{stage.packed->elements<float>(), depth, stage.channels}, stage.finish.prepare(channelsLast(DType::Float32, sizes), stage.channels)};
+  };
+  const std::optional<dense::Pointwise> first = pointwise(before);
+  const Dims widened = std::exchange(sizes, sliding_.outputSizes(sizes, weightSizes_));
+  requirePacked(*own.packed, packedCount());
+  dense::Separable job = separable(widened, own.packed->elements<float>(), own.finish.prepare(channelsLast(DType::Float32, sizes), channels));
+  job.before = first;
+  job.after = pointwise(after);
+  Ref<Tensor> out = Tensor::result(channelsLast(DType::Float32, sizes));
+  if (!out->isAbstract()) job.convolve(padded(input, {})->elements<float>(), out->elements<float>());
+  return out;
 }
 
 Ref<Tensor> convolve(Tensor& input, Tensor& weight, Tensor* bias, const Sliding& sliding) {

@@ -4,6 +4,7 @@
 
 #include "runtime/cpu/dense/winograd.h"
 #include "runtime/cpu/finish.h"
+#include "runtime/cpu/dense/separable.h"
 
 namespace taper::rt {
 
@@ -43,7 +44,17 @@ class Convolution {
   // The result has its channels last. Winograd's methods raise RuntimeError if a sum is not finite.
   Ref<Tensor> apply(Tensor& input, const Tensor& packed, Finish finish) const;
 
+  struct Stage {
+    const Tensor* packed;  // Null if there is no such stage.
+    std::int64_t channels;  // Of its result.
+    Finish finish;
+  };
+
+  // A depthwise convolution of images, with the 1 by 1 convolutions on either side of it; see dense/separable.h.
+  Ref<Tensor> applyBetween(Tensor& input, Stage before, Stage own, Stage after) const;
+
  private:
+  dense::Separable separable(const Dims& inputSizes, const float* packed, const dense::Epilogue& epilogue) const;
   bool usesTiles() const { return method_ >= Method::SmallTiles; }
   dense::Winograd winograd() const { return {method_ == Method::SmallTiles ? 2 : 4, weightSizes_[1], weightSizes_[0]}; }
   std::int64_t packedCount() const;

@@ -67,10 +67,13 @@ class Selection {
                 [&](std::int64_t begin, std::int64_t end) {
                   for (std::int64_t at = begin * unit; at < end * unit;) {
                     const std::int64_t start = outer_[at / picks];
-                    for (std::int64_t pick = at % picks; pick < picks && at < end * unit; ++pick, ++at) {
-                      if (inner_.empty()) visit(start + picked_[pick], at * length, length);
-                      for (std::int64_t step = 0; step < std::ssize(inner_); ++step)
-                        visit(start + picked_[pick] + inner_[step], at * length + step, 1);
+                    const std::int64_t* pick = picked_.data() + at % picks;
+                    const std::int64_t stop = std::min(end * unit, at - at % picks + picks);
+                    if (inner_.empty()) {
+                      for (; at < stop; ++at) visit(start + *pick++, at * length, length);
+                    }
+                    for (; at < stop; ++at, ++pick) {
+                      for (std::int64_t step = 0; step < length; ++step) visit(start + *pick + inner_[step], at * length + step, 1);
                     }
                   }
                 });
@@ -98,9 +101,9 @@ class Selection {
   }
 
   void addOffsets(std::size_t position) {
-    const auto& given = indices_.tensors[position].as<Tensor>();
-    const Ref<Tensor> index =
-        contiguousAs(*given.view(pickedSizes_, broadcastStrides(given.layout, pickedSizes_)), DType::Int64);
+    auto& given = indices_.tensors[position].as<Tensor>();
+    const Ref<Tensor> index = contiguousAs(
+        given.layout.sizes == pickedSizes_ ? given : *given.view(pickedSizes_, broadcastStrides(given.layout, pickedSizes_)), DType::Int64);
     const std::int64_t dimension = indices_.first + static_cast<std::int64_t>(position);
     const std::int64_t size = layout_.sizes[dimension];
     const std::int64_t stride = layout_.strides[dimension];
@@ -126,11 +129,22 @@ class Selection {
 
 template <typename T>
 void copyRun(const T* from, std::int64_t count, T* to) {
+  const std::size_t bytes = count * sizeof(T);
+  // A call would take longer than a short run does.
   if (count == 1) {
     *to = *from;
+  } else if (bytes == 16) {
+    std::memcpy(to, from, 16);
+  } else if (bytes == 8) {
+    std::memcpy(to, from, 8);
   } else {
-    std::memcpy(to, from, count * sizeof(T));
+    std::memcpy(to, from, bytes);
   }
+}
+
+template <typename T>
+void addRun(const T* __restrict from, std::int64_t count, T* __restrict to) {
+  for (std::int64_t step = 0; step < count; ++step) to[step] += from[step];
 }
 
 template <typename T>
@@ -147,6 +161,18 @@ T combined(Combine combine, T old, T given) {
     if (combine == Combine::Multiply) return convert<T>(convert<Wrapping>(old) * convert<Wrapping>(given));
     return std::isnan(given) || (combine == Combine::Maximum ? given > old : given < old) ? given : old;
   }
+}
+
+// Dense, and apart from the target.
+Ref<Tensor> valuesToPut(const Value& values, const Tensor& target, const Dims& sizes) {
+  const Layout layout = Layout::contiguous(target.dtype(), sizes);
+  if (values.is(Tag::Tensor) && !AbstractScope::isActive()) {
+    auto& given = values.as<Tensor>();
+    if (given.layout.hasShapeOf(layout) && given.storage.identity() != target.storage.identity()) return Ref<Tensor>(given);
+  }
+  Ref<Tensor> copy = Tensor::result(layout);
+  copyElements(values, *copy);
+  return copy;
 }
 
 }  // namespace
@@ -169,9 +195,7 @@ void put(Tensor& target, const Indices& indices, const Value& values, Combine co
   Selection selection(target.layout, indices);
   if (isComplex(target.dtype()) && combine > Combine::Multiply)
     raise(ErrorKind::RuntimeError, "complex numbers have no order");
-  // The copy also makes it safe for the values to overlap the target.
-  const Ref<Tensor> source = Tensor::result(Layout::contiguous(target.dtype(), selection.sizes));
-  copyElements(values, *source);
+  const Ref<Tensor> source = valuesToPut(values, target, selection.sizes);
   if (!source->isAbstract()) selection.resolve();
   beginWrite(target, values);
   if (source->isAbstract()) return;
@@ -179,6 +203,9 @@ void put(Tensor& target, const Indices& indices, const Value& values, Combine co
     selection.forEachRun(true, [combine, from = source->elements<T>(), to = target.elements<T>()](
                                    auto place, auto position, auto count) {
       if (combine == Combine::Replace) return copyRun(from + position, count, to + place);
+      if constexpr (std::is_floating_point_v<T>) {
+        if (combine == Combine::Add) return addRun(from + position, count, to + place);
+      }
       for (std::int64_t step = 0; step < count; ++step)
         to[place + step] = combined(combine, to[place + step], from[position + step]);
     });
@@ -187,17 +214,20 @@ void put(Tensor& target, const Indices& indices, const Value& values, Combine co
 
 Ref<Tensor> nonzero(Tensor& mask) {
   const Ref<Tensor> dense = contiguousAs(mask, DType::Bool);
-  const std::span truths(dense->elements<bool>(), mask.layout.count());
-  Ref<Tensor> output =
-      Tensor::allocate(Layout::contiguous(DType::Int64, {std::ranges::count(truths, true), mask.rank()}));
-  auto* row = output->elements<std::int64_t>();
-  for (auto found = std::ranges::find(truths, true); found != truths.end();
-       found = std::find(found + 1, truths.end(), true)) {
-    std::int64_t rest = found - truths.begin();
-    for (std::int64_t dimension = mask.rank(); dimension-- > 1; rest /= mask.layout.sizes[dimension])
-      row[dimension] = rest % mask.layout.sizes[dimension];
-    if (mask.rank() > 0) row[0] = rest;
-    row += mask.rank();
+  const std::span truths(dense->elements<std::uint8_t>(), mask.layout.count());
+  const std::int64_t count = std::ssize(truths) - std::ranges::count(truths, 0);
+  Ref<Tensor> output = Tensor::allocate(Layout::contiguous(DType::Int64, {count, mask.rank()}));
+  tensorWork += std::ssize(truths) / 2;
+  const std::int64_t rank = mask.rank();
+  auto* rows = output->elements<std::int64_t>();
+  // With no branch on the data: each position is written, and stays only if it is wanted.
+  for (std::int64_t at = 0, row = 0; row < count * rank; ++at) {
+    rows[row] = at;
+    row += truths[at] != 0 ? rank : 0;
+  }
+  for (std::int64_t row = 0; rank > 1 && row < count * rank; row += rank) {
+    for (std::int64_t dimension = rank; dimension-- > 1; rows[row] /= mask.layout.sizes[dimension])
+      rows[row + dimension] = rows[row] % mask.layout.sizes[dimension];
   }
   return output;
 }

@@ -10,11 +10,15 @@
 #include "runtime/collector.h"
 #include "runtime/error.h"
 #include "runtime/tensor/derived.h"
+#include <bit>
+#include <cstring>
 
 namespace taper::rt {
 namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+constexpr std::size_t kSharedBlock = 4 * kHugePage;
+constexpr std::size_t kSmallestMoved = std::size_t{64} << 10U;
 constexpr std::size_t kMostCachedBytes = std::size_t{256} << 20U;
 constexpr std::size_t kMostCachedBlocks = 64;
 
@@ -25,6 +29,12 @@ constexpr bool kReusesBlocks = true;
 #endif
 
 std::size_t roundUp(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+// Sizes are rounded up by at most an eighth, so that a block can serve again when a size has changed a little.
+std::size_t capacityFor(std::size_t bytes) {
+  const std::size_t step = std::clamp(std::bit_floor(bytes) / 8, Storage::kAlignment, kHugePage / 8);
+  return Storage::kAlignment + roundUp(bytes, step);
+}
 
 // Keeps the blocks freed last. A loop asks for the same sizes again, and these are mapped and likely still in cache.
 class BlockCache {
@@ -82,7 +92,7 @@ BlockCache* threadCache() {
 
 void* allocateBlock(std::size_t capacity) {
   void* memory = nullptr;
-  const bool huge = capacity >= 2 * kHugePage;
+  const bool huge = capacity >= kHugePage;
   if (posix_memalign(&memory, huge ? kHugePage : Storage::kAlignment, capacity) != 0) return nullptr;
   // Fewer page faults at first touch, and fewer TLB misses after it.
   if (huge) madvise(memory, capacity / kHugePage * kHugePage, MADV_HUGEPAGE);
@@ -92,7 +102,7 @@ void* allocateBlock(std::size_t capacity) {
 }  // namespace
 
 Storage Storage::allocate(std::size_t bytes) {
-  const std::size_t capacity = kAlignment + roundUp(bytes, kAlignment);
+  const std::size_t capacity = capacityFor(bytes);
   BlockCache* cache = threadCache();
   void* memory = cache ? cache->take(capacity) : nullptr;
   if (!memory) {
@@ -113,6 +123,25 @@ Storage Storage::borrow(std::span<std::byte> bytes, std::shared_ptr<void> owner)
   storage.header_->bytes = bytes;
   storage.header_->owner = std::move(owner);
   return storage;
+}
+
+Storage Storage::inHugePages() const {
+  struct Page {
+    std::weak_ptr<void> memory;
+    std::size_t used = 0;
+  };
+  thread_local Page page;
+  if (size() < kSmallestMoved || size() >= kHugePage) return *this;
+  std::shared_ptr<void> memory = page.memory.lock();
+  if (!memory || page.used + size() > kSharedBlock) {
+    memory = {allocateBlock(kSharedBlock), std::free};
+    if (!memory) return *this;
+    page = {memory, 0};
+  }
+  std::byte* place = static_cast<std::byte*>(memory.get()) + page.used;
+  page.used += roundUp(size(), kAlignment);
+  std::memcpy(place, data(), size());
+  return borrow({place, size()}, std::move(memory));
 }
 
 Storage Storage::placeholder() {

@@ -33,6 +33,9 @@ class Storage {
   }
   ~Storage();
 
+  // The same bytes, where they are quickest to read again and again. Small ones share a block, which any of them keeps.
+  Storage inHugePages() const;
+
   bool isPlaceholder() const { return header_->isPlaceholder; }
   std::byte* data() const { return header_->bytes.data(); }
   std::size_t size() const { return header_->bytes.size(); }

@@ -1,4 +1,4 @@
-"""What `taper check --entry` calls the entry with, and how it describes the result."""
+"""What `--entry` calls the entry with, and how it describes the result."""
 import dataclasses
 
 import torch

@@ -21,8 +21,16 @@ __m256i firstLanes(Int count) {
 
 Vector splat(float value) { return _mm256_set1_ps(value); }
 Vector loadFirst(const float* from, Int count) { return _mm256_maskload_ps(from, firstLanes(count)); }
-void storeFirst(float* to, Vector value, Int count) { _mm256_maskstore_ps(to, firstLanes(count), value); }
+
 Vector multiplyAdd(Vector a, Vector b, Vector c) { return _mm256_fmadd_ps(a, b, c); }
+
+// In pieces, since a masked store takes dozens of cycles on AMD's processors.
+void storeFirst(float* to, Vector value, Int count) {
+  __m128 rest = _mm256_castps256_ps128(value);
+  if ((count & 4) != 0) _mm_storeu_ps(std::exchange(to, to + 4), std::exchange(rest, _mm256_extractf128_ps(value, 1)));
+  if ((count & 2) != 0) _mm_storeu_si64(std::exchange(to, to + 2), _mm_castps_si128(std::exchange(rest, _mm_movehl_ps(rest, rest))));
+  if ((count & 1) != 0) _mm_store_ss(to, rest);
+}
 
 }  // namespace
 }  // namespace taper::rt::dense

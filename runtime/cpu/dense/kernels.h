@@ -31,7 +31,7 @@ struct Rows {
   Int depth;
   Int stride = 0;
   const Int* starts = nullptr;   // Where each row starts, if they are not `stride` apart.
-  const Int* runs = &kWholeRow;  // Where each run starts in its row.
+  const Int* runs = &kWholeRow;  // Where each run starts in its row. Only with `starts`.
   Int runCount = 1;
 
   static constexpr Int kWholeRow = 0;
@@ -50,6 +50,9 @@ struct PanelProduct {
   const float* upcoming = nullptr;     // Memory to bring into the cache meanwhile,
   Int upcomingCount = 0;               // and how many floats of it.
 };
+
+// Memory is read fastest from this many places at once.
+inline constexpr int kStreams = 4;
 
 // One row of the output of a convolution that keeps its channels apart. The channels are innermost.
 struct DepthwiseRow {
@@ -102,6 +105,9 @@ struct Kernels {
   Int panelWidth;
 
   void (*multiplyPanel)(const PanelProduct& product);
+
+  // `kStreams` products of the same one row, which has one run, and packed panels of the full width.
+  void (*multiplyStreams)(const PanelProduct* products);
 
   // out[row][column] is the dot product of a left row, which has one run, and a row of `right`.
   void (*multiplyRows)(const Rows& left, const float* right, Int rightStride, Int columns, float* out, Int outStride);

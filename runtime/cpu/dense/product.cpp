@@ -14,7 +14,12 @@ namespace {
 constexpr Int kSlab = Int{32} * 1024;
 constexpr Int kBlock = Int{64} * 1024;
 
+// A right side this small costs little to read again. So its blocks are short, and memory is crossed once, in order.
+constexpr Int kCachedRight = Int{32} * 1024;
+constexpr Int kSmallBlock = Int{6} * 1024;
+
 constexpr Int kRowsInPlace = 16;  // So few that copying the right side would take longer than the product.
+constexpr Int kWholeTiles = 6;  // The rows of the usual tile.
 constexpr Int kReadCost = 8;      // Of an element of the right side, in multiplications.
 
 Rows someRows(Rows rows, Int first, Int count) {
@@ -74,7 +79,7 @@ template <typename Body>
 void eachPiece(const Rows& left, const Panels& panels, Int columns, Int mostRows, const Output& out, const Body& body) {
   const Int depth = left.depth * left.runCount;
   const auto run = [&](Int firstRow, Int endRow, Int firstPanel, Int endPanel) {
-    const Int height = evenShare(endRow - firstRow, mostRows);
+    const Int height = piecesOf(evenShare(endRow - firstRow, mostRows), kWholeTiles) * kWholeTiles;
     for (Int row = firstRow; row < endRow; row += height) {
       for (Int panel = firstPanel; panel < endPanel; ++panel) {
         const Int column = panels.start(panel);
@@ -107,6 +112,26 @@ void applyEpilogue(Int rows, Int columns, const Output& out) {
   }
 }
 
+// Only the speed of reading the right side matters here.
+void multiplyOneRow(const Rows& left, const PackedMatrix& right, const Output& out) {
+  const Panels& panels = right.panels();
+  const Int grain = piecesOf(kProductGrain, (1 + kReadCost) * left.depth * kernels().panelWidth);
+  parallelFor(panels.count(), grain, [&](Int begin, Int end) {
+    std::array<Epilogue, kStreams> epilogues;
+    const auto productOf = [&](Int panel, int stream) {
+      const Int column = panels.start(panel);
+      epilogues[stream] = out.epilogue.at(0, column);
+      return PanelProduct{left, right.panel(panel), panels.stride(panel), panels.width(panel), out.data + column, out.stride, false, &epilogues[stream]};
+    };
+    const Int apart = std::max<Int>(std::min(end, panels.fullCount()) - begin, 0) / kStreams;
+    for (Int panel = begin; panel < begin + apart; ++panel) {
+      const std::array<PanelProduct, kStreams> products{productOf(panel, 0), productOf(panel + apart, 1), productOf(panel + 2 * apart, 2), productOf(panel + 3 * apart, 3)};
+      kernels().multiplyStreams(products.data());
+    }
+    for (Int panel = begin + apart * kStreams; panel < end; ++panel) kernels().multiplyPanel(productOf(panel, 0));
+  });
+}
+
 void multiplyByDots(const Rows& left, const Matrix& right, const Output& out) {
   const Int grain = piecesOf(kProductGrain, (left.count + kReadCost) * left.depth);
   parallelFor(right.columns, grain, [&](Int begin, Int end) {
@@ -125,6 +150,11 @@ Panels::Panels(Int columns)
       narrow_(piecesOf(columns, lanes_) / count_),
       wider_(piecesOf(columns, lanes_) % count_) {}
 
+Int Panels::fullCount() const {
+  const Int full = kernels().panelWidth;
+  return narrow_ * lanes_ == full ? count_ : stride(0) == full ? wider_ : 0;
+}
+
 PackedMatrix PackedMatrix::pack(const Matrix& matrix, float* to) {
   const Panels panels(matrix.columns);
   parallelFor(panels.count(), piecesOf(kSlab, matrix.rows * panels.stride(0)), [&](Int begin, Int end) {
@@ -136,10 +166,13 @@ PackedMatrix PackedMatrix::pack(const Matrix& matrix, float* to) {
 }
 
 void multiply(const Rows& left, const PackedMatrix& right, const Output& out) {
+  if (left.count == 1 && !left.starts) return multiplyOneRow(left, right, out);
   const Panels& panels = right.panels();
   const float* const end = right.panel(panels.count());
   // Windows overlap, so a block of them takes less room than its rows would.
-  const Int mostRows = std::max<Int>(kBlock / left.depth / (left.runCount > 1 ? 2 : 1), 144);
+  const Int rowSize = left.depth * (left.runCount > 1 ? 2 : 1);
+  const bool staysCached = right.rows() * right.columns() <= kCachedRight;
+  const Int mostRows = staysCached ? std::max<Int>(kSmallBlock / (rowSize + right.columns()), 96) : std::max<Int>(kBlock / rowSize, 144);
   eachPiece(left, panels, right.columns(), mostRows, out, [&](const Rows& rows, Int panel, const Output& piece) {
     const Int stride = panels.stride(panel);
     multiplySlabs(rows, panels.width(panel), stride, piece, [&](PanelProduct& product, Int first, Int count) {

@@ -10,7 +10,7 @@ namespace taper::rt::dense {
 inline Int piecesOf(Int size, Int most) { return (size + most - 1) / most; }
 
 // The size of the fewest equal pieces.
-inline Int evenShare(Int size, Int most) { return piecesOf(size, piecesOf(size, std::max<Int>(most, 1))); }
+inline Int evenShare(Int size, Int most) { return size <= most ? size : piecesOf(size, piecesOf(size, std::max<Int>(most, 1))); }
 
 inline Int wholeVectors(Int count) { return piecesOf(count, kernels().lanes) * kernels().lanes; }
 
@@ -28,6 +28,7 @@ class Panels {
   explicit Panels(Int columns);
 
   Int count() const { return count_; }
+  Int fullCount() const;  // Those that are as wide as a panel can be come first.
   Int start(Int panel) const { return (panel * narrow_ + std::min(panel, wider_)) * lanes_; }
   Int stride(Int panel) const { return start(panel + 1) - start(panel); }
   Int width(Int panel) const { return std::min(start(panel + 1), columns_) - start(panel); }

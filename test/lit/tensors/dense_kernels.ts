@@ -38,7 +38,7 @@ print("products", wrong)
 for _ in range(250):
     rank, groups = random.choice([1, 2, 2, 2, 3]), random.choice([1, 1, 1, 2, 20, 35])
     inputs, outputs = (1, random.choice([1, 1, 1, 2])) if groups > 2 else (random.choice(SIZES[:12]), random.choice(SIZES[:13]))
-    kernel = random.choice([[1] * rank, [3] * rank, [random.randint(1, 4) for _ in range(rank)]])
+    kernel = random.choice([[1] * rank, [3] * rank, [random.choice([3, 5, 7]) if groups > 2 else 3] * rank, [random.randint(1, 4) for _ in range(rank)]])
     stride, dilation, padding = random.choice([1, 1, 2, 3]), random.choice([1, 1, 1, 2]), random.choice([0, 1, 1, 2])
     x = torch.randn([random.choice([1, 2]), inputs * groups] + [2 * each + random.randint(-1, 3 if rank == 3 else 14) for each in kernel])
     if random.random() < 0.4:

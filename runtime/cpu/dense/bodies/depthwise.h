@@ -71,10 +71,9 @@ template <int P>
   }
 }
 
-// The usual window: 3 by 3 with a padding of 1. The weights stay in registers, and each input is loaded once: a column
-// of it is the end of one window, the middle of the next and the start of a third.
-template <int Stride>
-void depthwiseSliding(const DepthwiseRow& row, Int channel) {
+// The usual window: 3 by 3 with a stride and a padding of 1. All the weights stay in registers. A column of the input is
+// the end of one window, the middle of the next and the start of a third.
+void depthwiseUsual(const DepthwiseRow& row, Int channel) {
   const ChannelWriter writer(row, channel, kLanes);
   const Int channels = row.channels;
   const Int width = row.inputWidth;
@@ -87,36 +86,72 @@ void depthwiseSliding(const DepthwiseRow& row, Int channel) {
   }
   Vector current = writer.bias;
   Vector previous = {};
-  for (Int x = 0; x < width; x += Stride) {
+  for (Int x = 0; x < width; ++x) {
     Vector next = writer.bias;
     TAPER_UNROLLED(int y = 0; y < 3; ++y) {
-      const Vector middle = load(inputs[y] + x * channels);
-      current = multiplyAdd(middle, weights[y][1], current);
-      if (Stride == 2 && x + 1 == width) continue;
-      const Vector side = Stride == 1 ? middle : load(inputs[y] + (x + 1) * channels);
-      Vector& ending = Stride == 1 ? previous : current;
-      ending = multiplyAdd(side, weights[y][2], ending);
-      next = multiplyAdd(side, weights[y][0], next);
+      const Vector input = load(inputs[y] + x * channels);
+      previous = multiplyAdd(input, weights[y][2], previous);
+      current = multiplyAdd(input, weights[y][1], current);
+      next = multiplyAdd(input, weights[y][0], next);
     }
-    if (Stride == 2) writer.write(x / 2, current);
-    if (Stride == 1 && x > 0) writer.write(x - 1, previous);
+    if (x > 0) writer.write(x - 1, previous);
     previous = current;
     current = next;
   }
-  if (Stride == 1) writer.write(width - 1, previous);
+  writer.write(width - 1, previous);
+}
+
+// P pixels from `x` on, for a window K wide. A row of the weights stays in registers, and each input is loaded once.
+template <int K, int Stride, int P, bool ReachesEdge>
+void depthwiseSliding(const DepthwiseRow& row, Int x) {
+  const Int channels = row.channels;
+  const Int first = x * Stride - row.padding;
+  for (Int channel = 0; channel + kLanes <= channels; channel += kLanes) {
+    const Vector bias = row.epilogue.bias ? load(row.epilogue.bias + channel) : Vector{};
+    Vector sums[P];
+    TAPER_UNROLLED(int p = 0; p < P; ++p) sums[p] = bias;
+    const float* weight = row.weights + channel;
+    _Pragma("GCC unroll 1") for (Int y = 0; y < row.windowHeight; ++y) {
+      Vector weights[K];
+      TAPER_UNROLLED(int tap = 0; tap < K; ++tap, weight += channels) weights[tap] = load(weight);
+      Int at = first * channels + channel;
+      TAPER_UNROLLED(int column = 0; column < (P - 1) * Stride + K; ++column, at += channels) {
+        if (ReachesEdge && static_cast<std::uint64_t>(first + column) >= static_cast<std::uint64_t>(row.inputWidth)) continue;
+        const Vector input = load(row.inputs[y] + at);
+        TAPER_UNROLLED(int p = 0; p < P; ++p) {
+          if (const int tap = column - p * Stride; tap >= 0 && tap < K) sums[p] = multiplyAdd(input, weights[tap], sums[p]);
+        }
+      }
+    }
+    const ChannelWriter writer(row, channel, kLanes);
+    TAPER_UNROLLED(int p = 0; p < P; ++p) {
+      if (!ReachesEdge || x + p < row.outputWidth) writer.write(x + p, sums[p]);
+    }
+  }
+}
+
+template <int K, int Stride>
+void depthwiseSliding(const DepthwiseRow& row) {
+  constexpr int kPixels = 7;  // What is left of the registers beside the widest window, and a factor of the usual sizes.
+  for (Int x = 0; x < row.outputWidth; x += kPixels) {
+    const Int first = x * Stride - row.padding;
+    const bool isInside = first >= 0 && first + (kPixels - 1) * Stride + K <= row.inputWidth && x + kPixels <= row.outputWidth;
+    (isInside ? depthwiseSliding<K, Stride, kPixels, false> : depthwiseSliding<K, Stride, kPixels, true>)(row, x);
+  }
 }
 
 void depthwise(const DepthwiseRow& row) {
-  const bool slides =
-      row.windowHeight == 3 && row.windowWidth == 3 && row.dilation == 1 && row.padding == 1 && row.stride <= 2;
-  Int channel = 0;
-  for (; channel + kLanes <= row.channels; channel += kLanes) {
-    if (slides) {
-      (row.stride == 1 ? depthwiseSliding<1> : depthwiseSliding<2>)(row, channel);
-    } else {
-      depthwiseChannels(row, channel, kLanes);
-    }
+  static constexpr void (*kSliding[][2])(const DepthwiseRow&) = {{depthwiseSliding<3, 1>, depthwiseSliding<3, 2>},
+      {depthwiseSliding<5, 1>, depthwiseSliding<5, 2>}, {depthwiseSliding<7, 1>, depthwiseSliding<7, 2>}};
+  const Int width = row.windowWidth;
+  const bool slides = (width == 3 || width == 5 || width == 7) && row.dilation == 1 && row.stride <= 2;
+  if (slides && width == 3 && row.windowHeight == 3 && row.stride == 1 && row.padding == 1) {
+    for (Int channel = 0; channel + kLanes <= row.channels; channel += kLanes) depthwiseUsual(row, channel);
+  } else if (slides) {
+    kSliding[width / 2 - 1][row.stride - 1](row);
   }
+  Int channel = slides ? row.channels / kLanes * kLanes : 0;
+  for (; channel + kLanes <= row.channels; channel += kLanes) depthwiseChannels(row, channel, kLanes);
   if (channel < row.channels) depthwiseChannels(row, channel, row.channels - channel);
 }
 

@@ -7,13 +7,15 @@ namespace taper::rt::dense {
 namespace {  // NOLINT(cert-dcl59-cpp): each instruction set needs its own copy.
 
 constexpr int kPanelVectors = kRegisters / 8;
+constexpr int kSteps = 4;  // Of the depth, in one trip of a loop.
+constexpr int kStepsPerPrefetch = kLanes > 8 ? 1 : 2;
 
 // As many rows as leave registers for a row of the panel, and an address register for each.
 constexpr int mostRows(int vectors) { return std::min(8, (kRegisters - 2 - vectors) / vectors); }
 
+// `last` is the number of columns in the last vector.
 template <int R, int V>
-[[gnu::always_inline]] inline void storeTile(Vector (&sums)[R][V], const PanelProduct& product, Int first) {
-  const Int last = product.columns - (V - 1) * kLanes;
+[[gnu::always_inline]] inline void finishTile(Vector (&sums)[R][V], const PanelProduct& product, Int first, Int last) {
   const auto lanesOf = [last](int vector) { return vector == V - 1 ? last : kLanes; };
   float* const out = product.out + first * product.outStride;
   const Int outStride = product.outStride;
@@ -45,6 +47,29 @@ template <int R, int V>
   TAPER_UNROLLED(int v = 0; v < V; ++v) store(out + r * outStride + v * kLanes, sums[r][v], lanesOf(v));
 }
 
+// Kept apart, as masks would push the usual case's sums out of their registers.
+[[gnu::noinline]] void finishRagged(const Vector* sums, Int rows, Int vectors, const PanelProduct& product, Int first) {
+  for (Int vector = 0; vector < vectors; ++vector) {
+    const Epilogue epilogue = product.epilogue ? product.epilogue->at(0, vector * kLanes) : Epilogue();
+    PanelProduct part = product;
+    part.out += vector * kLanes;
+    part.epilogue = &epilogue;
+    for (Int row = 0; row < rows; ++row) {
+      Vector sum[1][1] = {{sums[row * vectors + vector]}};
+      finishTile(sum, part, first + row, product.columns - vector * kLanes);
+    }
+  }
+}
+
+template <int R, int V>
+[[gnu::always_inline]] inline void storeTile(Vector (&sums)[R][V], const PanelProduct& product, Int first) {
+  if (product.columns == V * kLanes) return finishTile(sums, product, first, kLanes);
+  Vector spilled[R * V];
+  TAPER_UNROLLED(int r = 0; r < R; ++r)
+  TAPER_UNROLLED(int v = 0; v < V; ++v) spilled[r * V + v] = sums[r][v];
+  finishRagged(spilled, R, V, product, first);
+}
+
 template <int R, int V>
 [[gnu::always_inline]] inline void addProducts(Vector (&sums)[R][V], const float* const (&rows)[R], Int at,
                                                const float* panel) {
@@ -56,51 +81,61 @@ template <int R, int V>
   }
 }
 
-// R rows by V vectors of sums stay in registers. `upcoming` moves on by `pace` bytes at each step.
-template <int R, int V>
-[[gnu::noinline]] void multiplyTile(const PanelProduct& product, Int first, const char* upcoming, Int pace) {
+// R rows by V vectors of sums stay in registers. `upcoming` moves on by `pace` bytes at each prefetch.
+template <int R, int V, bool HasWindows>
+[[gnu::always_inline]] inline void multiplyTile(const PanelProduct& product, Int first, const char*& upcoming, Int pace) {
   // A small tile has several sets of sums, or each step would wait for the one before.
   constexpr int kChains = R * V >= 8 ? 1 : R * V >= 4 ? 2 : 4;
   const Rows& left = product.left;
   Vector sums[kChains][R][V] = {};
   const float* panel = product.panel;
   const Int panelStride = product.panelStride;
-  const Int depth = left.depth;
-  for (Int run = 0; run < left.runCount; ++run) {
-    const float* rows[R];
-    TAPER_UNROLLED(int r = 0; r < R; ++r)
-    rows[r] = left.data + left.runs[run] + (left.starts ? left.starts[first + r] : (first + r) * left.stride);
-    Int at = 0;
-    for (; at + kChains <= depth; at += kChains) {
-      TAPER_UNROLLED(int chain = 0; chain < kChains; ++chain, panel += panelStride)
-      addProducts(sums[chain], rows, at + chain, panel);
-      if constexpr (R > 2) __builtin_prefetch(upcoming += pace, 0, 2);
-    }
-    for (; kChains > 1 && at < depth; ++at, panel += panelStride) addProducts(sums[0], rows, at, panel);
+  const float* rows[R];
+  TAPER_UNROLLED(int r = 0; r < R; ++r) {
+    rows[r] = left.data + (HasWindows ? left.starts[first + r] : (first + r) * left.stride);
+    asm("" : "+r"(rows[r]));  // Or the compiler would work each out from the first, at every step.
   }
+  Int run = 0;
+  do {
+    Int at = HasWindows ? left.runs[run] : 0;
+    const Int end = at + left.depth;
+    _Pragma("GCC unroll 1") for (; at + kSteps <= end; at += kSteps) {
+      TAPER_UNROLLED(int step = 0; step < kSteps; ++step, panel += panelStride) {
+        addProducts(sums[step % kChains], rows, at + step, panel);
+        if (R > 2 && step % kStepsPerPrefetch == 0) __builtin_prefetch(upcoming += pace, 0, 2);
+      }
+    }
+    _Pragma("GCC unroll 1") for (; at < end; ++at, panel += panelStride) addProducts(sums[0], rows, at, panel);
+  } while (HasWindows && ++run < left.runCount);
   TAPER_UNROLLED(int chain = 1; chain < kChains; ++chain)
   TAPER_UNROLLED(int r = 0; r < R; ++r)
   TAPER_UNROLLED(int v = 0; v < V; ++v) sums[0][r][v] += sums[chain][r][v];
   storeTile(sums[0], product, first);
 }
 
+// Returns where the prefetching has got to.
+template <int R, int V, bool HasWindows>
+const char* multiplyEqualTiles(const PanelProduct& product, Int first, Int end, const char* upcoming, Int pace) {
+  for (; first < end; first += R) multiplyTile<R, V, HasWindows>(product, first, upcoming, pace);
+  return upcoming;
+}
+
 template <int V, int... Row>
 void multiplyTiles(const PanelProduct& product, std::integer_sequence<int, Row...> /*heights*/) {
-  static constexpr decltype(&multiplyTile<1, V>) kTiles[] = {multiplyTile<Row + 1, V>...};
+  static constexpr decltype(&multiplyEqualTiles<1, V, false>) kByHeight[][sizeof...(Row)] = {
+      {multiplyEqualTiles<Row + 1, V, false>...}, {multiplyEqualTiles<Row + 1, V, true>...}};
+  const auto& byHeight = kByHeight[product.left.starts ? 1 : 0];
   const Int rows = product.left.count;
   const Int tiles = (rows + mostRows(V) - 1) / mostRows(V);
-  const Int steps = product.left.depth * product.left.runCount;
+  const Int prefetches = tiles * product.left.runCount * (product.left.depth / kSteps) * (kSteps / kStepsPerPrefetch);
   const Int bytes = product.upcomingCount * Int{sizeof(float)};
-  const Int pace = bytes > 0 ? std::min<Int>(64, (bytes + tiles * steps - 1) / (tiles * steps)) : 0;
+  const Int pace = bytes > 0 && prefetches > 0 ? std::min<Int>(64, (bytes + prefetches - 1) / prefetches) : 0;
   const auto* upcoming = reinterpret_cast<const char*>(pace > 0 ? product.upcoming : product.panel);
   // The rows are shared out evenly, since a last tile of one or two would take nearly as long as a full one.
   const Int shorter = rows / tiles;
-  const Int taller = rows % tiles;
-  for (Int tile = 0, first = 0; tile < tiles; ++tile, upcoming += pace * steps) {
-    const Int height = shorter + (tile < taller ? 1 : 0);
-    kTiles[height - 1](product, first, upcoming, pace);
-    first += height;
-  }
+  const Int inTaller = rows % tiles * (shorter + 1);
+  if (inTaller > 0) upcoming = byHeight[shorter](product, 0, inTaller, upcoming, pace);
+  byHeight[shorter - 1](product, inTaller, rows, upcoming, pace);
 }
 
 template <int V = kPanelVectors>
@@ -109,6 +144,16 @@ void multiplyPanel(const PanelProduct& product) {
     if (product.columns <= (V - 1) * kLanes) return multiplyPanel<V - 1>(product);
   }
   multiplyTiles<V>(product, std::make_integer_sequence<int, mostRows(V)>());
+}
+
+void multiplyStreams(const PanelProduct* products) {
+  const float* const row[] = {products->left.data};
+  Vector sums[kStreams][1][kPanelVectors] = {};
+  for (Int at = 0; at < products->left.depth; ++at) {
+    TAPER_UNROLLED(int stream = 0; stream < kStreams; ++stream)
+    addProducts(sums[stream], row, at, products[stream].panel + at * kPanelVectors * kLanes);
+  }
+  TAPER_UNROLLED(int stream = 0; stream < kStreams; ++stream) storeTile(sums[stream], products[stream], 0);
 }
 
 template <int R, int C>
@@ -121,32 +166,33 @@ template <int R, int C>
   }
 }
 
+// The columns are `apart` apart.
 template <int R, int C>
 void dotTile(const float* left, Int leftStride, const float* right, Int rightStride, Int depth, float* out,
-             Int outStride) {
+             Int outStride, Int apart) {
   Vector sums[R][C] = {};
   Int at = 0;
   for (; at + kLanes <= depth; at += kLanes)
-    addDotProducts(sums, left + at, leftStride, right + at, rightStride, kLanes);
-  if (at < depth) addDotProducts(sums, left + at, leftStride, right + at, rightStride, depth - at);
+    addDotProducts(sums, left + at, leftStride, right + at, rightStride * apart, kLanes);
+  if (at < depth) addDotProducts(sums, left + at, leftStride, right + at, rightStride * apart, depth - at);
   TAPER_UNROLLED(int r = 0; r < R; ++r)
-  TAPER_UNROLLED(int c = 0; c < C; ++c) out[r * outStride + c] = sumOf(sums[r][c]);
+  TAPER_UNROLLED(int c = 0; c < C; ++c) out[r * outStride + c * apart] = sumOf(sums[r][c]);
 }
 
 template <int C>
-void dotColumns(const Rows& left, const float* right, Int rightStride, float* out, Int outStride) {
+void dotColumns(const Rows& left, const float* right, Int rightStride, float* out, Int outStride, Int apart) {
   for (Int row = 0; row < left.count; row += 2) {
     (row + 1 < left.count ? dotTile<2, C> : dotTile<1, C>)(left.data + row * left.stride, left.stride, right,
-                                                           rightStride, left.depth, out + row * outStride, outStride);
+                                                           rightStride, left.depth, out + row * outStride, outStride, apart);
   }
 }
 
 void multiplyRows(const Rows& left, const float* right, Int rightStride, Int columns, float* out, Int outStride) {
-  Int column = 0;
-  for (; column + 4 <= columns; column += 4)
-    dotColumns<4>(left, right + column * rightStride, rightStride, out + column, outStride);
-  for (; column < columns; ++column)
-    dotColumns<1>(left, right + column * rightStride, rightStride, out + column, outStride);
+  const Int apart = columns / kStreams;
+  for (Int column = 0; column < apart; ++column)
+    dotColumns<kStreams>(left, right + column * rightStride, rightStride, out + column, outStride, apart);
+  for (Int column = apart * kStreams; column < columns; ++column)
+    dotColumns<1>(left, right + column * rightStride, rightStride, out + column, outStride, 0);
 }
 
 }  // namespace

@@ -92,6 +92,13 @@ def instance_norm(
     return _by_own_statistics(x, input, dims, running_mean, running_var, weight, bias, momentum, eps).contiguous()
 
 
+def _group_means(x, groups):
+    """One for each channel. The channels' own means come first, since they vectorise in any layout."""
+    means = x.mean(tuple(range(2, x.dim())), True) if x.dim() > 2 else x
+    grouped = means.unflatten(1, (groups, x.size(1) // groups))
+    return grouped.mean(2, True).expand(grouped.shape).flatten(1, 2)
+
+
 def group_norm(
     input: Tensor, num_groups: int, weight: Tensor | None = None, bias: Tensor | None = None, eps: float = 1e-05
 ):
@@ -99,8 +106,8 @@ def group_norm(
     if num_groups <= 0 or x.size(1) % num_groups:
         raise RuntimeError(f"cannot divide the channels of a tensor of size {list(x.shape)} into {num_groups} groups")
     _check_samples(x.numel() // num_groups, x)
-    groups = x.unflatten(1, (num_groups, x.size(1) // num_groups))
-    result = _standardised(groups, tuple(range(2, groups.dim())), eps).flatten(1, 2)
+    centred = x - _group_means(x, num_groups)
+    result = centred * (_group_means(centred * centred, num_groups) + eps).rsqrt()
     result = _narrowed(_affine(result, _per_channel(weight, input), _per_channel(bias, input)), input)
     return result if x.dim() > 3 and x.stride(1) == 1 else result.contiguous()
 
