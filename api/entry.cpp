@@ -12,8 +12,9 @@ std::pair<std::string, std::string> splitInput(const std::string& input) {
 }
 
 EntryProgram::EntryProgram(const Source& source, std::string name, bool strict, const std::string& caller,
-               std::span<const rt::Tag> parameters)
-    : path_(source.path), name_(std::move(name)),
+                           std::span<const rt::Tag> parameters)
+    : path_(source.path),
+      name_(std::move(name)),
       appended_(fmt::format("\nimport _shapes as _shapes_\n_entry_ = _shapes_.prepare({})\n{}\n", name_, caller)) {
   frontend::Options slicing = optionsFor(source, strict);
   slicing.slicesMain = true;

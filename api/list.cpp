@@ -64,7 +64,8 @@ std::string listEntry(const Source& source, const ListOptions& options) {
     parameters += fmt::format("input{}, ", tags.size());
     passed += fmt::format("{}input{}, ", keyword, tags.size());
   }
-  const api::EntryProgram program(source, options.entry, false, fmt::format("def _caller_({}): return _entry_({})", parameters, passed), tags);
+  const api::EntryProgram program(source, options.entry, false,
+                                  fmt::format("def _caller_({}): return _entry_({})", parameters, passed), tags);
   api::requireNoErrors(program.diagnostics(), options.colour);
   interpreter::Machine& machine = program.machine();
   interpreter::Code& code = *program.caller();

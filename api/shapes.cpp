@@ -14,8 +14,8 @@ std::string argumentFor(const std::string& input) {
   const rt::Value value = parseInput(text);
   if (!value.is(rt::Tag::Tensor)) return input;
   const rt::Layout& layout = value.as<rt::Tensor>().layout;
-  return fmt::format("{}_shapes_.tensor('{}', {}, {})", keyword, rt::nameOf(layout.dtype),
-                     rt::toString(layout.sizes), rt::toString(layout.strides));
+  return fmt::format("{}_shapes_.tensor('{}', {}, {})", keyword, rt::nameOf(layout.dtype), rt::toString(layout.sizes),
+                     rt::toString(layout.strides));
 }
 
 std::string callerFor(const CheckOptions& options) {

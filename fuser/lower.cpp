@@ -31,7 +31,8 @@ bool reducesLongColumns(const ir::Node& node) {
   const rt::Layout& input = *node.operands.front()->type.layout();
   const rt::Layout& output = *node.result()->type.layout();
   for (std::int64_t dimension = 0; dimension < input.rank(); ++dimension) {
-    if (input.strides[dimension] == 1 && output.sizes[dimension] > kLongestUnrolledLoop) return input.count() / output.count() >= kLongColumn;
+    if (input.strides[dimension] == 1 && output.sizes[dimension] > kLongestUnrolledLoop)
+      return input.count() / output.count() >= kLongColumn;
   }
   return false;
 }

@@ -35,9 +35,15 @@ class Executable::Assembler {
 
   Step stepFor(Kind kind, const ir::Node& node, std::span<ir::Value* const> operands) {
     const ir::Type type = node.results.empty() ? ir::Type() : node.results.front()->type;
-    Step step{.kind = kind, .isLate = hasKernels_, .hasPattern = type.pattern() != nullptr, .tags = type.tags(),
-              .firstSlot = static_cast<std::uint32_t>(target_.slots_.size()), .operandCount = static_cast<std::uint32_t>(operands.size()),
-              .result = static_cast<Slot>(target_.frame_.size()), .op = node.op, .node = &node};
+    Step step{.kind = kind,
+              .isLate = hasKernels_,
+              .hasPattern = type.pattern() != nullptr,
+              .tags = type.tags(),
+              .firstSlot = static_cast<std::uint32_t>(target_.slots_.size()),
+              .operandCount = static_cast<std::uint32_t>(operands.size()),
+              .result = static_cast<Slot>(target_.frame_.size()),
+              .op = node.op,
+              .node = &node};
     for (const ir::Value* operand : operands) target_.slots_.push_back(slots_.at(operand));
     if (node.form() != ir::Form::Guard) {
       for (const auto& result : node.results) define(*result);
@@ -77,8 +83,8 @@ class Executable::Assembler {
   void dropImpliedTest(const ir::Node& comparison) {
     const Step* last = target_.steps_.empty() ? nullptr : &target_.steps_.back();
     const rt::Value* constant = comparison.operands.back()->constant();
-    if (last && last->kind == Kind::Admit && !last->hasPattern && last->node->result() == comparison.operands.front() && constant &&
-        last->node->result()->type.admits(*constant))
+    if (last && last->kind == Kind::Admit && !last->hasPattern && last->node->result() == comparison.operands.front() &&
+        constant && last->node->result()->type.admits(*constant))
       target_.steps_.pop_back();
   }
 
@@ -91,6 +97,7 @@ class Executable::Assembler {
     } else {
       detail.derivation = {&rt::Recipe::described(ir::print(node.regions.front())),
                            std::vector<rt::Derivation::Source>(node.operands.size())};
+      target_.keptBytes_ += node.result()->type.layout()->count() * rt::sizeOf(node.result()->type.layout()->dtype);
       detail.wastedBefore = detail.derivation.recipe->wasted;
     }
   }

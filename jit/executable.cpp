@@ -17,6 +17,10 @@ constexpr std::int64_t kMostWasted = 8;
 constexpr std::int64_t kFewestMisses = 4;
 constexpr std::int64_t kMostLayers = 256;
 
+// A large model's weights are prepared over a few runs, so that no one call stalls for all of them.
+constexpr std::size_t kFewestPackedBytes = std::size_t{16} << 20U;
+constexpr int kPackingRuns = 4;
+
 }  // namespace
 
 template <typename Use>
@@ -64,10 +68,11 @@ bool Executable::accept(const Step& step, Slot slot, const ir::Type& type, Value
 }
 
 bool Executable::call(const Step& step) {
-  if (!step.hasPattern) return withOperands(step, [&](std::span<const Value> operands) {
-    Value result;
-    return step.op->run(operands, result) && (frame_[step.result] = std::move(result), true);
-  });
+  if (!step.hasPattern)
+    return withOperands(step, [&](std::span<const Value> operands) {
+      Value result;
+      return step.op->run(operands, result) && (frame_[step.result] = std::move(result), true);
+    });
   const Value& place = frame_[step.result];
   const bool isPlanned = step.isKernel && place.is(rt::Tag::Tensor);
   if (isPlanned) Tensor::offer(&place.as<Tensor>());
@@ -111,11 +116,20 @@ bool Executable::recall(const Step& step) {
     result = Tensor::on(std::move(*kept), *step.node->result()->type.layout());
     return true;
   }
+  if (workshop_->defersPacking && !step.isLate && deferrals_ + 1 < kPackingRuns &&
+      packedBytes_ >= std::max(kFewestPackedBytes, keptBytes_ / kPackingRuns)) {
+    ++deferrals_;
+    failure_ = {.node = step.node, .isDeferred = true};
+    return false;
+  }
+  // What the interpreter has freed is of other sizes.
+  if (detail.misses == 0 && packedBytes_ == 0 && keptBytes_ >= kFewestPackedBytes) rt::Storage::releaseSpare();
   const bool wastes = detail.derivation.recipe->wasted - detail.wastedBefore >= kMostWasted;
   if (++detail.misses > std::max(detail.hits, wastes ? kFewestMisses : kMostLayers)) restless_ = step.node;
   if (!runRegion(step, {&result, 1})) return false;
   rt::Storage& storage = result.as<Tensor>().storage;
   storage = storage.inHugePages();
+  packedBytes_ += storage.size();
   rt::keepDerived(detail.derivation, storage);
   return true;
 }
@@ -125,7 +139,10 @@ bool Executable::recall(const Step& step) {
   switch (step.kind) {
     case Step::Kind::Call: return call(step);
     case Step::Kind::Global: return frame_[step.result] = workshop_->machine.global(step.node->attribute.asInt()), true;
-    case Step::Kind::Admit: return (step.hasPattern ? step.node->result()->type.admits(first()) : ir::Type::ofTags(step.tags).mayBe(first().tag())) || reject(step, first());
+    case Step::Kind::Admit:
+      return (step.hasPattern ? step.node->result()->type.admits(first())
+                              : ir::Type::ofTags(step.tags).mayBe(first().tag())) ||
+             reject(step, first());
     case Step::Kind::Pin: return first().isSame(frame_[operandsOf(step).back()]) || reject(step, first());
     case Step::Kind::Launch: return launch(step);
     default: return recall(step);
@@ -136,6 +153,7 @@ bool Executable::run(std::span<const Value> inputs, std::span<Value> outputs) no
   interpreter::Observer* const observer = workshop_ ? workshop_->observer : nullptr;
   std::ranges::copy(inputs, frame_.begin());
   failure_.node = nullptr;
+  packedBytes_ = 0;
   auto step = steps_.begin();
   const bool completed = rt::guarded([&] {
     if (!planned_.empty()) bindArena();
@@ -144,7 +162,8 @@ bool Executable::run(std::span<const Value> inputs, std::span<Value> outputs) no
       if (isObserved) observer->reach(step->node->span), observer->beginKernel();
       if (!perform(*step)) return;
       if (isObserved) observer->endKernel(*step->node, {frame_.data() + step->result, step->node->results.size()});
-      for (const Slot slot : std::span(slots_).subspan(step->firstSlot + step->operandCount, step->releaseCount)) frame_[slot].clear();
+      for (const Slot slot : std::span(slots_).subspan(step->firstSlot + step->operandCount, step->releaseCount))
+        frame_[slot].clear();
     }
   });
   const bool succeeded = completed && step == steps_.end();

@@ -14,6 +14,7 @@ struct Workshop {
   interpreter::Machine& machine;
   fuser::Compiler compiler;
   interpreter::Observer* observer = nullptr;
+  bool defersPacking = false;
   std::optional<rt::Storage> arena;
   std::int64_t launches = 0;
 };
@@ -22,9 +23,10 @@ class Executable {
  public:
   struct Failure {
     const ir::Node* node = nullptr;
-    bool hasRaised = false;  // Rather than found a value that is not as assumed.
-    bool isLate = false;     // Kernels had been run.
-    std::string found;       // Only if there is an observer.
+    bool hasRaised = false;   // Rather than found a value that is not as assumed.
+    bool isLate = false;      // Kernels had been run.
+    std::string found;        // Only if there is an observer.
+    bool isDeferred = false;  // Nothing is wrong, but it has prepared enough weights for one run.
   };
 
   // With no workshop, the graph has only operators, and runs them as they are. It must outlive this.
@@ -54,8 +56,8 @@ class Executable {
     Kind kind;
     bool isKernel = false;
     bool isLate = false;
-    bool hasPattern = false;  // Its result's type has.
-    std::uint32_t tags = 0;   // Of that type.
+    bool hasPattern = false;      // Its result's type has.
+    std::uint32_t tags = 0;       // Of that type.
     std::uint32_t firstSlot = 0;  // In `slots_`, where its operands are followed by what is released after it.
     std::uint32_t operandCount = 0;
     std::uint32_t releaseCount = 0;
@@ -78,7 +80,9 @@ class Executable {
 
   class Assembler;
 
-  std::span<const Slot> operandsOf(const Step& step) const { return {slots_.data() + step.firstSlot, step.operandCount}; }
+  std::span<const Slot> operandsOf(const Step& step) const {
+    return {slots_.data() + step.firstSlot, step.operandCount};
+  }
 
   void bindArena();
   bool perform(const Step& step);
@@ -105,6 +109,9 @@ class Executable {
   const void* boundArena_ = nullptr;
   Failure failure_;
   const ir::Node* restless_ = nullptr;
+  std::size_t keptBytes_ = 0;    // Of all its `once` nodes.
+  std::size_t packedBytes_ = 0;  // In this run.
+  int deferrals_ = 0;
 };
 
 }  // namespace taper::jit

@@ -21,7 +21,7 @@ struct Region {
   interpreter::RegisterSet outputs;
   interpreter::RegisterSet released;
   interpreter::Address resume = 0;
-  int instructions = 0;  // That the interpreter would run.
+  int instructions = 0;             // That the interpreter would run.
   std::vector<Operator> operators;  // Those on tensors that the interpreter would run, in order, without the views.
   std::unordered_map<const ir::Value*, std::string> paths;  // Of the tensors from outside.
   History* history = nullptr;

@@ -1,11 +1,12 @@
 #include "jit/specialiser.h"
 
+#include "interpreter/generator.h"
 #include "ir/signature.h"
 #include "jit/tensor_tracer.h"
+#include "runtime/dict.h"
 #include "runtime/error.h"
 #include "runtime/sequences.h"
 #include "runtime/str.h"
-#include "interpreter/generator.h"
 
 namespace taper::jit {
 namespace {
@@ -31,6 +32,20 @@ struct NoScripts final : rt::Host {
   }
   [[noreturn]] static void refuse() { rt::raise(rt::ErrorKind::SystemError, "it needs a special method of an object"); }
 };
+
+// The tensors in a value, at any depth.
+void addTensors(const Value& value, std::vector<Value>& tensors) {
+  const rt::NestingGuard guard;
+  if (value.is(Tag::Tensor)) tensors.push_back(value);
+  if (value.is(Tag::Tuple) || value.is(Tag::List)) {
+    for (const Value& item : rt::itemsOf(value)) addTensors(item, tensors);
+  } else if (value.is(Tag::Dict)) {
+    for (const rt::Dict::Entry& entry : value.as<rt::Dict>().entries()) addTensors(entry.value, tensors);
+  } else if (value.is(Tag::Instance)) {
+    for (std::size_t slot = 0; slot < value.as<rt::Instance>().slotCount; ++slot)
+      addTensors(value.as<rt::Instance>().slots()[slot], tensors);
+  }
+}
 
 class Specialiser {
  public:
@@ -59,7 +74,7 @@ class Specialiser {
         const Address address = root_.next;
         const Instruction& instruction = frame_.code.instructions[address];
         if (instruction.original == Opcode::Repeat || instruction.original == Opcode::Return) break;
-        
+
         step(root_);
         passed.push_back(address);
         if (holdsGenerator()) continue;
@@ -88,10 +103,10 @@ class Specialiser {
       if (isLive || std::ranges::binary_search(frame_.live[frame_.start], each))
         (isLive ? region_->outputs : region_->released).push_back(each);
     }
-    for (const auto& [unread, result] : unread_) {
+    for (const auto& [unread, result] : root_.unread) {
       if (!std::ranges::binary_search(region_->outputs, unread)) discarded_.push_back(result);
     }
-    outputs.insert(outputs.end(), discarded_.begin(), discarded_.end());
+    for (const Value& ignored : discarded_) addTensors(ignored, outputs);
     residual_.builder.add(ir::Form::Return, residual_.finish(outputs));
     region_->instructions = instructions_;
     region_->resume = root_.next;
@@ -104,6 +119,8 @@ class Specialiser {
     Address next;
     Place place = 0;
     std::vector<Value> registers = std::vector<Value>(code.registers.size());
+    // Results that the user's code ignores are still computed, or a loop that times a model would measure nothing.
+    std::map<Register, Value> unread;
     bool hasJustRepeated = false;
     int trips = 0;
     int tensorsAtLastTrip = 0;
@@ -149,6 +166,7 @@ class Specialiser {
     std::optional<Value> result;
     while (!result) result = step(activation);
     --depth_;
+    for (const auto& [unread, ignored] : std::exchange(activation.unread, {})) discarded_.push_back(ignored);
     return *result;
   }
 
@@ -166,7 +184,7 @@ class Specialiser {
 
   Value read(Activation& activation, Register operand) {
     if (operand < 0) return activation.code.constants[~operand];
-    if (&activation == &root_) unread_.erase(operand);
+    activation.unread.erase(operand);
     if (&activation != &root_ || isWritten_[operand]) return activation.registers[operand];
     return residual_.observe(fmt::format("r{}", operand), frame_.registers[operand],
                              [&] {
@@ -178,9 +196,8 @@ class Specialiser {
 
   void write(Activation& activation, Register target, Value value) {
     activation.registers[target] = std::move(value);
-    if (&activation != &root_) return;
-    isWritten_[target] = true;
-    if (const auto earlier = unread_.extract(target)) discarded_.push_back(earlier.mapped());
+    if (&activation == &root_) isWritten_[target] = true;
+    if (const auto earlier = activation.unread.extract(target)) discarded_.push_back(earlier.mapped());
   }
 
   // Returns the function's result if the instruction is a `return` or a `yield`.
@@ -214,7 +231,8 @@ class Specialiser {
       default:
         write(activation, instruction.result,
               evaluate(activation.code, instruction, operands, within(activation.place, activation.next)));
-        if (&activation == &root_ && region_->operators.size() > operatorsBefore) unread_[instruction.result] = activation.registers[instruction.result];
+        if (!activation.code.function->isLibrary && region_->operators.size() > operatorsBefore)
+          activation.unread[instruction.result] = activation.registers[instruction.result];
     }
     return std::nullopt;
   }
@@ -298,7 +316,6 @@ class Specialiser {
     const ir::Signature& signature = ir::signatureOf(op);
     const bool makesObject = op.has(ir::kWrites | ir::kAllocates) || signature.result.tag == Tag::Tuple;
     for (std::size_t index = 0; index < operands.size(); ++index) {
-      
       if (!Unknown::in(operands[index]) || signature.operand(index).isOpaque()) continue;
       if (!makesObject) return residual_.project(op, operands);
       if (index == 0 && op.has(ir::kWrites)) throw Stop{"it changes an object from outside"};
@@ -332,8 +349,7 @@ class Specialiser {
   TensorTracer tensors_;
   Activation root_;
   std::vector<bool> isWritten_;
-  // Results that the frame ignores are still computed, or a loop that times a model would measure nothing.
-  std::map<Register, Value> unread_;
+
   std::vector<Value> discarded_;
   std::map<const rt::Object*, Suspended> generators_;
   const ir::Node* stoppedAt_ = nullptr;

@@ -25,7 +25,9 @@ bool isTupleOf(const Value& tuple, std::span<const Value> items) {
 // They would keep a `cat` from being fused.
 void dropEmptyParts(std::vector<Value>& operands, const rt::Layout& result) {
   if (result.count() == 0 || rt::requiresGradient(result.tracking)) return;
-  const auto hasItsType = [&](const Value& part) { return part.is(Tag::Tensor) && layoutOf(part).dtype == result.dtype; };
+  const auto hasItsType = [&](const Value& part) {
+    return part.is(Tag::Tensor) && layoutOf(part).dtype == result.dtype;
+  };
   if (std::all_of(operands.begin() + 1, operands.end(), hasItsType))
     std::erase_if(operands, [](const Value& part) { return part.is(Tag::Tensor) && layoutOf(part).count() == 0; });
 }

@@ -46,8 +46,11 @@ bool isInUserLoop(const Code& code, Address address) {
 
 // A lone operator gains nothing, unless it has weights to pack or takes the interpreter long to reach.
 bool isWorthCompiling(const Region& region) {
-  const auto hasWeights = [](const Region::Operator& each) { return each.op->name() == "tensor.matmul" || each.op->name() == "tensor.convolve"; };
-  return region.operators.size() > 1 || region.instructions >= kInstructionsWorthSparing || std::ranges::any_of(region.operators, hasWeights);
+  const auto hasWeights = [](const Region::Operator& each) {
+    return each.op->name() == "tensor.matmul" || each.op->name() == "tensor.convolve";
+  };
+  return region.operators.size() > 1 || region.instructions >= kInstructionsWorthSparing ||
+         std::ranges::any_of(region.operators, hasWeights);
 }
 
 }  // namespace
@@ -66,15 +69,19 @@ std::optional<Address> CompiledTier::enter(Code& code, Address address, rt::Valu
   Site& site = hot.sites[address];
   const bool waits = address > hot.missedFrom && address < hot.missedTo;
   if (!waits) hot.missedTo = 0;
+  const auto leaveToInterpreter = [&](Address end) {
+    return hot.missedFrom = address, hot.missedTo = end, std::nullopt;
+  };
   Address resume = 0;
   if (!site.versions.empty()) {
     const Address usualEnd = site.versions.front().region->resume;
     for (auto next = site.versions.begin(); next != site.versions.end();) {
       const Outcome outcome = run(site, next++, registers, resume);
-      if (outcome != Outcome::Missed) return outcome == Outcome::Ran ? std::optional(resume) : std::nullopt;
+      if (outcome == Outcome::Ran) return resume;
+      if (outcome == Outcome::Interpret) return leaveToInterpreter(usualEnd);
     }
     ++statistics_.fallbacks;
-    if (site.attempts < kMostAttempts) hot.missedFrom = address, hot.missedTo = usualEnd;
+    if (site.attempts < kMostAttempts) leaveToInterpreter(usualEnd);
   } else if (waits) {
     return std::nullopt;
   }
@@ -83,8 +90,10 @@ std::optional<Address> CompiledTier::enter(Code& code, Address address, rt::Valu
   if (inspector_) inspector_->beginCompiling();
   const bool added = addVersion(code, hot, address, registers);
   if (inspector_) inspector_->endCompiling();
-  return added && run(site, site.versions.begin(), registers, resume) == Outcome::Ran ? std::optional(resume)
-                                                                                      : std::nullopt;
+  if (!added) return std::nullopt;
+  const Address end = site.versions.front().region->resume;
+  if (run(site, site.versions.begin(), registers, resume) == Outcome::Ran) return resume;
+  return leaveToInterpreter(end);
 }
 
 bool CompiledTier::isDue(Code& code, Address address, Site& site) const {
@@ -115,6 +124,7 @@ CompiledTier::Outcome CompiledTier::run(Site& site, std::list<Version>::iterator
   if (inspector_ && !inspector_->endRegion(region, succeeded) && succeeded) return Outcome::Interpret;
   if (!succeeded) {
     const Executable::Failure failure = version->executable.failure();
+    if (failure.isDeferred) return Outcome::Interpret;
     if (inspector_ && failure.node && version == site.versions.begin())
       site.lastMiss = describeMiss(*failure.node, failure.found);
     // Failing after kernels have run is costly, so it has to be rare.

@@ -11,7 +11,7 @@ namespace taper::jit {
 
 enum class Mode : std::uint8_t {
   Auto,      // Compiles a region once interpreting it has cost about as much as compiling it will.
-  Blocking,  // The same, but waits for its kernels.
+  Blocking,  // The same, but waits for its kernels and packed weights.
   Eager,     // Compiles every region when it is first reached, lone operators too, and waits.
 };
 
@@ -27,7 +27,7 @@ class CompiledTier final : public interpreter::Tier {
  public:
   // The inspector may be null.
   CompiledTier(interpreter::Machine& machine, Mode mode, bool verify, Inspector* inspector)
-      : workshop_{machine, fuser::Compiler(mode != Mode::Auto), inspector},
+      : workshop_{machine, fuser::Compiler(mode != Mode::Auto), inspector, mode == Mode::Auto},
         mode_(mode),
         verify_(verify),
         inspector_(inspector) {}

@@ -284,7 +284,9 @@ void VectorBuilder::store(Value* value, Value* address, DType dtype, Value* step
 void VectorBuilder::storeInPieces(Value* value, Value* address, DType dtype, Value* step, int count) {
   for (int first = 0; first < count;) {
     const int piece = knownStride(step) == 1 ? static_cast<int>(std::bit_floor<unsigned>(count - first)) : 1;
-    CreateAlignedStore(part(value, first, piece), CreateGEP(memoryTypeOf(dtype), address, CreateMul(step, getInt64(first))), llvm::Align(rt::sizeOf(dtype)));
+    CreateAlignedStore(part(value, first, piece),
+                       CreateGEP(memoryTypeOf(dtype), address, CreateMul(step, getInt64(first))),
+                       llvm::Align(rt::sizeOf(dtype)));
     first += piece;
   }
 }

@@ -57,17 +57,22 @@ void addPackedOps(Registry& ops) {
                .apply(input, packed, finishOf(bias, addend, low, high));
          });
   // Each of the three stages is its packed weights or None, its channels, and the four operands that finish it.
-  define(ops, "tensor.convolve_separable(input: Tensor, weight_sizes: tuple[T, ...], stride: tuple[T, ...], padding: tuple[T, ...], "
-         "*stages: Tensor | int | float | None) -> Tensor", kComputes,
-         [](Tensor& input, const Dims& weightSizes, const Dims& stride, const Dims& padding, Rest stages) {
+  define(ops,
+         "tensor.convolve_separable(input: Tensor, weight_sizes: tuple[T, ...], stride: tuple[T, ...], padding: "
+         "tuple[T, ...], "
+         "*stages: Tensor | int | float | None) -> Tensor",
+         kComputes, [](Tensor& input, const Dims& weightSizes, const Dims& stride, const Dims& padding, Rest stages) {
            constexpr std::size_t kLength = 6;
-           if (stages.size() != 3 * kLength || weightSizes.empty()) rt::raise(rt::ErrorKind::TypeError, "expected three stages");
+           if (stages.size() != 3 * kLength || weightSizes.empty())
+             rt::raise(rt::ErrorKind::TypeError, "expected three stages");
            const auto stageAt = [&](std::size_t index) {
              const Rest own = stages.subspan(index * kLength);
-             return rt::Convolution::Stage{tensorOrNull(own[0]), own[1].asInt(), finishOf(own[2], own[3], own[4].asFloat(), own[5].asFloat())};
+             return rt::Convolution::Stage{tensorOrNull(own[0]), own[1].asInt(),
+                                           finishOf(own[2], own[3], own[4].asFloat(), own[5].asFloat())};
            };
            const rt::Sliding sliding{stride, padding, {1, 1}, weightSizes[0]};
-           return rt::Convolution(weightSizes, sliding, Method::Depthwise).applyBetween(input, stageAt(0), stageAt(1), stageAt(2));
+           return rt::Convolution(weightSizes, sliding, Method::Depthwise)
+               .applyBetween(input, stageAt(0), stageAt(1), stageAt(2));
          });
 }
 

@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <cstring>
 
+#include <nlohmann/json.hpp>
 #include "jit/inspect/inspector.h"
 #include "jit/inspect/wording.h"
-#include <nlohmann/json.hpp>
 
 namespace taper::jit {
 namespace {
@@ -36,7 +36,8 @@ class TraceWriter final : public Inspector {
   void beginCompiling() override { open_.push_back({Clock::now(), "compile", place(), events_ < kMostEvents}); }
   void endCompiling() override { close("jit"); }
   void beginRegion(const Region& region) override {
-    open_.push_back({Clock::now(), "compiled region", region.operators.empty() ? place() : region.operators.front().span, events_ < kMostEvents});
+    open_.push_back({Clock::now(), "compiled region",
+                     region.operators.empty() ? place() : region.operators.front().span, events_ < kMostEvents});
   }
 
   bool endRegion(const Region& /*region*/, bool succeeded) override {
@@ -51,7 +52,8 @@ class TraceWriter final : public Inspector {
     if (events_ >= kMostEvents) return;
     const bool givesTensor = !results.empty() && results.front().is(rt::Tag::Tensor);
     write({kernelStart_, kernelName(node), place()}, "kernel", end,
-          givesTensor ? fmt::format(R"(,"result":"{}")", ir::Type(results.front().as<rt::Tensor>().layout).toString()) : "");
+          givesTensor ? fmt::format(R"(,"result":"{}")", ir::Type(results.front().as<rt::Tensor>().layout).toString())
+                      : "");
   }
 
   Report finish() override {

@@ -99,7 +99,8 @@ class ChainFinder {
              std::all_of(node.operands.begin() + 3, node.operands.end(), std::mem_fn(&ir::Value::constant));
     }
     const rt::Layout& matrix = *weight.type.layout();
-    if (matrix.rank() != 2 || (matrix.sizes[1] <= kFewColumns && matrix.strides[0] == 1 && matrix.sizes[0] >= kLongDot)) return false;
+    if (matrix.rank() != 2 || (matrix.sizes[1] <= kFewColumns && matrix.strides[0] == 1 && matrix.sizes[0] >= kLongDot))
+      return false;
     const bool hasFewRows =
         input.type.layout() && input.type.layout()->count() / matrix.sizes[0] <= rt::dense::kFewRows;
     return !hasFewRows || matrix.strides[0] != 1 || matrix.count() <= kLargestCachedMatrix;

@@ -19,7 +19,8 @@ std::span<const Pass> allPasses() {
                                                        {"hoist-invariants", hoistInvariants, true},
                                                        {"merge-siblings", mergeSiblings, true},
                                                        {"propagate-layouts", propagateLayouts, true},
-                                                       {"join-separable", joinSeparable, true}, {"freeze-weights", freezeWeights, true}});
+                                                       {"join-separable", joinSeparable, true},
+                                                       {"freeze-weights", freezeWeights, true}});
   return kPasses;
 }
 

@@ -135,7 +135,9 @@ class Propagator {
     const Layout* twin = twinOr(node.operands[0])->type.layout();
     const Layout* result = node.result()->type.layout();
     const ir::Node* indices = node.operands[2]->node;
-    if (!twin || !result || result->rank() != twin->rank() || !node.operands[1]->constant() || !isOp(indices, "tuple.new") || indices->operands.size() != 1) return false;
+    if (!twin || !result || result->rank() != twin->rank() || !node.operands[1]->constant() ||
+        !isOp(indices, "tuple.new") || indices->operands.size() != 1)
+      return false;
     const Int inner = innermostOf(*twin);
     const Int dimension = node.operands[1]->constant()->asInt();
     if (inner < 0 || inner >= dimension) return false;
@@ -145,7 +147,10 @@ class Propagator {
     Layout rows = Layout::contiguous(taken.dtype, permuted(taken, order).sizes);
     rows.tracking = taken.tracking;
     ir::Value* source = rewriter_.view(twinOr(node.operands[0]), permuted(*twin, order));
-    return adopt(node, rewriter_.view(rewriter_.add("tensor.take", {source, dimension - 1, node.operands[2], node.operands[3]}, ir::Type(rows)), taken));
+    return adopt(
+        node, rewriter_.view(rewriter_.add("tensor.take", {source, dimension - 1, node.operands[2], node.operands[3]},
+                                           ir::Type(rows)),
+                             taken));
   }
 
   void followView(const ir::Node& node) {

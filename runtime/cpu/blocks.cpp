@@ -150,8 +150,9 @@ class Walk {
 // Planning a walk would take longer than a small copy does.
 bool copiesBytes(const Tensor& source, const Tensor& output) {
   const Layout& layout = output.layout;
-  if (source.dtype() != layout.dtype || !(source.layout.sizes == layout.sizes) || layout.count() > kGrain || layout.count() == 0 ||
-      !layout.isContiguous() || !source.layout.isContiguous() || output.isAbstract() || AbstractScope::isActive())
+  if (source.dtype() != layout.dtype || !(source.layout.sizes == layout.sizes) || layout.count() > kGrain ||
+      layout.count() == 0 || !layout.isContiguous() || !source.layout.isContiguous() || output.isAbstract() ||
+      AbstractScope::isActive())
     return false;
   std::memcpy(output.data(), source.data(), layout.count() * sizeOf(layout.dtype));
   tensorWork += kCallWork;

@@ -12,11 +12,13 @@ using dense::Int;
 
 constexpr Int kLargestStep = INT32_MAX;  // Keeps the arithmetic on sizes from overflowing.
 
+constexpr Int kPackingGrain = 32768;
+
 // The fewest channels at which Winograd's transforms repay their cost, which is about this many multiplications for
 // each element transformed. Reading an element of the filters from memory takes as long as kFilterCost.
 constexpr Int kFewestTiledChannels = 16;
 constexpr Int kTransformCost = 20;
-constexpr Int kFilterCost = 10;
+constexpr Int kFilterCost = 14;
 
 bool isDepthwise(const Dims& weight, const Sliding& sliding) {
   return weight[0] == sliding.groups && weight[0] > 1 && weight[1] == 1 &&
@@ -129,7 +131,7 @@ Convolution::Method Convolution::bestMethod(const Dims& weightSizes, const Slidi
         tile == 1
             ? 0
             : kTransformCost * (1.0 / static_cast<double>(weightSizes[0]) + 1.0 / static_cast<double>(weightSizes[1]));
-    return static_cast<double>((tile + 2) * (tile + 2)) * (std::max<double>(tiles, kFilterCost) + tiles * transforms);
+    return static_cast<double>((tile + 2) * (tile + 2)) * (tiles + kFilterCost + tiles * transforms);
   };
   if (costOf(1) <= std::min(costOf(2), costOf(4))) return Method::Products;
   return costOf(2) <= costOf(4) ? Method::SmallTiles : Method::LargeTiles;
@@ -144,16 +146,28 @@ Ref<Tensor> Convolution::pack(Tensor& weight) const {
   if (weight.dtype() != DType::Float32) raise(ErrorKind::RuntimeError, "only float32 weights can be packed");
   Ref<Tensor> packed = Tensor::result(Layout::contiguous(DType::Float32, {packedCount()}));
   if (packed->isAbstract()) return packed;
-  const Ref<Tensor> rows = padded(weight, {});
-  const float* filters = rows->elements<float>();
+  const bool hasTapsFirst = weight.layout.liesLike(channelsLast(DType::Float32, weightSizes_));
+  const Ref<Tensor> source = hasTapsFirst ? Ref<Tensor>(weight) : contiguousAs(weight, DType::Float32);
+  const Int inputs = hasTapsFirst ? depth_ : weightSizes_[1];
+  const dense::Filters filters{source->elements<float>(), inputs, depth_ / inputs};
   auto* to = packed->elements<float>();
   if (usesTiles()) winograd().pack(filters, to);
   if (method_ == Method::Depthwise)
-    dense::kernels().transpose(filters, depth_, sliding_.groups, depth_, to, sliding_.groups);
-  for (Int group = 0; method_ == Method::Products && group < sliding_.groups; ++group) {
-    dense::PackedMatrix::pack({filters + group * width_ * depth_, depth_, width_, 1, depth_},
-                              to + group * dense::PackedMatrix::countFor(depth_, width_));
-  }
+    dense::kernels().transpose(filters.data, depth_, sliding_.groups, depth_, to, sliding_.groups);
+  if (method_ != Method::Products) return packed;
+  const dense::Panels panels(width_);
+  parallelFor(sliding_.groups * panels.count(), dense::piecesOf(kPackingGrain, depth_ * panels.stride(0)),
+              [&](Int begin, Int end) {
+                for (Int index = begin; index < end; ++index) {
+                  const Int group = index / panels.count();
+                  const Int panel = index % panels.count();
+                  dense::Filters own = filters;
+                  own.data += group * width_ * depth_;
+                  own.packPanel(
+                      panels, panel,
+                      to + group * dense::PackedMatrix::countFor(depth_, width_) + panels.start(panel) * depth_);
+                }
+              });
   return packed;
 }
 
@@ -214,25 +228,38 @@ void Convolution::runProducts(Tensor& input, const float* packed, const Tensor& 
   });
 }
 
-dense::Separable Convolution::separable(const Dims& inputSizes, const float* packed, const dense::Epilogue& epilogue) const {
+dense::Separable Convolution::separable(const Dims& inputSizes, const float* packed,
+                                        const dense::Epilogue& epilogue) const {
   const Dims sizes = sliding_.outputSizes(inputSizes, weightSizes_);
   const Int last = sizes.size() - 1;
   const bool isImage = last == 3;
-  return {.row = {.windowHeight = isImage ? weightSizes_[2] : 1, .windowWidth = weightSizes_[last], .inputWidth = inputSizes[last],
-                  .outputWidth = sizes[last], .channels = weightSizes_[0], .stride = sliding_.stride[last - 2],
-                  .dilation = sliding_.dilation[last - 2], .padding = sliding_.padding[last - 2], .weights = packed, .epilogue = epilogue},
-          .images = sizes[0], .inputHeight = isImage ? inputSizes[2] : 1, .outputHeight = isImage ? sizes[2] : 1,
-          .stride = sliding_.stride[0], .dilation = sliding_.dilation[0], .padding = isImage ? sliding_.padding[0] : 0};
+  return {.row = {.windowHeight = isImage ? weightSizes_[2] : 1,
+                  .windowWidth = weightSizes_[last],
+                  .inputWidth = inputSizes[last],
+                  .outputWidth = sizes[last],
+                  .channels = weightSizes_[0],
+                  .stride = sliding_.stride[last - 2],
+                  .dilation = sliding_.dilation[last - 2],
+                  .padding = sliding_.padding[last - 2],
+                  .weights = packed,
+                  .epilogue = epilogue},
+          .images = sizes[0],
+          .inputHeight = isImage ? inputSizes[2] : 1,
+          .outputHeight = isImage ? sizes[2] : 1,
+          .stride = sliding_.stride[0],
+          .dilation = sliding_.dilation[0],
+          .padding = isImage ? sliding_.padding[0] : 0};
 }
 
-void Convolution::runDepthwise(Tensor& input, const float* packed, const Tensor& out, const dense::Epilogue& epilogue) const {
+void Convolution::runDepthwise(Tensor& input, const float* packed, const Tensor& out,
+                               const dense::Epilogue& epilogue) const {
   separable(input.layout.sizes, packed, epilogue).convolve(padded(input, {})->elements<float>(), out.elements<float>());
 }
 
 Ref<Tensor> Convolution::applyBetween(Tensor& input, Stage before, Stage own, Stage after) const {
   const bool hasEarlyAddend = before.finish.addend || (own.finish.addend && after.packed);
-  if (method_ != Method::Depthwise || input.rank() != 4 || input.dtype() != DType::Float32 || input.layout.count() == 0 || !own.packed ||
-      hasEarlyAddend || !(sliding_.dilation == Dims{1, 1}))
+  if (method_ != Method::Depthwise || input.rank() != 4 || input.dtype() != DType::Float32 ||
+      input.layout.count() == 0 || !own.packed || hasEarlyAddend || !(sliding_.dilation == Dims{1, 1}))
     raise(ErrorKind::RuntimeError, "these convolutions cannot run together");
   const Int channels = weightSizes_[0];
   Dims sizes = input.layout.sizes;
@@ -240,12 +267,14 @@ Ref<Tensor> Convolution::applyBetween(Tensor& input, Stage before, Stage own, St
     if (!stage.packed) return std::nullopt;
     const Int depth = std::exchange(sizes[1], stage.channels);
     requirePacked(*stage.packed, checkedCount({depth, dense::wholeVectors(stage.channels)}));
-    return dense::Pointwise{{stage.packed->elements<float>(), depth, stage.channels}, stage.finish.prepare(channelsLast(DType::Float32, sizes), stage.channels)};
+    return dense::Pointwise{{stage.packed->elements<float>(), depth, stage.channels},
+                            stage.finish.prepare(channelsLast(DType::Float32, sizes), stage.channels)};
   };
   const std::optional<dense::Pointwise> first = pointwise(before);
   const Dims widened = std::exchange(sizes, sliding_.outputSizes(sizes, weightSizes_));
   requirePacked(*own.packed, packedCount());
-  dense::Separable job = separable(widened, own.packed->elements<float>(), own.finish.prepare(channelsLast(DType::Float32, sizes), channels));
+  dense::Separable job = separable(widened, own.packed->elements<float>(),
+                                   own.finish.prepare(channelsLast(DType::Float32, sizes), channels));
   job.before = first;
   job.after = pointwise(after);
   Ref<Tensor> out = Tensor::result(channelsLast(DType::Float32, sizes));

@@ -2,9 +2,9 @@
 // is a matrix product whose rows are windows of the input.
 #pragma once
 
+#include "runtime/cpu/dense/separable.h"
 #include "runtime/cpu/dense/winograd.h"
 #include "runtime/cpu/finish.h"
-#include "runtime/cpu/dense/separable.h"
 
 namespace taper::rt {
 
@@ -45,7 +45,7 @@ class Convolution {
   Ref<Tensor> apply(Tensor& input, const Tensor& packed, Finish finish) const;
 
   struct Stage {
-    const Tensor* packed;  // Null if there is no such stage.
+    const Tensor* packed;   // Null if there is no such stage.
     std::int64_t channels;  // Of its result.
     Finish finish;
   };

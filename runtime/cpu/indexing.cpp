@@ -73,7 +73,8 @@ class Selection {
                       for (; at < stop; ++at) visit(start + *pick++, at * length, length);
                     }
                     for (; at < stop; ++at, ++pick) {
-                      for (std::int64_t step = 0; step < length; ++step) visit(start + *pick + inner_[step], at * length + step, 1);
+                      for (std::int64_t step = 0; step < length; ++step)
+                        visit(start + *pick + inner_[step], at * length + step, 1);
                     }
                   }
                 });
@@ -103,7 +104,9 @@ class Selection {
   void addOffsets(std::size_t position) {
     auto& given = indices_.tensors[position].as<Tensor>();
     const Ref<Tensor> index = contiguousAs(
-        given.layout.sizes == pickedSizes_ ? given : *given.view(pickedSizes_, broadcastStrides(given.layout, pickedSizes_)), DType::Int64);
+        given.layout.sizes == pickedSizes_ ? given
+                                           : *given.view(pickedSizes_, broadcastStrides(given.layout, pickedSizes_)),
+        DType::Int64);
     const std::int64_t dimension = indices_.first + static_cast<std::int64_t>(position);
     const std::int64_t size = layout_.sizes[dimension];
     const std::int64_t stride = layout_.strides[dimension];
@@ -168,7 +171,8 @@ Ref<Tensor> valuesToPut(const Value& values, const Tensor& target, const Dims& s
   const Layout layout = Layout::contiguous(target.dtype(), sizes);
   if (values.is(Tag::Tensor) && !AbstractScope::isActive()) {
     auto& given = values.as<Tensor>();
-    if (given.layout.hasShapeOf(layout) && given.storage.identity() != target.storage.identity()) return Ref<Tensor>(given);
+    if (given.layout.hasShapeOf(layout) && given.storage.identity() != target.storage.identity())
+      return Ref<Tensor>(given);
   }
   Ref<Tensor> copy = Tensor::result(layout);
   copyElements(values, *copy);

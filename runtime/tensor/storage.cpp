@@ -7,11 +7,12 @@
 #include <new>
 #include <vector>
 
+#include <malloc.h>
+#include <bit>
+#include <cstring>
 #include "runtime/collector.h"
 #include "runtime/error.h"
 #include "runtime/tensor/derived.h"
-#include <bit>
-#include <cstring>
 
 namespace taper::rt {
 namespace {
@@ -116,6 +117,13 @@ Storage Storage::allocate(std::size_t bytes) {
   if (!memory) raise(ErrorKind::RuntimeError, "not enough memory: tried to allocate {} bytes", bytes);
   return Storage(new (memory)
                      Header{.capacity = capacity, .bytes = {static_cast<std::byte*>(memory) + kAlignment, bytes}});
+}
+
+void Storage::releaseSpare() {
+  if (BlockCache* cache = threadCache()) cache->trim(0);
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 Storage Storage::borrow(std::span<std::byte> bytes, std::shared_ptr<void> owner) {

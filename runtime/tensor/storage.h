@@ -17,6 +17,9 @@ class Storage {
   // Its bytes are uninitialised. Raises RuntimeError, as PyTorch does, when there is not enough memory.
   static Storage allocate(std::size_t bytes);
 
+  // Gives the system back the memory that this thread has freed, for when the sizes in use are about to change.
+  static void releaseSpare();
+
   // On memory that `owner` keeps alive, such as a mapped file.
   static Storage borrow(std::span<std::byte> bytes, std::shared_ptr<void> owner);
 

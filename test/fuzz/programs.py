@@ -17,6 +17,7 @@ UNARY += ["({} + k)", "({} * k).clamp(-9, 9)", "({} % 3)", "({0} != {0}).to({0}.
 UNARY += ["{0}.masked_fill({0} > k, -1)", "torch.full_like({}, 2)", "{}.detach()", "({} + n % 3)"]
 BINARY = ["({} + {}).clamp(-9, 9)", "({} - {}).clamp(-9, 9)", "({} * {}).clamp(-9, 9)", "torch.maximum({}, {})"]
 BINARY += ["torch.minimum({}, {})", "torch.where({0} > {1}, {0}, {1})", "(({0} <= {1}) | ({0} == 1)) * ({0} + {1} * 0)"]
+BINARY += ["sum(part.sign() for part in ({}, {}))", "next(p * 2 - q for p, q in zip([{}], [{}])).clamp(-9, 9)"]
 WRITES = ["{}.add_(1)", "{}.neg_()", "{}.clamp_(-1, 2)", "{}.zero_()", "{}.fill_(k)", "{}.relu_()", "{0} -= {0}.sign()"]
 ROUNDING = ["{}.tanh()", "{}.sigmoid()", "F.gelu({}.nan_to_num(1, 2, 3))", "({} / 3)", "{}.softmax(-1)", "{}.mean(-1)"]
 
@@ -27,7 +28,7 @@ from torch import nn
 
 torch.manual_seed(0)
 torch.set_num_threads(3)
-PLAIN = torch.randint(-4, 5, (20000,)).float()
+PLAIN = torch.randint(-4, 5, (140000,)).float()
 SPECIAL = PLAIN.clone()
 SPECIAL[::37], SPECIAL[5::53], SPECIAL[9::71] = float("nan"), float("inf"), -float("inf")
 
@@ -283,7 +284,8 @@ class Program:
         filters = self.add_weight([width, shape[1] // groups, side, side])
         bias = rng.choice([None, self.add_weight([width])])
         product = f"F.conv2d({name}, {filters}, {bias}, {stride}, {side // 2}, 1, {groups})"
-        pool = rng.choice(["{}", "{}", "F.max_pool2d({}, 3, 1, 1)"])
+        resized = "F.interpolate({}, scale_factor=2.0)[..., 1::2, ::2]"
+        pool = rng.choice(["{}", "{}", "F.max_pool2d({}, 3, 1, 1)", "{}.flip(-1)", "{}.flip(2)", resized])
         self.add(pool.format(f"{self.finish(product, sizes, [width, 1, 1])}.clamp(-9, 9).round()"), sizes, dtype)
 
     def module(self):

@@ -28,7 +28,8 @@ Vector multiplyAdd(Vector a, Vector b, Vector c) { return _mm256_fmadd_ps(a, b, 
 void storeFirst(float* to, Vector value, Int count) {
   __m128 rest = _mm256_castps256_ps128(value);
   if ((count & 4) != 0) _mm_storeu_ps(std::exchange(to, to + 4), std::exchange(rest, _mm256_extractf128_ps(value, 1)));
-  if ((count & 2) != 0) _mm_storeu_si64(std::exchange(to, to + 2), _mm_castps_si128(std::exchange(rest, _mm_movehl_ps(rest, rest))));
+  if ((count & 2) != 0)
+    _mm_storeu_si64(std::exchange(to, to + 2), _mm_castps_si128(std::exchange(rest, _mm_movehl_ps(rest, rest))));
   if ((count & 1) != 0) _mm_store_ss(to, rest);
 }
 

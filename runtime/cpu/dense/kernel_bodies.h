@@ -14,7 +14,8 @@ namespace {  // NOLINT(cert-dcl59-cpp): each instruction set needs its own copy.
 constexpr Int kPanelWidth = kPanelVectors * kLanes;
 constexpr Kernels kKernels{kLanes,
                            kPanelWidth,
-                           multiplyPanel<>, multiplyStreams,
+                           multiplyPanel<>,
+                           multiplyStreams,
                            multiplyRows,
                            transpose,
                            depthwise,

@@ -19,7 +19,7 @@ constexpr Int kCachedRight = Int{32} * 1024;
 constexpr Int kSmallBlock = Int{6} * 1024;
 
 constexpr Int kRowsInPlace = 16;  // So few that copying the right side would take longer than the product.
-constexpr Int kWholeTiles = 6;  // The rows of the usual tile.
+constexpr Int kWholeTiles = 6;    // The rows of the usual tile.
 constexpr Int kReadCost = 8;      // Of an element of the right side, in multiplications.
 
 Rows someRows(Rows rows, Int first, Int count) {
@@ -121,11 +121,15 @@ void multiplyOneRow(const Rows& left, const PackedMatrix& right, const Output& o
     const auto productOf = [&](Int panel, int stream) {
       const Int column = panels.start(panel);
       epilogues[stream] = out.epilogue.at(0, column);
-      return PanelProduct{left, right.panel(panel), panels.stride(panel), panels.width(panel), out.data + column, out.stride, false, &epilogues[stream]};
+      return PanelProduct{
+          left,  right.panel(panel), panels.stride(panel), panels.width(panel), out.data + column, out.stride,
+          false, &epilogues[stream]};
     };
     const Int apart = std::max<Int>(std::min(end, panels.fullCount()) - begin, 0) / kStreams;
     for (Int panel = begin; panel < begin + apart; ++panel) {
-      const std::array<PanelProduct, kStreams> products{productOf(panel, 0), productOf(panel + apart, 1), productOf(panel + 2 * apart, 2), productOf(panel + 3 * apart, 3)};
+      const std::array<PanelProduct, kStreams> products{productOf(panel, 0), productOf(panel + apart, 1),
+                                                        productOf(panel + 2 * apart, 2),
+                                                        productOf(panel + 3 * apart, 3)};
       kernels().multiplyStreams(products.data());
     }
     for (Int panel = begin + apart * kStreams; panel < end; ++panel) kernels().multiplyPanel(productOf(panel, 0));
@@ -155,6 +159,22 @@ Int Panels::fullCount() const {
   return narrow_ * lanes_ == full ? count_ : stride(0) == full ? wider_ : 0;
 }
 
+void Filters::packPanel(const Panels& panels, Int panel, float* to) const {
+  const Int depth = inputs * taps;
+  const Int stride = panels.stride(panel);
+  const Matrix whole{data + panels.start(panel) * depth, depth, panels.width(panel), 1, depth};
+  if (taps == 1) return dense::packPanel(whole, to, stride);
+  std::array<float, 4096> rows;
+  for (Int first = 0, tap = 0, input = 0; first < depth;) {
+    const Int count = std::min(std::ssize(rows) / stride, depth - first);
+    dense::packPanel(part(whole, first, count, 0, whole.columns), rows.data(), stride);
+    for (Int row = 0; row < count; ++row, ++first) {
+      std::copy_n(rows.data() + row * stride, stride, to + (tap * inputs + input) * stride);
+      if (++tap == taps) tap = 0, ++input;
+    }
+  }
+}
+
 PackedMatrix PackedMatrix::pack(const Matrix& matrix, float* to) {
   const Panels panels(matrix.columns);
   parallelFor(panels.count(), piecesOf(kSlab, matrix.rows * panels.stride(0)), [&](Int begin, Int end) {
@@ -172,7 +192,8 @@ void multiply(const Rows& left, const PackedMatrix& right, const Output& out) {
   // Windows overlap, so a block of them takes less room than its rows would.
   const Int rowSize = left.depth * (left.runCount > 1 ? 2 : 1);
   const bool staysCached = right.rows() * right.columns() <= kCachedRight;
-  const Int mostRows = staysCached ? std::max<Int>(kSmallBlock / (rowSize + right.columns()), 96) : std::max<Int>(kBlock / rowSize, 144);
+  const Int mostRows =
+      staysCached ? std::max<Int>(kSmallBlock / (rowSize + right.columns()), 96) : std::max<Int>(kBlock / rowSize, 144);
   eachPiece(left, panels, right.columns(), mostRows, out, [&](const Rows& rows, Int panel, const Output& piece) {
     const Int stride = panels.stride(panel);
     multiplySlabs(rows, panels.width(panel), stride, piece, [&](PanelProduct& product, Int first, Int count) {

@@ -10,7 +10,9 @@ namespace taper::rt::dense {
 inline Int piecesOf(Int size, Int most) { return (size + most - 1) / most; }
 
 // The size of the fewest equal pieces.
-inline Int evenShare(Int size, Int most) { return size <= most ? size : piecesOf(size, piecesOf(size, std::max<Int>(most, 1))); }
+inline Int evenShare(Int size, Int most) {
+  return size <= most ? size : piecesOf(size, piecesOf(size, std::max<Int>(most, 1)));
+}
 
 inline Int wholeVectors(Int count) { return piecesOf(count, kernels().lanes) * kernels().lanes; }
 
@@ -61,6 +63,15 @@ class PackedMatrix {
   Int rows_;
   Int columns_;
   Panels panels_;
+};
+
+// Each filter is [input channel][tap]. As a column of a panel, it is [tap][input channel].
+struct Filters {
+  void packPanel(const Panels& panels, Int panel, float* to) const;
+
+  const float* data;
+  Int inputs;
+  Int taps;
 };
 
 struct Output {

@@ -28,7 +28,8 @@ class Bands {
     for (Int index = begin, first = begin; index < end; ++index) {
       for (Int tap = 0; tap < row.windowHeight; ++tap) {
         const Int y = index % job_.outputHeight * job_.stride + tap * job_.dilation - job_.padding;
-        inputs[tap] = y < 0 || y >= job_.inputHeight ? zeros : inputRow(index / job_.outputHeight * job_.inputHeight + y, ring);
+        inputs[tap] =
+            y < 0 || y >= job_.inputHeight ? zeros : inputRow(index / job_.outputHeight * job_.inputHeight + y, ring);
       }
       row.out = job_.after ? band + (index - first) * outputCount_ : out_ + index * outputCount_;
       row.epilogue = job_.row.epilogue.at(index * row.outputWidth, 0);
@@ -55,7 +56,8 @@ class Bands {
     float* const place = ring.rows + index % ringRows_ * inputRoom_;
     const Int depth = job_.before->weights.rows();
     if (std::exchange(ring.held[index % ringRows_], index + 1) != index + 1)
-      multiply({input_ + index * width * depth, width, depth, depth}, job_.before->weights, {place, job_.row.channels, job_.before->epilogue});
+      multiply({input_ + index * width * depth, width, depth, depth}, job_.before->weights,
+               {place, job_.row.channels, job_.before->epilogue});
     return place;
   }
 
@@ -73,12 +75,15 @@ class Bands {
 
 void Separable::convolve(const float* input, float* out) const {
   const Int rows = images * outputHeight;
-  const Int perChannel = 4 * row.windowHeight * row.windowWidth + (before ? before->weights.rows() : 0) + (after ? after->weights.columns() : 0);
-  const Int shares = std::clamp<Int>(rows * row.outputWidth * row.channels * perChannel / kProductGrain, 1, std::min<Int>(threadCount(), rows));
+  const Int perChannel = 4 * row.windowHeight * row.windowWidth + (before ? before->weights.rows() : 0) +
+                         (after ? after->weights.columns() : 0);
+  const Int shares = std::clamp<Int>(rows * row.outputWidth * row.channels * perChannel / kProductGrain, 1,
+                                     std::min<Int>(threadCount(), rows));
   const Bands bands(*this, input, out);
   const Storage scratch = Storage::allocate(shares * bands.scratchCount() * sizeof(float));
   shareOut(shares, shares, [&](Int /*thread*/, Int share) {
-    bands.run(rows * share / shares, rows * (share + 1) / shares, reinterpret_cast<float*>(scratch.data()) + share * bands.scratchCount());
+    bands.run(rows * share / shares, rows * (share + 1) / shares,
+              reinterpret_cast<float*>(scratch.data()) + share * bands.scratchCount());
   });
 }
 

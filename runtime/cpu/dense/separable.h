@@ -1,5 +1,5 @@
-// A depthwise convolution, with the 1 by 1 convolutions that may come before and after it. They run together, a few rows
-// at a time, so that the wide images between them never leave the cache.
+// A depthwise convolution, with the 1 by 1 convolutions that may come before and after it. They run together, a few
+// rows at a time, so that the wide images between them never leave the cache.
 #pragma once
 
 #include <optional>

@@ -157,7 +157,7 @@ class Convolver {
 
 }  // namespace
 
-void Winograd::pack(const float* filters, float* to) const {
+void Winograd::pack(const Filters& filters, float* to) const {
   const std::vector<Weights> transform = filterTransform(tile);
   const Panels panels(outputs);
   const Int depth = kTaps * kTaps * inputs;
@@ -167,7 +167,7 @@ void Winograd::pack(const float* filters, float* to) const {
   shareOut(panels.count(), threads, [&](Int thread, Int panel) {
     float* const taps = scratch.data() + thread * share;
     float* const row = taps + depth * kernels().panelWidth;
-    PackedMatrix::pack({filters + panels.start(panel) * depth, depth, panels.width(panel), 1, depth}, taps);
+    filters.packPanel(panels, panel, taps);
     const Int count = inputs * panels.stride(panel);
     float* plane = to + panels.start(panel) * points() * inputs;
     for (const Weights& down : transform) {

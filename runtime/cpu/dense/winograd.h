@@ -22,8 +22,8 @@ struct Winograd {
   Int points() const { return side() * side(); }
   Int packedCount() const { return points() * PackedMatrix::countFor(inputs, outputs); }
 
-  // From [output][3][3][input] to [panel][point][input][output].
-  void pack(const float* filters, float* to) const;
+  // To [panel][point][input][output].
+  void pack(const Filters& filters, float* to) const;
 
   // False if a sum is not finite. The method spreads an infinity over a whole tile, so the result is then of no use.
   bool convolve(const Images& images, const float* packed, const Output& out) const;

@@ -18,10 +18,10 @@ def rows(x):
 # The means are not recomputed for each row: an earlier nest stores them, with vectors across the columns.
 # RUN: %{loops} columns --input 'float32[100,64]' | FileCheck %s --check-prefix=COLUMNS
 # COLUMNS:      nest
-# COLUMNS-NEXT:   parallel for i1 < 64 by vectors
-# COLUMNS:          temporary{{[0-9]}}[i1] =
-# COLUMNS:      nest
-# COLUMNS-NEXT:   parallel for i0 < 100
+# COLUMNS-NEXT:   parallel for i0 < 64 by vectors
+# COLUMNS-NEXT:     starts at 0
+# COLUMNS:          temporary{{[0-9]}}[i0] =
+# COLUMNS:        parallel for i0 < 100
 def columns(x):
     return x - x.mean(0)
 

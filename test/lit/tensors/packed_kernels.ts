@@ -5,12 +5,14 @@
 # RUN: taper run --jit=eager --explain %s 2>&1 | FileCheck --check-prefix=METHODS %s
 # CHECK:      products []
 # CHECK-NEXT: convolutions []
+# CHECK-NEXT: separable []
 # CHECK-NEXT: attention []
 # CHECK-NEXT: not finite True
 # METHODS-DAG: packed: a matrix product, with a bias and a residual and a clamp
 # METHODS-DAG: Winograd's 2 x 2 tiles
 # METHODS-DAG: Winograd's 4 x 4 tiles
-# METHODS-DAG: packed: a depthwise convolution
+# METHODS-DAG: packed: a depthwise convolution, with
+# METHODS-DAG: row by row with its 1 x 1 neighbours
 import random
 
 import torch
@@ -38,6 +40,12 @@ def convolution(x, filters, bias, residual, padding, groups):
     return torch.relu(F.conv2d(x, filters, bias, 1, padding, 1, groups) + residual)
 
 
+def separable(x, before, filters, after, bias, stride):
+    wide = x if before is None else F.relu6(F.conv2d(x, before))
+    y = F.conv2d(wide, filters, bias, stride, filters.size(2) // 2, 1, len(bias)).relu()
+    return y if after is None else F.conv2d(y, after) + x[:, :, ::stride, ::stride]
+
+
 wrong = []
 for rows, depth, columns in [(1, 5, 3), (1, 130, 515), (2, 64, 100), (3, 33, 40), (7, 2500, 17), (50, 96, 130), (301, 9, 24)]:
     operands = [torch.randn(rows, depth), weight(columns, depth), weight(columns), torch.randn(rows, columns)]
@@ -59,6 +67,15 @@ for batch, inputs, outputs, height, width, padding, groups in [
     if not agrees(convolution(*operands, padding, groups), wanted):
         wrong.append(sums)
 print("convolutions", wrong)
+
+for inputs, wide, side, stride, has_after in [(8, 48, 3, 1, True), (5, 43, 3, 2, True), (35, 35, 5, 1, True), (9, 40, 7, 2, False)]:
+    before = weight(wide, inputs, 1, 1) if inputs != wide else None
+    after = weight(inputs, wide, 1, 1) if has_after else None
+    operands = [torch.randn(2, inputs, 51, 37), before, weight(wide, 1, side, side), after, weight(wide)]
+    wanted = separable(*[None if each is None else each.double() for each in operands], stride)
+    if not agrees(separable(*operands, stride), wanted):
+        wrong.append((inputs, wide))
+print("separable", wrong)
 
 for _ in range(60):
     queries, keys, width = (random.choice([1, 2, 5, 16, 25, 49, 70]) for _ in range(3))

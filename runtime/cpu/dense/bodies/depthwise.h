@@ -71,8 +71,8 @@ template <int P>
   }
 }
 
-// The usual window: 3 by 3 with a stride and a padding of 1. All the weights stay in registers. A column of the input is
-// the end of one window, the middle of the next and the start of a third.
+// The usual window: 3 by 3 with a stride and a padding of 1. All the weights stay in registers. A column of the input
+// is the end of one window, the middle of the next and the start of a third.
 void depthwiseUsual(const DepthwiseRow& row, Int channel) {
   const ChannelWriter writer(row, channel, kLanes);
   const Int channels = row.channels;
@@ -116,10 +116,12 @@ void depthwiseSliding(const DepthwiseRow& row, Int x) {
       TAPER_UNROLLED(int tap = 0; tap < K; ++tap, weight += channels) weights[tap] = load(weight);
       Int at = first * channels + channel;
       TAPER_UNROLLED(int column = 0; column < (P - 1) * Stride + K; ++column, at += channels) {
-        if (ReachesEdge && static_cast<std::uint64_t>(first + column) >= static_cast<std::uint64_t>(row.inputWidth)) continue;
+        if (ReachesEdge && static_cast<std::uint64_t>(first + column) >= static_cast<std::uint64_t>(row.inputWidth))
+          continue;
         const Vector input = load(row.inputs[y] + at);
         TAPER_UNROLLED(int p = 0; p < P; ++p) {
-          if (const int tap = column - p * Stride; tap >= 0 && tap < K) sums[p] = multiplyAdd(input, weights[tap], sums[p]);
+          if (const int tap = column - p * Stride; tap >= 0 && tap < K)
+            sums[p] = multiplyAdd(input, weights[tap], sums[p]);
         }
       }
     }
@@ -132,17 +134,20 @@ void depthwiseSliding(const DepthwiseRow& row, Int x) {
 
 template <int K, int Stride>
 void depthwiseSliding(const DepthwiseRow& row) {
-  constexpr int kPixels = 7;  // What is left of the registers beside the widest window, and a factor of the usual sizes.
+  constexpr int kPixels =
+      7;  // What is left of the registers beside the widest window, and a factor of the usual sizes.
   for (Int x = 0; x < row.outputWidth; x += kPixels) {
     const Int first = x * Stride - row.padding;
-    const bool isInside = first >= 0 && first + (kPixels - 1) * Stride + K <= row.inputWidth && x + kPixels <= row.outputWidth;
+    const bool isInside =
+        first >= 0 && first + (kPixels - 1) * Stride + K <= row.inputWidth && x + kPixels <= row.outputWidth;
     (isInside ? depthwiseSliding<K, Stride, kPixels, false> : depthwiseSliding<K, Stride, kPixels, true>)(row, x);
   }
 }
 
 void depthwise(const DepthwiseRow& row) {
   static constexpr void (*kSliding[][2])(const DepthwiseRow&) = {{depthwiseSliding<3, 1>, depthwiseSliding<3, 2>},
-      {depthwiseSliding<5, 1>, depthwiseSliding<5, 2>}, {depthwiseSliding<7, 1>, depthwiseSliding<7, 2>}};
+                                                                 {depthwiseSliding<5, 1>, depthwiseSliding<5, 2>},
+                                                                 {depthwiseSliding<7, 1>, depthwiseSliding<7, 2>}};
   const Int width = row.windowWidth;
   const bool slides = (width == 3 || width == 5 || width == 7) && row.dilation == 1 && row.stride <= 2;
   if (slides && width == 3 && row.windowHeight == 3 && row.stride == 1 && row.padding == 1) {

@@ -83,7 +83,8 @@ template <int R, int V>
 
 // R rows by V vectors of sums stay in registers. `upcoming` moves on by `pace` bytes at each prefetch.
 template <int R, int V, bool HasWindows>
-[[gnu::always_inline]] inline void multiplyTile(const PanelProduct& product, Int first, const char*& upcoming, Int pace) {
+[[gnu::always_inline]] inline void multiplyTile(const PanelProduct& product, Int first, const char*& upcoming,
+                                                Int pace) {
   // A small tile has several sets of sums, or each step would wait for the one before.
   constexpr int kChains = R * V >= 8 ? 1 : R * V >= 4 ? 2 : 4;
   const Rows& left = product.left;
@@ -183,7 +184,8 @@ template <int C>
 void dotColumns(const Rows& left, const float* right, Int rightStride, float* out, Int outStride, Int apart) {
   for (Int row = 0; row < left.count; row += 2) {
     (row + 1 < left.count ? dotTile<2, C> : dotTile<1, C>)(left.data + row * left.stride, left.stride, right,
-                                                           rightStride, left.depth, out + row * outStride, outStride, apart);
+                                                           rightStride, left.depth, out + row * outStride, outStride,
+                                                           apart);
   }
 }
 
