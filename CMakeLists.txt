@@ -13,6 +13,8 @@ foreach(folder lang runtime ir frontend interpreter fuser jit archive stdlib api
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(bench)
+
 if(TAPER_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
