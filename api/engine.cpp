@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 
 #include "runtime/error.h"
 #include "runtime/repr.h"
@@ -18,10 +19,13 @@ Outcome flushed(Outcome outcome) {
   return {1, "", fmt::format("error: cannot write the output: {}\n", std::strerror(errno))};
 }
 
-std::unique_ptr<jit::Inspector> inspectorFor(const RunOptions& options, std::unique_ptr<jit::Inspector> given) {
+std::unique_ptr<jit::Inspector> inspectorFor(const Source& source, const RunOptions& options,
+                                             std::unique_ptr<jit::Inspector> given) {
+  if (std::error_code absent; std::filesystem::equivalent(options.trace, source.path, absent))
+    throw Failure{fmt::format("error: the trace would overwrite the program, {}\n", source.path)};
   std::vector<std::unique_ptr<jit::Inspector>> all;
   if (given) all.push_back(std::move(given));
-  if (options.explain) all.push_back(jit::makeExplainer());
+  if (options.explain) all.push_back(jit::makeExplainer(options.jit != Jit::Off));
   if (options.profile) all.push_back(jit::makeProfiler());
   if (!options.trace.empty() && !all.emplace_back(jit::makeTraceWriter(options.trace)))
     throw Failure{fmt::format("error: cannot write {}: {}\n", options.trace, std::strerror(errno))};
@@ -38,7 +42,7 @@ Engine::Engine(frontend::Program& program, const Source& source, const RunOption
                std::unique_ptr<jit::Inspector> inspector)
     : printsStatistics_(options.statistics),
       listsReport_(inspector != nullptr),
-      inspector_(inspectorFor(options, std::move(inspector))),
+      inspector_(inspectorFor(source, options, std::move(inspector))),
       linker_(program.linker(), options.verify),
       machine_(linker_),
       tier_(machine_, modeFor(options.jit), options.verify, inspector_.get()),

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
 #include "ir/text.h"
 
 namespace taper::ir {
@@ -15,10 +18,13 @@ std::string quoted(std::string_view text) {
 }
 
 // Constants are written in their users' labels, and the values that a group takes and gives pass through its box.
+// Of a specialised graph only the work on tensors is drawn, since a model's guards outnumber that many times over.
 class Painter {
  public:
   std::string paint(std::span<Function* const> functions) {
     for (const Function* function : functions) {
+      isSpecialised_ =
+          std::ranges::any_of(function->body.nodes, [](const auto& node) { return node->form() == Form::Guard; });
       open("@" + function->name, "white");
       paint(function->body, nullptr);
       shapes_ += "}\n";
@@ -33,11 +39,24 @@ class Painter {
         fmt::format("subgraph cluster{} {{\nlabel={}; style=filled; fillcolor={}\n", count_++, quoted(label), colour);
   }
 
-  int add(const std::string& label, std::span<Value* const> operands = {}) {
+  // A tensor that comes from a hidden node, such as a weight, is drawn when it is first used.
+  const std::set<int>& sourcesOf(const Value& value) {
+    if (!sources_[&value].empty() || !value.type.pattern()) return sources_[&value];
+    const bool isPassedOn = value.node && (value.node->form() == Form::Guard || value.node->op->has(kViews)) &&
+                            value.node->operands.front()->type.pattern();
+    return sources_[&value] =
+               isPassedOn ? sourcesOf(*value.node->operands.front()) : std::set{add(value.type.toString())};
+  }
+
+  std::set<int> sourcesOf(std::span<Value* const> values) {
+    std::set<int> all;
+    for (const Value* value : values) all.merge(std::set(sourcesOf(*value)));
+    return all;
+  }
+
+  int add(const std::string& label, const std::set<int>& sources = {}) {
     shapes_ += fmt::format("n{} [label={}]\n", count_, quoted(label));
-    for (const Value* operand : operands) {
-      if (!operand->constant()) edges_ += fmt::format("n{} -> n{}\n", sources_.at(operand), count_);
-    }
+    for (const int source : sources) edges_ += fmt::format("n{} -> n{}\n", source, count_);
     return count_++;
   }
 
@@ -55,15 +74,17 @@ class Painter {
 
   void paint(const Block& block, const Node* passing) {
     for (std::size_t index = 0; index < block.parameters.size(); ++index) {
-      const Value* given = passing ? passing->operands[index] : nullptr;
-      const int source =
-          given && !given->constant() ? sources_.at(given) : add(block.parameters[index]->type.toString());
-      sources_[block.parameters[index].get()] = source;
+      const Value& parameter = *block.parameters[index];
+      if (passing) {
+        sources_[&parameter] = sourcesOf(*passing->operands[index]);
+      } else if (!isSpecialised_) {
+        sources_[&parameter] = {add(parameter.type.toString())};
+      }
     }
     for (const auto& node : block.nodes) {
       if (passing && node->isTerminator()) {
         for (std::size_t index = 0; index < node->operands.size(); ++index)
-          sources_[passing->results[index].get()] = sources_.at(node->operands[index]);
+          sources_[passing->results[index].get()] = sourcesOf(*node->operands[index]);
       } else if (node->form() != Form::Constant) {
         paint(*node);
       }
@@ -71,9 +92,21 @@ class Painter {
   }
 
   void paint(const Node& node) {
+    if (isSpecialised_ && node.form() == Form::Once) {
+      sources_[node.result()] = {add("once, from weights\n" + node.result()->type.toString())};
+      return;
+    }
+    const bool isHidden = isSpecialised_ && node.regions.empty() && !node.isTerminator() && !node.op->computesTensors;
+    if (isHidden) {
+      for (const auto& result : node.results) {
+        for (const Value* operand : node.operands) sources_[result.get()].merge(std::set(sources_[operand]));
+      }
+      return;
+    }
+    const std::set<int> sources = sourcesOf(node.operands);
     if (!node.isIsolated()) {
-      const int id = add(labelOf(node), node.operands);
-      for (const auto& result : node.results) sources_[result.get()] = id;
+      const int id = add(labelOf(node), sources);
+      for (const auto& result : node.results) sources_[result.get()] = {id};
     }
     for (const Block& region : node.regions) {
       const std::string place =
@@ -88,7 +121,8 @@ class Painter {
 
   std::string shapes_;
   std::string edges_;
-  std::unordered_map<const Value*, int> sources_;
+  std::unordered_map<const Value*, std::set<int>> sources_;
+  bool isSpecialised_ = false;
   int count_ = 0;
 };
 

@@ -21,6 +21,13 @@ constexpr std::int64_t kMostLayers = 256;
 constexpr std::size_t kFewestPackedBytes = std::size_t{16} << 20U;
 constexpr int kPackingRuns = 4;
 
+// Of one storage, for a window that slides over it. Each place of the window is another result to keep.
+constexpr double kMostCopies = 2;
+
+double shareOfStorage(const Tensor& view) {
+  return static_cast<double>(view.layout.count() * rt::sizeOf(view.dtype())) / static_cast<double>(view.storage.size());
+}
+
 }  // namespace
 
 template <typename Use>
@@ -106,9 +113,12 @@ bool Executable::launch(const Step& step) {
 
 bool Executable::recall(const Step& step) {
   Detail& detail = details_[step.detail];
+  double shifted = 0;
   for (std::size_t index = 0; index < step.operandCount; ++index) {
     const auto& source = frame_[operandsOf(step)[index]].as<Tensor>();
-    detail.derivation.sources[index] = {source.storage.stamp(), source.offset};
+    const auto last = std::exchange(detail.derivation.sources[index], {source.storage.stamp(), source.offset});
+    if (last.stamp == detail.derivation.sources[index].stamp && last.offset != source.offset)
+      shifted = std::max(shifted, shareOfStorage(source));
   }
   Value& result = frame_[step.result];
   if (std::optional<rt::Storage> kept = rt::findDerived(detail.derivation)) {
@@ -126,6 +136,8 @@ bool Executable::recall(const Step& step) {
   if (detail.misses == 0 && packedBytes_ == 0 && keptBytes_ >= kFewestPackedBytes) rt::Storage::releaseSpare();
   const bool wastes = detail.derivation.recipe->wasted - detail.wastedBefore >= kMostWasted;
   if (++detail.misses > std::max(detail.hits, wastes ? kFewestMisses : kMostLayers)) restless_ = step.node;
+  detail.copies = shifted > 0 ? detail.copies + shifted : 0;
+  if (detail.copies > kMostCopies) restless_ = step.node;
   if (!runRegion(step, {&result, 1})) return false;
   rt::Storage& storage = result.as<Tensor>().storage;
   storage = storage.inHugePages();

@@ -76,6 +76,7 @@ class Executable {
     std::int64_t wastedBefore = 0;
     std::int64_t hits = 0;
     std::int64_t misses = 0;
+    double copies = 0;  // How many times over the latest misses have covered one storage.
   };
 
   class Assembler;

@@ -6,6 +6,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "jit/liberty.h"
 #include "runtime/tensor/layout.h"
 
 namespace taper::jit {
@@ -32,6 +33,7 @@ class History {
   Shapes& merge(Place place, const rt::Layout& layout);
 
   int attempts = 0;
+  Liberty liberty = Liberty::Winograd;
   std::set<std::string> restless;  // The tensors that were taken for weights, and kept changing.
 
  private:

@@ -25,6 +25,7 @@ struct Region {
   std::vector<Operator> operators;  // Those on tensors that the interpreter would run, in order, without the views.
   std::unordered_map<const ir::Value*, std::string> paths;  // Of the tensors from outside.
   History* history = nullptr;
+  Liberty liberty = Liberty::Winograd;
 };
 
 // Why a region does not go on, or does not start.

@@ -44,6 +44,10 @@ bool isInUserLoop(const Code& code, Address address) {
          });
 }
 
+bool restatesProducts(const ir::Node& node) {
+  return node.form() == ir::Form::Once || node.op->name() == "tensor.convolve_packed";
+}
+
 // A lone operator gains nothing, unless it has weights to pack or takes the interpreter long to reach.
 bool isWorthCompiling(const Region& region) {
   const auto hasWeights = [](const Region::Operator& each) {
@@ -127,9 +131,18 @@ CompiledTier::Outcome CompiledTier::run(Site& site, std::list<Version>::iterator
     if (failure.isDeferred) return Outcome::Interpret;
     if (inspector_ && failure.node && version == site.versions.begin())
       site.lastMiss = describeMiss(*failure.node, failure.found);
-    // Failing after kernels have run is costly, so it has to be rare.
-    if (failure.isLate && ++version->lateFailures > 2 + version->successes / 8) site.versions.erase(version);
-    return failure.isLate && failure.hasRaised ? Outcome::Interpret : Outcome::Missed;
+    const bool hasRefused = failure.hasRaised && region.liberty != Liberty::None && restatesProducts(*failure.node);
+    const bool isCostly = failure.isLate || hasRefused;
+    if (inspector_ && hasRefused)
+      site.lastMiss = region.liberty == Liberty::Winograd
+                          ? "its numbers do not suit Winograd's method, or are not finite"
+                          : "its weights are not finite";
+    // Failing after kernels have run has to be rare.
+    if (isCostly && ++version->lateFailures > 2 + version->successes / 8) {
+      if (hasRefused) region.history->liberty = region.liberty == Liberty::Winograd ? Liberty::Packing : Liberty::None;
+      site.versions.erase(version);
+    }
+    return isCostly && failure.hasRaised ? Outcome::Interpret : Outcome::Missed;
   }
   for (const interpreter::Register dead : region.released) registers[dead].clear();
   for (std::size_t index = 0; index < region.outputs.size(); ++index)
@@ -186,7 +199,8 @@ bool CompiledTier::addVersion(Code& code, HotCode& hot, Address address, const r
     }
     return false;
   }
-  optimiseRegion(region->function, verify_);
+  region->liberty = region->history->liberty;
+  optimiseRegion(region->function, verify_, region->liberty);
   ++statistics_.regions;
   if (inspector_) inspector_->compiled(place, *region, obstacle, site.lastMiss);
   site.versions.emplace_front(std::move(region), workshop_);

@@ -1,8 +1,11 @@
 // The tensor operators that are whole algorithms: products, convolution, factorisations and transforms.
+#include <cmath>
+
 #include "ir/bind.h"
 #include "ir/ops/groups.h"
 #include "runtime/cpu/attention.h"
 #include "runtime/cpu/bags.h"
+#include "runtime/cpu/blocks.h"
 #include "runtime/cpu/boxes.h"
 #include "runtime/cpu/convolution.h"
 #include "runtime/cpu/factorisations.h"
@@ -26,11 +29,23 @@ rt::Finish finishOf(const Value& bias, const Value& addend, double low, double h
   return {held(bias), held(addend), static_cast<float>(low), static_cast<float>(high)};
 }
 
+// An infinite factor that has been folded into weights would give NaN, where the program gives an infinity.
+Tensor& requireFinite(Tensor& weights) {
+  if (weights.isAbstract() || weights.dtype() != rt::DType::Float32) return weights;
+  const rt::Ref<Tensor> dense =
+      weights.layout.isDense() ? rt::Ref<Tensor>(weights) : rt::contiguousAs(weights, rt::DType::Float32);
+  int faults = 0;
+  for (const float weight : std::span(dense->elements<float>(), dense->layout.count()))
+    faults |= !std::isfinite(weight);
+  if (faults != 0) rt::raise(rt::ErrorKind::RuntimeError, "only finite weights can be packed");
+  return weights;
+}
+
 // Only the optimiser emits these.
 void addPackedOps(Registry& ops) {
   using Method = rt::Convolution::Method;
   define(ops, "tensor.pack(matrix: Tensor) -> Tensor", kComputes,
-         [](Tensor& matrix) { return rt::packMatrix(matrix); });
+         [](Tensor& matrix) { return rt::packMatrix(requireFinite(matrix)); });
   define(
       ops,
       "tensor.multiply_packed(left: Tensor, packed: Tensor, columns: int, bias: Tensor | None, addend: Tensor | None, "
@@ -42,7 +57,8 @@ void addPackedOps(Registry& ops) {
   define(ops, "tensor.pack_filters(weight: Tensor, groups: int, method: int) -> Tensor", kComputes,
          [](Tensor& weight, Int groups, Int method) {
            const rt::Sliding sliding{{1, 1}, {0, 0}, {1, 1}, groups};
-           return rt::Convolution(weight.layout.sizes, sliding, choice(method, Method::LargeTiles)).pack(weight);
+           return rt::Convolution(weight.layout.sizes, sliding, choice(method, Method::LargeTiles))
+               .pack(requireFinite(weight));
          });
   define(ops,
          "tensor.convolve_packed(input: Tensor, packed: Tensor, weight_sizes: tuple[T, ...], stride: tuple[T, ...], "

@@ -33,6 +33,8 @@ std::string describePacked(const ir::Node& node) {
 
 class Explainer final : public Inspector {
  public:
+  explicit Explainer(bool compiles) : usualReason_(compiles ? "it did not become hot" : "compiling is switched off") {}
+
   void beginRegion(const Region& /*region*/) override { isInRegion_ = true; }
   bool endRegion(const Region& /*region*/, bool /*succeeded*/) override { return isInRegion_ = false, true; }
 
@@ -72,7 +74,7 @@ class Explainer final : public Inspector {
         out += fmt::format("  {}\n", each);
       if (facts.notes.size() > kMostNotes) out += fmt::format("  and {} more\n", facts.notes.size() - kMostNotes);
       if (facts.notes.empty() && !facts.isCompiled)
-        out += fmt::format("  not compiled: {}\n", facts.obstacle.empty() ? "it did not become hot" : facts.obstacle);
+        out += fmt::format("  not compiled: {}\n", facts.obstacle.empty() ? usualReason_ : facts.obstacle);
     }
     return {out.empty() ? "No line worked on tensors.\n" : out};
   }
@@ -130,12 +132,13 @@ class Explainer final : public Inspector {
                      fuser::canFuse(node) ? "it transposes, which has a kernel of its own" : fuser::refusalOf(node)));
   }
 
+  std::string usualReason_;
   std::map<Line, Facts> lines_;
   bool isInRegion_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Inspector> makeExplainer() { return std::make_unique<Explainer>(); }
+std::unique_ptr<Inspector> makeExplainer(bool compiles) { return std::make_unique<Explainer>(compiles); }
 
 }  // namespace taper::jit

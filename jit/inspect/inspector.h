@@ -39,7 +39,7 @@ class Inspector : public interpreter::Observer {
   lang::Span place_;
 };
 
-std::unique_ptr<Inspector> makeExplainer();
+std::unique_ptr<Inspector> makeExplainer(bool compiles);
 std::unique_ptr<Inspector> makeProfiler();
 
 // Null if the file cannot be opened, with `errno` set.

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "fuser/fuser.h"
 #include "ir/builder.h"
@@ -10,6 +10,9 @@ namespace {
 
 // Compile time grows faster than a group does, and the gain from fusing does not.
 constexpr std::size_t kLargestGroup = 96;
+
+// Each `cat` that reads another cuts the loops into more pieces, as in a repeated stencil.
+constexpr int kDeepestSeams = 3;
 
 // A copy that changes which dimension is innermost has a precompiled kernel that moves whole squares of elements.
 bool transposes(const ir::Node& node) {
@@ -48,7 +51,7 @@ class Grouper {
         if (!open_.empty() && !canJoin(*node)) close();
         replacements_.applyTo(*node);
         if (fuser::varies(*node)) makeViews(*node);
-        defined_.insert(node->result());
+        defined_.emplace(node->result(), seamsOf(*node));
         open_.push_back(std::move(node));
         if (open_.size() == kLargestGroup) close();
       }
@@ -60,12 +63,21 @@ class Grouper {
     return views_.contains(value) ? value->node->operands.front() : value;
   }
 
+  int seamsOf(const ir::Node& node) const {
+    int depth = 0;
+    for (const ir::Value* operand : node.operands) {
+      if (const auto member = defined_.find(baseOf(operand)); member != defined_.end())
+        depth = std::max(depth, member->second);
+    }
+    return depth + (node.op->name() == "tensor.cat" ? 1 : 0);
+  }
+
   // A kernel for sizes that vary has no views inside it.
   bool canJoin(const ir::Node& node) const {
     const auto isViewOfMember = [&](const ir::Value* operand) {
       return views_.contains(operand) && defined_.contains(baseOf(operand));
     };
-    return fuser::varies(node) == fuser::varies(*open_.front()) &&
+    return seamsOf(node) <= kDeepestSeams && fuser::varies(node) == fuser::varies(*open_.front()) &&
            !(fuser::varies(node) && std::ranges::any_of(node.operands, isViewOfMember));
   }
 
@@ -125,7 +137,7 @@ class Grouper {
 
   ir::Block& block_;
   std::vector<std::unique_ptr<ir::Node>> open_;
-  std::unordered_set<const ir::Value*> defined_;
+  std::unordered_map<const ir::Value*, int> defined_;  // By the open group, with the depth of their seams.
   std::unordered_map<const ir::Value*, std::unique_ptr<ir::Node>> views_;
   ir::Mapping replacements_;
   std::vector<std::unique_ptr<ir::Node>>

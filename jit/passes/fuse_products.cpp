@@ -16,6 +16,9 @@ using rt::Dims;
 // A matrix of more floats than this, times a few rows, is read from memory as fast in its own layout as packed.
 constexpr Int kLargestCachedMatrix = 1 << 20;
 
+// One that is larger, and no module's, is likelier to be data than weights, and too costly to hold twice.
+constexpr Int kLargestUnownedMatrix = 1 << 24;
+
 // So few would leave most of a panel's lanes empty, where long dot products fill them.
 constexpr Int kFewColumns = 2;
 constexpr Int kLongDot = 32;
@@ -99,6 +102,7 @@ class ChainFinder {
              std::all_of(node.operands.begin() + 3, node.operands.end(), std::mem_fn(&ir::Value::constant));
     }
     const rt::Layout& matrix = *weight.type.layout();
+    if (!steadiness_.isWeight(weight) && matrix.count() > kLargestUnownedMatrix) return false;
     if (matrix.rank() != 2 || (matrix.sizes[1] <= kFewColumns && matrix.strides[0] == 1 && matrix.sizes[0] >= kLongDot))
       return false;
     const bool hasFewRows =
@@ -161,7 +165,7 @@ std::pair<ir::Value*, ir::Value*> foldedWeights(Rewriter& rewriter, const Chain&
   return {weight, bias};
 }
 
-void emit(Rewriter& rewriter, const Chain& chain) {
+void emit(Rewriter& rewriter, const Chain& chain, Liberty liberty) {
   rewriter.setSpan(chain.product->span);
   const auto [weight, bias] = foldedWeights(rewriter, chain);
   const std::vector<ir::Value*>& operands = chain.product->operands;
@@ -172,7 +176,9 @@ void emit(Rewriter& rewriter, const Chain& chain) {
                               operands[6]->constant()->asInt()};
     const Dims& weightSizes = weight->type.layout()->sizes;
     const Dims typical = ir::instantiate(sums, kTypicalSize).sizes;
-    const auto method = static_cast<Int>(rt::Convolution::bestMethod(weightSizes, sliding, typical));
+    const auto method =
+        static_cast<Int>(liberty == Liberty::Winograd ? rt::Convolution::bestMethod(weightSizes, sliding, typical)
+                                                      : rt::Convolution::plainMethod(weightSizes, sliding));
     sums = ir::generaliseDense(rt::channelsLast(sums.dtype, typical), sums.sizes);
     sums.tracking = chain.result()->type.pattern()->tracking;
     result = rewriter.add(
@@ -192,12 +198,13 @@ void emit(Rewriter& rewriter, const Chain& chain) {
 
 }  // namespace
 
-void fuseProducts(ir::Function& function) {
+void fuseProducts(ir::Function& function, Liberty liberty) {
+  if (liberty == Liberty::None) return;
   ChainFinder finder(function.body);
   const std::unordered_map<const ir::Node*, Chain> chains = finder.run();
   Rewriter rewriter(function);
   rewriter.run([&](const ir::Node& node) {
-    if (const auto chain = chains.find(&node); chain != chains.end()) emit(rewriter, chain->second);
+    if (const auto chain = chains.find(&node); chain != chains.end()) emit(rewriter, chain->second, liberty);
     return finder.isTaken(node);
   });
 }

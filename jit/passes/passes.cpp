@@ -7,6 +7,11 @@
 #include "jit/analysis/uses.h"
 
 namespace taper::jit {
+namespace {
+
+void fuseProductsFreely(ir::Function& function) { fuseProducts(function, Liberty::Winograd); }
+
+}  // namespace
 
 std::span<const Pass> allPasses() {
   static constexpr auto kPasses = std::to_array<Pass>({{"inline-calls", inlineCalls},
@@ -15,7 +20,7 @@ std::span<const Pass> allPasses() {
                                                        {"remove-dead-code", removeDeadCode},
                                                        {"form-groups", formGroups},
                                                        {"merge-tensors", mergeTensors, true},
-                                                       {"fuse-products", fuseProducts, true},
+                                                       {"fuse-products", fuseProductsFreely, true},
                                                        {"hoist-invariants", hoistInvariants, true},
                                                        {"merge-siblings", mergeSiblings, true},
                                                        {"propagate-layouts", propagateLayouts, true},
@@ -34,11 +39,16 @@ void runPasses(ir::Function& function, std::span<const std::string_view> names, 
 }
 
 // Merging and removing come before the passes that count a value's uses.
-void optimiseRegion(ir::Function& function, bool verify) {
-  static constexpr auto kNames = std::to_array<std::string_view>(
-      {"merge-common", "merge-tensors", "remove-dead-code", "fuse-products", "merge-common", "merge-tensors",
-       "merge-siblings", "propagate-layouts", "join-separable", "freeze-weights", "form-groups"});
-  runPasses(function, kNames, verify);
+void optimiseRegion(ir::Function& function, bool verify, Liberty liberty) {
+  static constexpr auto kBefore =
+      std::to_array<std::string_view>({"merge-common", "merge-tensors", "remove-dead-code"});
+  static constexpr auto kAfter =
+      std::to_array<std::string_view>({"merge-common", "merge-tensors", "merge-siblings", "propagate-layouts",
+                                       "join-separable", "freeze-weights", "form-groups"});
+  runPasses(function, kBefore, verify);
+  if (isFlat(function.body)) fuseProducts(function, liberty);
+  if (verify) ir::assertValid(function, "fuse-products");
+  runPasses(function, kAfter, verify);
 }
 
 }  // namespace taper::jit

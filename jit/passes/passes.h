@@ -4,6 +4,7 @@
 #include <span>
 
 #include "ir/graph.h"
+#include "jit/liberty.h"
 
 namespace taper::jit {
 
@@ -29,7 +30,7 @@ void mergeTensors(ir::Function& function);
 
 // Packs the weights of products and convolutions, folds scalings such as a batch norm's into them, and makes the bias,
 // the residual and the clamping after one its epilogue. A convolution's result then has its channels last.
-void fuseProducts(ir::Function& function);
+void fuseProducts(ir::Function& function, Liberty liberty);
 
 // Moves the guards to the start, so that a miss wastes no work, and what depends only on weights after them.
 void hoistInvariants(ir::Function& function);
@@ -58,6 +59,6 @@ std::span<const Pass> allPasses();
 void runPasses(ir::Function& function, std::span<const std::string_view> names, bool verify);
 
 // Runs all those that a specialised region gets.
-void optimiseRegion(ir::Function& function, bool verify);
+void optimiseRegion(ir::Function& function, bool verify, Liberty liberty = Liberty::Winograd);
 
 }  // namespace taper::jit

@@ -74,9 +74,12 @@ ir::Value* Rewriter::view(ir::Value* tensor, const rt::Dims& sizes, const rt::Di
 void Rewriter::replace(const ir::Value& old, ir::Value* twin) {
   twin->origin = old.origin;
   ir::Value* result = twin;
-  if (!(twin->type == old.type) || isView(*twin)) {
-    const rt::Layout wanted = ir::instantiate(*old.type.pattern(), kAnySize);
-    const bool isUsual = wanted.strides == rt::Layout::contiguous(wanted.dtype, wanted.sizes).strides;
+  const rt::Layout wanted = ir::instantiate(*old.type.pattern(), kAnySize);
+  const rt::Layout usual = rt::Layout::contiguous(wanted.dtype, wanted.sizes);
+  // A pattern that varies does not say whether images of one pixel have their channels last. They seldom have.
+  const bool isUnclear = old.type.varies() && isOp(twin->node, "tensor.convolve_packed") && wanted.liesLike(usual);
+  if (!(twin->type == old.type) || isView(*twin) || isUnclear) {
+    const bool isUsual = isUnclear || wanted.strides == usual.strides;
     const std::vector<Operand> operands{twin, rt::Value::ofDType(wanted.dtype), rt::Value::none(),
                                         isUsual ? Operand(rt::Value::none()) : wanted.strides};
     result = old.type.varies() || twin->type.varies() ? add("tensor.convert", operands, old.type)

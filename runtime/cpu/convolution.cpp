@@ -1,5 +1,7 @@
 #include "runtime/cpu/convolution.h"
 
+#include <cmath>
+
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/matmul.h"
 #include "runtime/cpu/parallel.h"
@@ -28,6 +30,12 @@ bool isDepthwise(const Dims& weight, const Sliding& sliding) {
 bool suitsTiles(const Dims& weight, const Sliding& sliding) {
   return weight.size() == 4 && weight[2] == 3 && weight[3] == 3 && sliding.groups == 1 &&
          sliding.stride == Dims{1, 1} && sliding.dilation == Dims{1, 1};
+}
+
+// Such filters count, as those on a partial convolution's mask do, and a program may test their sums for equality.
+bool areCounting(std::span<const float> filters) {
+  return std::ranges::all_of(filters, [](float tap) { return tap == std::trunc(tap); }) &&
+         std::ranges::any_of(filters, [](float tap) { return tap != 0; });
 }
 
 // With the channels last, and zeros around it. The result's strides are regular even where a size is 1.
@@ -151,6 +159,8 @@ Ref<Tensor> Convolution::pack(Tensor& weight) const {
   const Int inputs = hasTapsFirst ? depth_ : weightSizes_[1];
   const dense::Filters filters{source->elements<float>(), inputs, depth_ / inputs};
   auto* to = packed->elements<float>();
+  if (usesTiles() && areCounting({filters.data, static_cast<std::size_t>(weight.layout.count())}))
+    raise(ErrorKind::RuntimeError, "Winograd's method would round sums of whole numbers");
   if (usesTiles()) winograd().pack(filters, to);
   if (method_ == Method::Depthwise)
     dense::kernels().transpose(filters.data, depth_, sliding_.groups, depth_, to, sliding_.groups);
@@ -192,7 +202,7 @@ void Convolution::runTiles(Tensor& input, const float* packed, const Tensor& out
   const dense::Images images{source->elements<float>(), sizes[0],           sizes[2], sizes[3],
                              sliding_.padding[0],       sliding_.padding[1]};
   if (!winograd().convolve(images, packed, {out.elements<float>(), weightSizes_[0], epilogue}))
-    raise(ErrorKind::RuntimeError, "a convolution by Winograd's method met a value that is not finite");
+    raise(ErrorKind::RuntimeError, "the range of the input is too wide for Winograd's method");
 }
 
 void Convolution::runProducts(Tensor& input, const float* packed, const Tensor& out,

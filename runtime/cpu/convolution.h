@@ -41,7 +41,7 @@ class Convolution {
 
   Ref<Tensor> pack(Tensor& weight) const;
 
-  // The result has its channels last. Winograd's methods raise RuntimeError if a sum is not finite.
+  // The result has its channels last. Winograd's methods raise RuntimeError if they would be inaccurate.
   Ref<Tensor> apply(Tensor& input, const Tensor& packed, Finish finish) const;
 
   struct Stage {

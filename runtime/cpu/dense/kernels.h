@@ -96,7 +96,7 @@ struct TileOutput {
 };
 
 struct TileKernels {
-  void (*spread)(const TileInput& tile);
+  bool (*spread)(const TileInput& tile);   // False if one part of the tile dwarfs another.
   bool (*gather)(const TileOutput& tile);  // False if a sum is not finite.
 };
 

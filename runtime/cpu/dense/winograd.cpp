@@ -77,7 +77,7 @@ class Convolver {
       shareOut(block.count, threads, [&](Int /*thread*/, Int tile) { spread(block, tile); });
       shareOut(panels_.count(), threads, [&](Int thread, Int panel) { finish(block, panel, sumsOf(thread)); });
     }
-    return isFinite_;
+    return isAccurate_;
   }
 
  private:
@@ -97,7 +97,7 @@ class Convolver {
     return {tile / (across_ * down_), tile / across_ % down_ * method_.tile, tile % across_ * method_.tile};
   }
 
-  void spread(const Block& block, Int tile) const {
+  void spread(const Block& block, Int tile) {
     const auto [image, top, left] = cornerOf(block.first + tile);
     std::array<const float*, kMostPoints> pixels;
     const float** pixel = pixels.data();
@@ -108,7 +108,8 @@ class Convolver {
                             : zeros_.data();
       }
     }
-    tileKernels_.spread({pixels.data(), method_.inputs, block.planes + tile * rowStride_, inputPlane_});
+    if (!tileKernels_.spread({pixels.data(), method_.inputs, block.planes + tile * rowStride_, inputPlane_}))
+      isAccurate_ = false;
   }
 
   void finish(const Block& block, Int panel, float* sums) {
@@ -133,7 +134,7 @@ class Convolver {
       if (!tileKernels_.gather({sums + tile * stride, outputPlane_, panels_.width(panel), height_ - y, width_ - x,
                                 width_, out_.data + pixel * out_.stride + column, out_.stride,
                                 out_.epilogue.at(pixel, column)}))
-        isFinite_ = false;
+        isAccurate_ = false;
     }
   }
 
@@ -152,7 +153,7 @@ class Convolver {
   const Int rowStride_ = wholeVectors(method_.inputs);
   Int inputPlane_ = 0;
   Int outputPlane_ = 0;
-  std::atomic<bool> isFinite_ = true;
+  std::atomic<bool> isAccurate_ = true;
 };
 
 }  // namespace

@@ -25,7 +25,7 @@ struct Winograd {
   // To [panel][point][input][output].
   void pack(const Filters& filters, float* to) const;
 
-  // False if a sum is not finite. The method spreads an infinity over a whole tile, so the result is then of no use.
+  // False if the result is of no use: the method spreads an infinity, or an outlier's rounding, over a whole tile.
   bool convolve(const Images& images, const float* packed, const Output& out) const;
 
   Int tile;

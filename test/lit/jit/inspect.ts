@@ -2,6 +2,8 @@
 # RUN: taper run --jit=blocking --profile %s 2>&1 | FileCheck %s --check-prefix=PROFILE
 # RUN: taper run --jit=blocking --trace %t.json %s && python3 -m json.tool %t.json | FileCheck %s --check-prefix=TRACE
 # RUN: not taper run --trace %t.missing/trace.json %s 2>&1 | FileCheck %s --check-prefix=NO-FOLDER
+# RUN: cp %s %t.ts && not taper run --trace %t.ts %t.ts 2>&1 | FileCheck %s --check-prefix=OWN-FILE && cmp %s %t.ts
+# RUN: taper run --jit=off --explain %s 2>&1 | FileCheck %s --check-prefix=OFF
 # RUN: taper compare %s 2>&1 | FileCheck %s --check-prefix=AGREES
 # RUN: not taper compare --min-sqnr 200 %s 2>&1 | FileCheck %s --check-prefix=DIVERGES
 import torch
@@ -45,3 +47,5 @@ for rows in (64, 32):
 # DIVERGES: {{^}}> {{.*}} float32[64, 64] sub z = z - z.mean
 # DIVERGES: {{^}}! {{.*}} float32[32, 64] sub
 # DIVERGES: The first to diverge is the float32[64, 64] sub at
+# OWN-FILE: error: the trace would overwrite the program
+# OFF:      not compiled: compiling is switched off

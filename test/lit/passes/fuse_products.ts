@@ -10,6 +10,9 @@ from torch import nn
 # FOLDED:      tensor.pack_filters
 # FOLDED:      [[OUT:%[0-9]+]]: float32[1, 8, 6, 6]{288, 1, 48, 8} = tensor.convolve_packed
 # FOLDED-NEXT: return [[OUT]]
+# RUN: %{opt} Residual --input 'float32[1,8,6,6]' --emit=dot | FileCheck %s --check-prefix=DOT --implicit-check-not=guard
+# DOT: once, from weights
+# DOT: tensor.convolve_packed
 class Residual(nn.Module):
     def __init__(self):
         super().__init__()

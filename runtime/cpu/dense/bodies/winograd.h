@@ -9,6 +9,9 @@ namespace {  // NOLINT(cert-dcl59-cpp): each instruction set needs its own copy.
 constexpr float kNearSquared = kNearPoint * kNearPoint;
 constexpr float kFarSquared = kFarPoint * kFarPoint;
 
+// A tile's rounding errors follow its largest pixels, so they would swamp any that are this many times smaller.
+constexpr float kWidestRange = 256;
+
 [[gnu::always_inline]] inline Vector scaledSum(float factor, Vector a, Vector b) {
   return multiplyAdd(splat(factor), a, b);
 }
@@ -50,12 +53,18 @@ constexpr float kFarSquared = kFarPoint * kFarPoint;
   m[3] = scaledSum(kNearSquared, nearOdd, scaledSum(kFarSquared, farOdd, m[5]));
 }
 
+// `energies` are the sums of squares in the tile's quarters.
 template <int Side>
-[[gnu::always_inline]] inline void spreadChannels(const TileInput& tile, Int channel, Int count) {
+[[gnu::always_inline]] inline void spreadChannels(const TileInput& tile, Int channel, Int count,
+                                                  Vector (&energies)[4]) {
   Vector rows[Side][Side];
   TAPER_UNROLLED(int x = 0; x < Side; ++x) {
     Vector column[Side];
     TAPER_UNROLLED(int y = 0; y < Side; ++y) column[y] = load(tile.pixels[y * Side + x] + channel, count);
+    TAPER_UNROLLED(int y = 0; y < Side; ++y) {
+      Vector& energy = energies[2 * y / Side * 2 + 2 * x / Side];
+      energy = multiplyAdd(column[y], column[y], energy);
+    }
     spreadLine(column);
     TAPER_UNROLLED(int y = 0; y < Side; ++y) rows[y][x] = column[y];
   }
@@ -68,10 +77,16 @@ template <int Side>
 }
 
 template <int Side>
-void spreadTile(const TileInput& tile) {
+bool spreadTile(const TileInput& tile) {
+  Vector energies[4] = {};
   Int channel = 0;
-  for (; channel + kLanes <= tile.channels; channel += kLanes) spreadChannels<Side>(tile, channel, kLanes);
-  if (channel < tile.channels) spreadChannels<Side>(tile, channel, tile.channels - channel);
+  for (; channel + kLanes <= tile.channels; channel += kLanes) spreadChannels<Side>(tile, channel, kLanes, energies);
+  if (channel < tile.channels) spreadChannels<Side>(tile, channel, tile.channels - channel, energies);
+  const float quarters[4] = {sumOf(energies[0]), sumOf(energies[1]), sumOf(energies[2]), sumOf(energies[3])};
+  const float limit = (quarters[0] + quarters[1] + quarters[2] + quarters[3]) / (kWidestRange * kWidestRange);
+  bool isEven = true;
+  for (const float quarter : quarters) isEven &= quarter == 0 || quarter >= limit;
+  return isEven;
 }
 
 // Returns zeros if the sums are all finite.
