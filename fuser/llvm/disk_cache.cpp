@@ -104,7 +104,8 @@ void DiskCache::store(const std::string& key, const std::string& contents) {
   if (write(file.descriptor, bytes.data(), bytes.size()) != std::ssize(bytes) ||
       std::rename(draft.c_str(), path.c_str()) != 0)
     unlink(draft.c_str());
-  if ((room_ -= std::ssize(bytes)) < 0) trim();
+  room_ -= std::ssize(bytes);
+  if (room_ < 0) trim();
 }
 
 // Only the cache's own files are counted or removed, drafts that a crash left behind among them.

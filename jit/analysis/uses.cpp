@@ -1,5 +1,7 @@
 #include "jit/analysis/uses.h"
 
+#include <ranges>
+
 #include <algorithm>
 
 namespace taper::jit {
@@ -31,8 +33,8 @@ Uses::Uses(const ir::Block& body) {
   for (const auto& node : body.nodes) {
     for (const ir::Value* operand : node->operands) users_[operand].push_back(node.get());
   }
-  for (auto each = body.nodes.rbegin(); each != body.nodes.rend(); ++each) {
-    const ir::Node& node = **each;
+  for (const auto& each : std::views::reverse(body.nodes)) {
+    const ir::Node& node = *each;
     if (!worksOnTensors(node)) escaping_.insert(node.operands.begin(), node.operands.end());
     if (node.op->has(ir::kViews) && escapes(*node.result())) escaping_.insert(node.operands.front());
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "jit/analysis/steadiness.h"
 #include "jit/analysis/uses.h"
@@ -73,9 +74,9 @@ class ChainFinder {
   // By their last nodes. Where two products meet in a sum the later takes it, as it is the one that has to wait.
   std::unordered_map<const ir::Node*, Chain> run() {
     std::unordered_map<const ir::Node*, Chain> chains;
-    for (auto node = body_.nodes.rbegin(); node != body_.nodes.rend(); ++node) {
-      if (!isWorthPacking(**node)) continue;
-      Chain chain{node->get()};
+    for (const auto& node : std::views::reverse(body_.nodes)) {
+      if (!isWorthPacking(*node)) continue;
+      Chain chain{node.get()};
       for (auto users = uses_.of(*chain.result()); users.size() == 1 && absorb(chain, *users.front());
            users = uses_.of(*chain.result())) {
         taken_.insert(chain.absorbed.emplace_back(users.front()));

@@ -15,7 +15,7 @@ constexpr Int kMostPoints = 36;
 
 // In floats. A block of transformed tiles is read once for each panel, so it is to stay in the second-level cache. But
 // all the filters are read once for each block, so a block has at least a few tiles.
-constexpr Int kBlock = 96 * 1024;
+constexpr Int kBlock = Int{96} * 1024;
 constexpr Int kFewestTiles = 30;
 
 // Keeps planes whose size is a power of two out of each other's cache sets.

@@ -139,7 +139,7 @@ void depthwiseSliding(const DepthwiseRow& row) {
   for (Int x = 0; x < row.outputWidth; x += kPixels) {
     const Int first = x * Stride - row.padding;
     const bool isInside =
-        first >= 0 && first + (kPixels - 1) * Stride + K <= row.inputWidth && x + kPixels <= row.outputWidth;
+        first >= 0 && first + Int{kPixels - 1} * Stride + K <= row.inputWidth && x + kPixels <= row.outputWidth;
     (isInside ? depthwiseSliding<K, Stride, kPixels, false> : depthwiseSliding<K, Stride, kPixels, true>)(row, x);
   }
 }
