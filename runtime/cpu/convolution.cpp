@@ -22,6 +22,9 @@ constexpr Int kFewestTiledChannels = 16;
 constexpr Int kTransformCost = 20;
 constexpr Int kFilterCost = 14;
 
+// Transformed filters take two to four times the memory, which a narrow win does not repay.
+constexpr double kLeastGain = 1.2;
+
 bool isDepthwise(const Dims& weight, const Sliding& sliding) {
   return weight[0] == sliding.groups && weight[0] > 1 && weight[1] == 1 &&
          (weight.size() == 3 || (weight.size() == 4 && weight[2] <= dense::Separable::kTallestWindow));
@@ -141,7 +144,7 @@ Convolution::Method Convolution::bestMethod(const Dims& weightSizes, const Slidi
             : kTransformCost * (1.0 / static_cast<double>(weightSizes[0]) + 1.0 / static_cast<double>(weightSizes[1]));
     return static_cast<double>((tile + 2) * (tile + 2)) * (tiles + kFilterCost + tiles * transforms);
   };
-  if (costOf(1) <= std::min(costOf(2), costOf(4))) return Method::Products;
+  if (costOf(1) <= kLeastGain * std::min(costOf(2), costOf(4))) return Method::Products;
   return costOf(2) <= costOf(4) ? Method::SmallTiles : Method::LargeTiles;
 }
 
