@@ -1,6 +1,8 @@
 #include "runtime/cpu/parallel.h"
 
 #include <algorithm>
+#include <atomic>
+#include <vector>
 
 #include "runtime/error.h"
 
@@ -36,6 +38,12 @@ void runShare(void* data) {
   job.function(job.context, boundary(thread), boundary(thread + 1));
 }
 
+// An item is claimed by counting `left` down, so those taken from the front and from the back never meet.
+struct alignas(64) Run {
+  std::atomic<std::int64_t> left;
+  std::atomic<std::int64_t> end;
+};
+
 }  // namespace
 
 int threadCount() { return omp_get_max_threads(); }
@@ -50,6 +58,24 @@ void runInParallel(std::int64_t count, std::int64_t grain, RangeFunction functio
   if (threads <= 1) return function(context, 0, count);
   Job job{count, function, context};
   GOMP_parallel(runShare, &job, threads, 0);
+}
+
+void runSharedOut(std::int64_t count, std::int64_t workers, ItemFunction function, const void* context) {
+  for (std::int64_t item = 0; workers <= 1 && item < count; ++item) function(context, 0, item);
+  if (workers <= 1) return;
+  std::vector<Run> runs(workers);
+  const auto startOf = [&](std::int64_t worker) { return count * worker / workers; };
+  for (std::int64_t worker = 0; worker < workers; ++worker) {
+    runs[worker].left.store(startOf(worker + 1) - startOf(worker), std::memory_order_relaxed);
+    runs[worker].end.store(startOf(worker + 1), std::memory_order_relaxed);
+  }
+  parallelFor(workers, 1, [&](std::int64_t worker, std::int64_t /*end*/) {
+    for (std::int64_t item = startOf(worker); runs[worker].left-- > 0; ++item) function(context, worker, item);
+    for (std::int64_t step = 1; step < workers; ++step) {
+      Run& other = runs[(worker + step) % workers];
+      while (other.left > 0 && other.left-- > 0) function(context, worker, --other.end);
+    }
+  });
 }
 
 }  // namespace taper::rt

@@ -22,13 +22,18 @@ void parallelFor(std::int64_t count, std::int64_t grain, const Body& body) {
   runInParallel(count, grain, call, &body);
 }
 
-// Calls `body(share, item)` on each of `count` items. They are divided into `shares` runs, and the items of one run
-// are never worked on at the same time, so each run can have scratch memory of its own.
+using ItemFunction = void (*)(const void* context, std::int64_t worker, std::int64_t item);
+void runSharedOut(std::int64_t count, std::int64_t workers, ItemFunction function, const void* context);
+
+// Calls `body(worker, item)`, which must not throw, on each of `count` items. A worker does one at a time, so it can
+// have scratch memory of its own. It goes through its own run of items in order, and then helps with the ends of the
+// others' runs, since cores are seldom equally fast.
 template <typename Body>
-void shareOut(std::int64_t count, std::int64_t shares, const Body& body) {
-  parallelFor(shares, 1, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t item = count * begin / shares; item < count * end / shares; ++item) body(begin, item);
-  });
+void shareOut(std::int64_t count, std::int64_t workers, const Body& body) {
+  const auto call = [](const void* context, std::int64_t worker, std::int64_t item) {
+    (*static_cast<const Body*>(context))(worker, item);
+  };
+  runSharedOut(count, workers, call, &body);
 }
 
 }  // namespace taper::rt

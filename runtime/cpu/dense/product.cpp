@@ -93,8 +93,11 @@ void eachPiece(const Rows& left, const Panels& panels, Int columns, Int mostRows
   const Int threads = threadCount();
   const bool panelsDivide = panels.count() % threads == 0 || panels.count() > 8 * threads;
   if (left.count < 12 * threads || (left.count < columns && panelsDivide)) {
-    parallelFor(panels.count(), piecesOf(kProductGrain * panels.count(), work),
-                [&](Int begin, Int end) { run(0, left.count, begin, end); });
+    const Int grain = piecesOf(kProductGrain * panels.count(), work);
+    if (left.count > mostRows)
+      return parallelFor(panels.count(), grain, [&](Int begin, Int end) { run(0, left.count, begin, end); });
+    shareOut(panels.count(), std::min(threads, panels.count() / grain),
+             [&](Int /*worker*/, Int panel) { run(0, left.count, panel, panel + 1); });
   } else {
     parallelFor(left.count, piecesOf(kProductGrain * left.count, work),
                 [&](Int begin, Int end) { run(begin, end, 0, panels.count()); });

@@ -10,6 +10,9 @@ constexpr int kPanelVectors = kRegisters / 8;
 constexpr int kSteps = 4;  // Of the depth, in one trip of a loop.
 constexpr int kStepsPerPrefetch = kLanes > 8 ? 1 : 2;
 
+// In floats. Intel's first-level cache does not fetch a panel as fast as vectors of a whole line use it up.
+constexpr Int kPanelLookahead = kLanes > 8 ? 512 : 0;
+
 // As many rows as leave registers for a row of the panel, and an address register for each.
 constexpr int mostRows(int vectors) { return std::min(8, (kRegisters - 2 - vectors) / vectors); }
 
@@ -78,6 +81,7 @@ template <int R, int V>
   TAPER_UNROLLED(int r = 0; r < R; ++r) {
     const Vector element = splat(rows[r][at]);
     TAPER_UNROLLED(int v = 0; v < V; ++v) sums[r][v] = multiplyAdd(element, factors[v], sums[r][v]);
+    if (kPanelLookahead > 0 && V > 2 && R > 3 && r < V) __builtin_prefetch(panel + kPanelLookahead + r * kLanes);
   }
 }
 
