@@ -73,7 +73,7 @@ void runSharedOut(std::int64_t count, std::int64_t workers, ItemFunction functio
     for (std::int64_t item = startOf(worker); runs[worker].left-- > 0; ++item) function(context, worker, item);
     for (std::int64_t step = 1; step < workers; ++step) {
       Run& other = runs[(worker + step) % workers];
-      while (other.left > 0 && other.left-- > 0) function(context, worker, --other.end);
+      while (other.left-- > 0) function(context, worker, --other.end);
     }
   });
 }

@@ -56,6 +56,7 @@ print("products", wrong)
 for batch, inputs, outputs, height, width, padding, groups in [
     (1, 64, 64, 21, 23, 1, 1),
     (2, 67, 50, 18, 13, 0, 1),
+    (1, 200, 210, 10, 9, 1, 1),
     (1, 128, 130, 7, 7, 1, 1),
     (3, 40, 72, 5, 3, 2, 1),
     (1, 35, 35, 9, 11, 1, 35),
