@@ -7,7 +7,7 @@
 #include "runtime/error.h"
 #include "runtime/repr.h"
 #include "runtime/sequences.h"
-#include "stdlib/stdlib.h"
+#include "stdlib/process.h"
 
 namespace taper::api {
 namespace {
@@ -46,11 +46,14 @@ Engine::Engine(frontend::Program& program, const Source& source, const RunOption
       linker_(program.linker(), options.verify),
       machine_(linker_),
       tier_(machine_, modeFor(options.jit), options.verify, inspector_.get()),
-      host_(machine_) {
+      native_(tier_, modeFor(options.jit), options.endsProcess),
+      attachment_(std::in_place, *this) {
   std::vector<std::string> arguments = options.arguments;
   arguments.insert(arguments.begin(), source.text && source.path == "<string>" ? "-c" : source.path);
-  stdlib::setArguments(std::move(arguments));
+  stdlib::Process::current().arguments = std::move(arguments);
   if (options.jit != Jit::Off) machine_.setTier(tier_);
+  // An inspector has to see each line.
+  if (options.jit != Jit::Off && !inspector_) machine_.setNativeTier(native_);
   machine_.setObserver(inspector_.get());
 }
 
@@ -83,9 +86,12 @@ Outcome Engine::finish(Outcome outcome) {
   }
   if (printsStatistics_) {
     const jit::Statistics counts = tier_.statistics();
+    const auto& [units, exits] = native_.statistics();
     outcome.errors +=
-        fmt::format("jit: {} regions, {} kernels, {} launches, {} fallbacks, {} kernels from disk\n", counts.regions,
-                    counts.kernels, counts.launches, counts.fallbacks, counts.kernelsFromDisk);
+        fmt::format("jit: {} regions, {} kernels, {} launches, {} fallbacks, {} kernels from disk{}{}\n",
+                    counts.regions, counts.kernels, counts.launches, counts.fallbacks, counts.kernelsFromDisk,
+                    counts.replays == 0 ? "" : fmt::format(", {} launches of CUDA graphs", counts.replays),
+                    units == 0 ? "" : fmt::format(", {} native units, {} exits", units, exits));
   }
   return flushed(std::move(outcome));
 }

@@ -1,7 +1,8 @@
-// Everything that runs one program: its optimiser, machine and compiled tier. It is the thread's host while it lives.
+// Everything that runs one program: its optimiser, machine and compiled tier. It starts as the thread's host.
 #pragma once
 
 #include "api/support.h"
+#include "jit/native/tier.h"
 #include "jit/optimiser.h"
 #include "jit/tier.h"
 
@@ -9,6 +10,16 @@ namespace taper::api {
 
 class Engine {
  public:
+  // Makes an engine the thread's host.
+  class Attachment {
+   public:
+    explicit Attachment(Engine& engine) : heap_(engine.machine_.heap), host_(engine.machine_) {}
+
+   private:
+    rt::HeapScope heap_;
+    rt::HostScope host_;
+  };
+
   // The options may ask for inspectors, which report as errors. With one given here, all report as the output.
   Engine(frontend::Program& program, const Source& source, const RunOptions& options,
          std::unique_ptr<jit::Inspector> inspector = nullptr);
@@ -19,6 +30,7 @@ class Engine {
   // Does what a program does as it exits. Adds to `outcome`.
   Outcome finish(Outcome outcome);
 
+  void detach() { attachment_.reset(); }
   bool hasExited() const { return hasExited_; }  // By SystemExit.
   interpreter::Machine& machine() { return machine_; }
   ir::Linker& linker() { return linker_; }
@@ -33,7 +45,8 @@ class Engine {
   jit::Optimiser linker_;
   interpreter::Machine machine_;
   jit::CompiledTier tier_;
-  rt::HostScope host_;
+  jit::native::Tier native_;
+  std::optional<Attachment> attachment_;
 };
 
 }  // namespace taper::api

@@ -1,7 +1,7 @@
 #include "api/entry.h"
 
 #include "runtime/repr.h"
-#include "stdlib/stdlib.h"
+#include "stdlib/process.h"
 
 namespace taper::api {
 
@@ -24,7 +24,7 @@ EntryProgram::EntryProgram(const Source& source, std::string name, bool strict, 
   ir::Function* function = isLoaded ? program_->entry("_caller_", parameters, found) : nullptr;
   for (const lang::Diagnostic* error : found.sorted()) add(*error);
   if (!function) return;
-  stdlib::beginDryRun();
+  stdlib::Process::current().isDryRun = true;
   engine_ = std::make_unique<Engine>(*program_, source, RunOptions{.jit = Jit::Off});
   if (rt::Value ignored; machine().call(machine().codeOf(program_->main()), {}, &ignored)) {
     caller_ = &machine().codeOf(*function);

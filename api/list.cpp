@@ -17,14 +17,21 @@ namespace {
 using api::Failure;
 using api::misused;
 
-bool listsKernels(Stage stage) { return stage >= Stage::Loops && stage <= Stage::Assembly; }
+bool isForGpu(Stage stage) { return stage >= Stage::Cuda; }
+bool listsKernels(Stage stage) { return (stage >= Stage::Loops && stage <= Stage::Assembly) || isForGpu(stage); }
+
+fuser::Listing listingFor(Stage stage) {
+  if (isForGpu(stage)) return stage == Stage::Cuda ? fuser::Listing::Cuda : fuser::Listing::Ptx;
+  return stage == Stage::Loops  ? fuser::Listing::Loops
+         : stage == Stage::Llvm ? fuser::Listing::Llvm
+                                : fuser::Listing::Assembly;
+}
 
 std::string listFunctions(std::span<ir::Function* const> functions, const ListOptions& options) {
   const std::vector<std::string_view> passes(options.passes.begin(), options.passes.end());
   for (ir::Function* function : functions) jit::runPasses(*function, passes, true);
   if (options.stage == Stage::Ir) return ir::print(functions);
   if (options.stage == Stage::Dot) return ir::printDot(functions);
-  const auto listing = static_cast<fuser::Listing>(static_cast<int>(options.stage) - static_cast<int>(Stage::Loops));
   std::string out;
   const auto add = [&](const std::string& text) { out += out.empty() ? text : "\n" + text; };
   for (const ir::Function* function : functions) {
@@ -33,7 +40,8 @@ std::string listFunctions(std::span<ir::Function* const> functions, const ListOp
       misused("only a specialised graph has a memory plan");
     if (options.stage == Stage::Plan) add(jit::print(jit::planMemory(function->body)));
     ir::walk(function->body, [&](const ir::Node& node) {
-      if (listsKernels(options.stage) && node.form() == ir::Form::Group) add(fuser::list(node, listing));
+      if (listsKernels(options.stage) && node.form() == ir::Form::Group)
+        add(fuser::list(node, listingFor(options.stage)));
     });
   }
   if (out.empty() && listsKernels(options.stage)) throw Failure{"error: there is nothing to fuse\n"};
@@ -80,7 +88,9 @@ std::string listEntry(const Source& source, const ListOptions& options) {
     throw Failure{fmt::format("error: cannot specialise '{}': {}\n", options.entry, why)};
   }
   outcome.region->function.name = options.entry.substr(0, options.entry.find('('));
-  if (options.passes.empty()) jit::optimiseRegion(outcome.region->function, true);
+  // Weights are packed only for the CPU, so this gives a GPU's groups even where the tensors are not on one.
+  const jit::Liberty liberty = isForGpu(options.stage) ? jit::Liberty::None : jit::Liberty::Winograd;
+  if (options.passes.empty()) jit::optimiseRegion(outcome.region->function, true, liberty);
   return listFunctions(std::array{&outcome.region->function}, options);
 }
 

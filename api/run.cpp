@@ -1,5 +1,6 @@
 #include "api/engine.h"
 #include "runtime/error.h"
+#include "runtime/heap.h"
 
 namespace taper {
 

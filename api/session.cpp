@@ -8,7 +8,7 @@
 #include "lang/lexer.h"
 #include "lang/progress.h"
 #include "runtime/error.h"
-#include "stdlib/stdlib.h"
+#include "stdlib/process.h"
 
 namespace taper {
 namespace {
@@ -128,7 +128,7 @@ bool Session::endsBlock(std::string_view text, std::string_view line) { return l
 
 Outcome interact(const Source& source, const RunOptions& options, const std::function<int(Session&)>& converse) {
   return api::protectedCall([&] {
-    stdlib::shareStandardInput();
+    stdlib::Process::current().sharesStandardInput = true;
     RunningSession session(source, options);
     return session.finish(converse(session));
   });

@@ -3,11 +3,16 @@
 #include <pthread.h>
 
 #include <csignal>
+#include <mutex>
 
+#include "api/embedding/host_calls.h"
+#include "archive/zip/format.h"
 #include "interpreter/machine.h"
 #include "ir/text.h"
+#include "runtime/deep_stack.h"
 #include "runtime/error.h"
 #include "runtime/repr.h"
+#include "snapshot/snapshot.h"
 #include "stdlib/stdlib.h"
 
 namespace taper::api {
@@ -15,15 +20,21 @@ namespace {
 
 constexpr int kUsageStatus = 2;
 
-// Only the pages that are touched take memory.
-constexpr std::size_t kStackBytes = std::size_t{512} << 20U;
-
 }  // namespace
+
+void addAllOps() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    stdlib::addNativeBindings();
+    interpreter::addMachineOps();
+    snapshot::addBundleOps(ir::registry());
+    addHostOps(ir::registry());
+  });
+}
 
 Outcome callCatching(const std::function<Outcome()>& body) {
   try {
-    stdlib::addNativeBindings();
-    interpreter::addMachineOps();
+    addAllOps();
     return body();
   } catch (Failure& failure) {
     return {failure.status, "", std::move(failure.errors)};
@@ -53,7 +64,7 @@ Outcome protectedCall(const std::function<Outcome()>& body) {
   const auto start = [](void* task) -> void* { return (*static_cast<std::function<void()>*>(task))(), nullptr; };
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_attr_setstacksize(&attributes, rt::kDeepStackBytes);
   if (pthread_t thread{}; pthread_create(&thread, &attributes, start, &work) == 0) {
     pthread_join(thread, nullptr);
   } else {
@@ -82,6 +93,11 @@ std::string readSource(const Source& source) {
   std::string problem;
   std::optional<std::string> bytes = source.text ? source.text : lang::readFile(source.path, problem);
   if (!bytes) throw Failure{fmt::format("error: cannot read '{}': {}\n", source.path, problem)};
+  if (bytes->starts_with(archive::zip::kLocalHeader)) {
+    throw Failure{fmt::format(
+        "error: '{}' is an archive, not a program. Load it with torch.jit.load, or list it with 'taper inspect'\n",
+        source.path)};
+  }
   return std::move(*bytes);
 }
 

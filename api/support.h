@@ -15,6 +15,9 @@ struct Failure {
   int status = 1;
 };
 
+// Completes the registry. Later calls do nothing.
+void addAllOps();
+
 // Runs `body` on a stack deep enough for the deepest program that the parser and interpreter allow. Whatever it throws
 // becomes an Outcome.
 Outcome protectedCall(const std::function<Outcome()>& body);

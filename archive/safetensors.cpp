@@ -1,25 +1,14 @@
 #include "archive/safetensors.h"
 
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include <cstdio>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "runtime/error.h"
-#include "runtime/system_error.h"
-#include "runtime/text/codecs.h"
 
 namespace taper::archive {
 namespace {
 
 using nlohmann::json;
 using rt::ErrorKind;
-using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-static_assert(std::endian::native == std::endian::little);
 
 constexpr std::uint64_t kLargestHeader = 100'000'000;
 constexpr int kDeepestHeader = 8;
@@ -35,13 +24,9 @@ struct Entry {
   std::uint64_t end;
 };
 
-[[noreturn]] void raiseSystemError(const std::string& path) { rt::raiseSystemError(rt::decodeSystemText(path)); }
-
 [[noreturn]] void raiseMalformed(const std::string& path, std::string_view problem) {
   rt::raise(ErrorKind::ValueError, "'{}' is not a valid safetensors file: {}", path, problem);
 }
-
-std::uint64_t bytesOf(const rt::Layout& layout) { return layout.count() * rt::sizeOf(layout.dtype); }
 
 Entry parseEntry(const std::string& path, const std::string& name, const json& fields) {
   const auto dtype = fields.at("dtype").get<std::string>();
@@ -57,8 +42,7 @@ Entry parseEntry(const std::string& path, const std::string& name, const json& f
   const std::vector<std::int64_t> offsets = naturals("data_offsets");
   const auto layout =
       rt::Layout::contiguous(static_cast<rt::DType>(known - kDTypeNames.begin()), rt::Dims(naturals("shape")));
-  if (offsets.size() != 2 || offsets[0] < 0 || offsets[1] < offsets[0] ||
-      bytesOf(layout) != static_cast<std::uint64_t>(offsets[1] - offsets[0])) {
+  if (offsets.size() != 2 || offsets[0] < 0 || offsets[1] < offsets[0] || layout.bytes() != offsets[1] - offsets[0]) {
     raiseMalformed(path, fmt::format("the offsets of tensor '{}' do not match its shape", name));
   }
   return {name, layout, static_cast<std::uint64_t>(offsets[0]), static_cast<std::uint64_t>(offsets[1])};
@@ -89,17 +73,6 @@ std::vector<Entry> parseHeader(const std::string& path, const std::string& text,
   return entries;
 }
 
-// Kernels rely on elements being aligned, and on a bool being 0 or 1.
-rt::Ref<rt::Tensor> tensorOn(std::span<std::byte> bytes, const rt::Layout& layout, const std::shared_ptr<void>& owner) {
-  if (layout.dtype == rt::DType::Bool)
-    std::ranges::replace_if(bytes, [](std::byte byte) { return byte > std::byte{1}; }, std::byte{1});
-  if (std::bit_cast<std::uintptr_t>(bytes.data()) % rt::sizeOf(layout.dtype) == 0)
-    return rt::Tensor::on(rt::Storage::borrow(bytes, owner), layout);
-  rt::Ref<rt::Tensor> copy = rt::Tensor::allocate(layout);
-  std::ranges::copy(bytes, copy->data());
-  return copy;
-}
-
 std::string makeHeader(const NamedTensors& tensors, const Metadata& metadata) {
   json header = json::object();
   if (!metadata.empty()) header["__metadata__"] = metadata;
@@ -110,7 +83,7 @@ std::string makeHeader(const NamedTensors& tensors, const Metadata& metadata) {
       rt::raise(ErrorKind::ValueError, "tensor '{}' is complex128, which the format lacks", name);
     if (!tensor->layout.isContiguous())
       rt::raise(ErrorKind::ValueError, "tensor '{}' is not contiguous; call .contiguous() before saving it", name);
-    const std::uint64_t begin = std::exchange(offset, offset + bytesOf(tensor->layout));
+    const std::uint64_t begin = std::exchange(offset, offset + tensor->layout.bytes());
     header[name] = {{"dtype", kDTypeNames[static_cast<std::size_t>(tensor->dtype())]},
                     {"shape", std::vector(tensor->layout.sizes.begin(), tensor->layout.sizes.end())},
                     {"data_offsets", {begin, offset}}};
@@ -120,79 +93,33 @@ std::string makeHeader(const NamedTensors& tensors, const Metadata& metadata) {
   return text;
 }
 
-NamedTensors parse(const std::string& path, std::span<std::byte> bytes, const std::shared_ptr<void>& owner) {
-  std::uint64_t headerBytes = 0;
-  if (bytes.size() < sizeof headerBytes) raiseMalformed(path, "it ends too early");
-  std::memcpy(&headerBytes, bytes.data(), sizeof headerBytes);
-  bytes = bytes.subspan(sizeof headerBytes);
-  if (headerBytes > std::min<std::uint64_t>(bytes.size(), kLargestHeader))
+}  // namespace
+
+NamedTensors readSafetensors(const std::string& path, const Content& content) {
+  Cursor cursor(content.text(), [&] { raiseMalformed(path, "it ends too early"); });
+  const auto headerBytes = cursor.number<std::uint64_t>();
+  if (headerBytes > std::min<std::uint64_t>(cursor.rest().size(), kLargestHeader))
     raiseMalformed(path, "its header is too long");
-  const std::string header(reinterpret_cast<const char*>(bytes.data()), headerBytes);
-  bytes = bytes.subspan(headerBytes);
+  const std::string header(cursor.take(headerBytes));
   NamedTensors tensors;
-  for (const Entry& entry : parseHeader(path, header, bytes.size()))
-    tensors.emplace_back(entry.name,
-                         tensorOn(bytes.subspan(entry.begin, entry.end - entry.begin), entry.layout, owner));
+  for (const Entry& entry : parseHeader(path, header, cursor.rest().size())) {
+    const Content elements = content.part(sizeof headerBytes + headerBytes + entry.begin, entry.end - entry.begin);
+    tensors.emplace_back(entry.name, rt::Tensor::on(storageOn(elements, entry.layout.dtype), entry.layout));
+  }
   return tensors;
 }
 
-// Passes the pieces of the file to `write`, in order.
-void serialise(NamedTensors tensors, const Metadata& metadata,
-               const std::function<void(const void*, std::size_t)>& write) {
+void writeSafetensors(NamedTensors tensors, const Metadata& metadata, const Sink& write) {
   // Wider elements first, so that each tensor is aligned for readers that map the file.
   std::ranges::sort(tensors, {}, [](const auto& named) {
     return std::pair(-rt::sizeOf(named.second->dtype()), std::string_view(named.first));
   });
   const std::string header = makeHeader(tensors, metadata);
-  const std::uint64_t headerBytes = header.size();
-  write(&headerBytes, sizeof headerBytes);
-  write(header.data(), headerBytes);
-  for (const auto& [name, tensor] : tensors) write(tensor->data(), bytesOf(tensor->layout));
-}
-
-}  // namespace
-
-// The mapping is private, so a write to a tensor never reaches the file.
-NamedTensors loadSafetensors(const std::string& path) {
-  const File file(std::fopen(path.c_str(), "rb"), std::fclose);
-  struct stat status{};
-  if (!file || fstat(fileno(file.get()), &status) != 0) raiseSystemError(path);
-  if (S_ISDIR(status.st_mode)) errno = EISDIR, raiseSystemError(path);
-  const auto size = static_cast<std::size_t>(status.st_size);
-  if (size == 0) raiseMalformed(path, "it ends too early");
-  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fileno(file.get()), 0);
-  if (pages == MAP_FAILED) raiseSystemError(path);
-  return parse(path, {static_cast<std::byte*>(pages), size},
-               std::shared_ptr<void>(pages, [size](void* start) { munmap(start, size); }));
-}
-
-NamedTensors decodeSafetensors(std::string_view bytes) {
-  const auto copy = std::make_shared<std::string>(bytes);
-  return parse("<bytes>", std::as_writable_bytes(std::span(*copy)), copy);
-}
-
-std::string encodeSafetensors(NamedTensors tensors, const Metadata& metadata) {
-  std::string bytes;
-  serialise(std::move(tensors), metadata,
-            [&](const void* piece, std::size_t size) { bytes.append(static_cast<const char*>(piece), size); });
-  return bytes;
-}
-
-void saveSafetensors(const std::string& path, NamedTensors tensors, const Metadata& metadata) {
-  const std::string temporary = fmt::format("{}.{}.tmp", path, gettid());
-  File file(nullptr, std::fclose);
-  bool written = true;
-  // The first piece comes only once the tensors have been accepted.
-  serialise(std::move(tensors), metadata, [&](const void* piece, std::size_t size) {
-    if (!file) file.reset(std::fopen(temporary.c_str(), "wb"));
-    if (!file) raiseSystemError(path);
-    written = written && std::fwrite(piece, 1, size, file.get()) == size;
-  });
-  if (written && std::fclose(file.release()) == 0 && std::rename(temporary.c_str(), path.c_str()) == 0) return;
-  const int cause = errno;
-  std::remove(temporary.c_str());
-  errno = cause;
-  raiseSystemError(path);
+  std::string length;
+  appendNumber<std::uint64_t>(length, header.size());
+  write(length + header);
+  for (const auto& [name, tensor] : tensors)
+    write({tensor->elements<char>(), static_cast<std::size_t>(tensor->layout.bytes())});
 }
 
 }  // namespace taper::archive

@@ -5,21 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "runtime/tensor/tensor.h"
+#include "archive/file.h"
 
 namespace taper::archive {
 
 using Metadata = std::map<std::string, std::string>;
 using NamedTensors = std::vector<std::pair<std::string, rt::Ref<rt::Tensor>>>;
 
-// In the order of their bytes. Raises OSError if the file cannot be read, and ValueError if it is malformed.
-NamedTensors loadSafetensors(const std::string& path);
+// In the order of their bytes. Raises ValueError, which names `path`, if the content is malformed.
+NamedTensors readSafetensors(const std::string& path, const Content& content);
 
-// The tensors must be contiguous. A file at `path` is replaced only once the new one is complete.
-void saveSafetensors(const std::string& path, NamedTensors tensors, const Metadata& metadata);
-
-// The same, in memory.
-NamedTensors decodeSafetensors(std::string_view bytes);
-std::string encodeSafetensors(NamedTensors tensors, const Metadata& metadata);
+// The tensors must be contiguous.
+void writeSafetensors(NamedTensors tensors, const Metadata& metadata, const Sink& write);
 
 }  // namespace taper::archive

@@ -1,7 +1,9 @@
 find_package(CLI11 REQUIRED)
 add_executable(taper main.cpp input.cpp process.cpp repl.cpp)
 target_include_directories(taper PRIVATE "${PROJECT_SOURCE_DIR}")
-target_link_libraries(taper PRIVATE taper_api CLI11::CLI11 edit)
+# RE2 is linked statically, so that a program with no patterns does not pay to load it.
+find_library(TAPER_RE2 NAMES libre2.a re2 REQUIRED)
+target_link_libraries(taper PRIVATE taper_api taper_stdlib ${TAPER_RE2} CLI11::CLI11 edit)
 
 if(NOT TAPER_SANITIZE)
   # At a fixed address, LLVM's tables need no relocating at each start.

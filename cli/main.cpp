@@ -1,11 +1,20 @@
 // The `taper` command.
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <filesystem>
+#include <iostream>
 
 #include "cli/process.h"
 #include "cli/repl.h"
 
 namespace {
+
+// The sanitizer looks for leaks at an ordinary exit.
+#ifdef TAPER_SANITIZE
+constexpr bool kEndsAbruptly = false;
+#else
+constexpr bool kEndsAbruptly = true;
+#endif
 
 using taper::cli::report;
 
@@ -117,7 +126,8 @@ int runCommand(std::vector<std::string> words) {
 
   taper::ListOptions listing{.colour = colour};
   CLI::App& opt = addCommand(app, "opt", "Print a stage of compilation, from a program or from IR text (.tir)", source);
-  addChoice(opt, "--emit", listing.stage, {"ast", "types", "ir", "bytecode", "loops", "llvm", "asm", "dot", "plan"},
+  addChoice(opt, "--emit", listing.stage,
+            {"ast", "types", "ir", "bytecode", "loops", "llvm", "asm", "dot", "plan", "cuda", "ptx"},
             "The stage to print (the default is ir)");
   opt.add_option("--pass", listing.passes, "Run this pass, in place of the usual ones; repeatable")
       ->check(CLI::IsMember(taper::passNames()))
@@ -125,11 +135,32 @@ int runCommand(std::vector<std::string> words) {
       ->allow_extra_args(false);
   addEntry(opt, listing, "Specialise this function, without running it");
 
+  std::string output;
+  std::string entry;
+  CLI::App& build = addCommand(app, "build", "Run a module's top level, and save it as a bundle", source);
+  build.add_option("-o,--output", output, "The bundle (the default is FILE with the suffix .taper)")
+      ->type_name("BUNDLE");
+  build.add_option("--entry", entry, "Save the value of this expression, such as 'Net().eval()', and not the module")
+      ->type_name("EXPRESSION");
+
+  bool listsCode = false;
+  CLI::App& inspect = *app.add_subcommand("inspect", "List the modules, methods and weights in a saved model");
+  inspect
+      .add_option("FILE", source.path, "A bundle, a TorchScript archive, a file from torch.save or a safetensors file")
+      ->required()
+      ->type_name("");
+  inspect.add_flag("--code", listsCode, "Print the code of a bundle or an archive instead");
+
   try {
     std::ranges::reverse(words);
     app.parse(words);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kUsageStatus;
+  }
+  if (inspect) return report(taper::inspect(source.path, listsCode));
+  if (build) {
+    if (output.empty()) output = std::filesystem::path(source.path).replace_extension(".taper");
+    return report(taper::build(source, output, entry));
   }
   if (opt) return report(taper::list(source, listing));
   if (check) {
@@ -139,6 +170,7 @@ int runCommand(std::vector<std::string> words) {
     return report(taper::checkAll(sources, checking));
   }
   taper::cli::handleSignals();
+  running.endsProcess = kEndsAbruptly;
   if (compare) return report(taper::compare(source, running, leastSqnr));
   return isInteractive || (!run && !source.text) ? taper::cli::runRepl(source, running)
                                                  : report(taper::run(source, running));
@@ -147,10 +179,12 @@ int runCommand(std::vector<std::string> words) {
 }  // namespace
 
 int main(int count, char** arguments) {
+  int status = 1;
   try {
-    return runCommand({arguments + std::min(count, 1), arguments + count});
+    status = runCommand({arguments + std::min(count, 1), arguments + count});
   } catch (const std::exception& error) {
     std::fprintf(stderr, "internal error in Taper: %s\n", error.what());
-    return 1;
   }
+  if (kEndsAbruptly) std::cout.flush(), std::fflush(nullptr), std::_Exit(status);
+  return status;
 }

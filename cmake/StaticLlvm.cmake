@@ -1,5 +1,8 @@
 # LLVM is linked statically and for the native target only: the shared library is several times slower to start.
-find_program(TAPER_LLVM_CONFIG NAMES llvm-config-19 llvm-config REQUIRED)
+find_program(TAPER_LLVM_CONFIG NAMES llvm-config-19 llvm-config)
+if(NOT TAPER_LLVM_CONFIG)
+  message(FATAL_ERROR "Taper needs LLVM 19. On Debian 12, './dev prepare' installs all that building needs.")
+endif()
 function(ask_llvm variable)
   execute_process(COMMAND "${TAPER_LLVM_CONFIG}" ${ARGN} OUTPUT_VARIABLE answer OUTPUT_STRIP_TRAILING_WHITESPACE
     COMMAND_ERROR_IS_FATAL ANY)

@@ -19,3 +19,14 @@ function(taper_library name)
   target_link_libraries(taper_${name} PUBLIC fmt::fmt ${ARGN})
   target_precompile_headers(taper_${name} REUSE_FROM taper_precompiled)
 endfunction()
+
+# taper_embed(TARGET OUTPUT ROOT PATTERN...) makes the file OUTPUT for the target to include; see Embed.cmake.
+function(taper_embed target output root)
+  list(TRANSFORM ARGN PREPEND "${root}/" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+  set(script "${PROJECT_SOURCE_DIR}/cmake/Embed.cmake")
+  add_custom_command(OUTPUT ${output} DEPENDS "${script}" ${files} VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DROOT=${root}" "-DPATTERNS=${ARGN}" -DOUTPUT=${output} -P "${script}")
+  target_sources(${target} PRIVATE ${output})
+  target_include_directories(${target} PRIVATE "${PROJECT_BINARY_DIR}")
+endfunction()

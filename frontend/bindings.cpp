@@ -8,7 +8,8 @@ using lang::Kind;
 
 bool isOverload(const lang::FunctionDef& function) {
   return std::ranges::any_of(function.decorators, [](const lang::Expr* decorator) {
-    return decorator->span.text() == "overload" || decorator->span.text().ends_with(".overload");
+    const std::string_view name = decorator->span.text().substr(decorator->span.text().rfind('.') + 1);
+    return name == "overload" || name == "_overload" || name == "_overload_method";
   });
 }
 

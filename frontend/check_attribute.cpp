@@ -126,7 +126,7 @@ Operand Checker::getAttribute(const Operand& object, const std::string& name) {
   if (!modules_.mayHaveAttribute(atom, name)) return missingAttribute(object, name);
   // Only a diagnostic: if it is not reported, the layer is asked as Python would ask it.
   if (type.isLayer && !isLibrary_ && !isQuiet_ && flow_.isReachable && !flow_.isSpeculative && handlerFlows_.empty() &&
-      !modules_.mayRegister(type, name)) {
+      name != "save" && !modules_.mayRegister(type, name)) {
     record(fmt::format("'{}' has no attribute '{}'", type.name, name));
     lastError().suggest(name, modules_.attributeNames(atom));
   }
@@ -243,7 +243,7 @@ Operand Checker::setVariableOf(const Operand& object, const std::string& name, c
   }
   const bool isMember = !module && (std::ranges::count(atom.type->enumMembers, name) != 0 ||
                                     symbol->owner != atom.type || symbol->role != Role::Plain);
-  if (!symbol->variable || isMember)
+  if (!symbol->variable || isMember || isFixedClass(*symbol))
     return fail(ErrorKind::AttributeError, "'{}' of {} cannot be replaced", name, describe(object.type));
   if (symbol->variable->owner->module->isLibrary()) start(*symbol->variable->owner->module);
   if (!module) return writeMember(object, *symbol, value), none();

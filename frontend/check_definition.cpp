@@ -91,7 +91,7 @@ void Checker::checkTopLevel() {
     if (flow_.isReachable)
       add(Form::GlobalSet, {integer(finished++)}).attribute = rt::Value::ofInt(module_->startedSlot);
   };
-  if (module_->name == "__main__") count();
+  if (module_->name == "__main__" || module_->isEmbedded) count();
   for (const lang::Stmt* statement : module_->tree.body) {
     if (runsAtStart(*module_, *statement)) checkBody({statement});
     if (input) count();

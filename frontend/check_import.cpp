@@ -11,7 +11,8 @@ using rt::Tag;
 void Checker::start(Module& module) {
   if (!flow_.isReachable || definition_ == module.topLevel) return;
   Instance& topLevel = inference_.instantiate(*module.topLevel, {}, nullptr);
-  if (inference_.input && !module.isLibrary()) types_.escape(inference_.typeOf(module.topLevel->value));
+  if ((inference_.input && !module.isLibrary()) || module.isEmbedded)
+    types_.escape(inference_.typeOf(module.topLevel->value));
   instance_.calls.push_back({&topLevel, span_, false});
   Step& get = add(Form::GlobalGet);
   get.attribute = rt::Value::ofInt(module.startedSlot);

@@ -121,6 +121,7 @@ Operand Checker::intrinsicOnKnown(const std::string& name, const Operand& subjec
   const Definition* function = atom.function && atom.function->method ? atom.function->method : atom.function;
   if (name == "bind") return bindToHolder(subject, others.front());
   if (name.starts_with("write.")) return writeSlot(subject, name.substr(name.find('.') + 1), others.front());
+  if (name == "start") return start(*asModule(atom)), none();
   if (name == "allocate") return allocate(subject);
   if (name == "derive") return derive(subject, others.front());
   if (name == "is_structural") return boolean(type.isStructural());

@@ -62,7 +62,8 @@ Operand Checker::readName(const lang::Name& name) {
       enclosing_.empty()) {
     return builtin ? readSymbol(*builtin) : fail(ErrorKind::NameError, "'{}' is used before it is defined", name.id);
   }
-  if (builtin && symbol && symbol != builtin && symbol->variable) return readShadowing(*symbol->variable, *builtin);
+  if (builtin && symbol && symbol != builtin && symbol->variable && !symbol->variable->isSaved)
+    return readShadowing(*symbol->variable, *builtin);
   if (symbol) return readSymbol(*symbol);
   return module_->typeParameters.contains(name.id) ? classValue(modules_.classOf(Tag::Unbound))
                                                    : undefinedName(name.id);
@@ -117,6 +118,7 @@ std::vector<std::string> Checker::visibleNames() {
 }
 
 Operand Checker::readSymbol(const Symbol& symbol) {
+  if (symbol.absence) return failWith(ErrorKind::NameError, *symbol.absence);
   if (symbol.isBroken)
     return quietly([&] { return fail(ErrorKind::NameError, "the import of '{}' failed", span_.text()); });
   if (!symbol.variable) return constant(symbol.constant);
@@ -135,6 +137,12 @@ Operand Checker::readStorage(Variable& variable, Type type) {
 
 Operand Checker::readVariable(Variable& variable) {
   if (!flow_.isReachable) return {};
+  if (variable.isSaved) {
+    types_.write(variable.cell, types_.any());
+    branch(
+        isA(readStorage(variable, {}), Tag::Unbound),
+        [&] { return emit("bundle.restore", {integer(variable.slot)}, Tag::None); }, [&] { return none(); });
+  }
   const bool tracked = isTracked(variable);
   if (const auto known = instance_.constants.find(variable.index); tracked && known != instance_.constants.end())
     return constant(known->second);

@@ -62,6 +62,8 @@ void Modules::declare(Module& module) {
     if (const auto* import = statement->as<lang::Import>(); import && import->names.front()->name == "*")
       module.starImports.push_back(import);
   }
+  for (const std::string& name : module.savedVariables) declaredGlobal.insert(name), bindings[name];
+  for (const auto& [name, why] : module.absences) module.symbols[name] = {.isBroken = true, .absence = &why};
   module.symbols["__name__"].constant = rt::Str::make(module.name);
   module.symbols["__file__"].constant = rt::decodeLeniently(module.file->path());
   const std::size_t dot = module.isPackage ? module.name.size() : module.name.rfind('.');
@@ -86,6 +88,7 @@ void Modules::declare(Module& module) {
       declareOnce(module, name, *places.front().statement, *places.front().node);
     }
   }
+  for (const std::string& name : module.savedVariables) module.symbols[name].variable->isSaved = true;
   if (module.isLibrary()) declareInPlaceForms(module);
 }
 

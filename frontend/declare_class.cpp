@@ -83,8 +83,8 @@ std::span<const lang::Expr* const> Modules::calledDecorators(const Class& type, 
 }
 
 Class& Modules::declareClass(Module& module, const lang::ClassDef& node, std::vector<const Class*> bases) {
-  Class& type = classes_.emplace_back(
-      Class{.name = node.name->id, .module = &module, .node = &node, .statedBases = std::move(bases)});
+  Class& type = classes_.emplace_back(Class{
+      .name = module.file->nameOf(node.name->id), .module = &module, .node = &node, .statedBases = std::move(bases)});
   module.classes[&node] = &type;
   const std::optional<Tag> tag = builtinTag(type);
   if (tag != Tag::Unbound) declareBases(type);

@@ -54,6 +54,11 @@ const lang::Diagnostic* certainError(const Instance& instance, std::unordered_se
 
 }  // namespace
 
+bool isFixedClass(const Symbol& symbol) {
+  return symbol.variable && symbol.binding && !symbol.owner && symbol.variable->owner->module->isEmbedded &&
+         symbol.variable->cell.type.is(Tag::Class);
+}
+
 bool isFullyAnnotated(const Definition& definition) {
   if (definition.kind == Definition::Kind::Initialiser) return false;
   const auto rest =
@@ -145,7 +150,8 @@ void Inference::check(Instance& instance) {
 }
 
 void Inference::anticipate(Definition& definition, std::optional<Type> receiver) {
-  if (definition.module->isLibrary()) return;
+  // Generated code assigns to no variable outside its function, so checking it later widens nothing.
+  if (definition.module->isLibrary() || definition.module->isGenerated()) return;
   resolveNames(definition, modules);
   std::vector arguments(definition.parameters.size() + (definition.isClosure() ? 1 : 0), types.any());
   if (receiver && !arguments.empty()) arguments.front() = *receiver;
@@ -159,6 +165,11 @@ void Inference::anticipateAll(Symbols& symbols) {
     if (const auto settle = std::exchange(symbol.settle, nullptr)) settle(symbol);
     if (symbol.constant.isBound()) types.escape(typeOf(symbol.constant));
     if (!symbol.variable) continue;
+    // A class may be the base of another only while it is known.
+    if (const Type held = symbol.variable->cell.type; isFixedClass(symbol) && held.single()) {
+      types.escape(held);
+      continue;
+    }
     types.write(symbol.variable->cell, types.any());
     if (!std::exchange(symbol.variable->isWrittenElsewhere, true))
       requeue(instantiate(*symbol.variable->owner, {}, nullptr));

@@ -71,6 +71,9 @@ class Inference {
   int depth_ = 0;
 };
 
+// Whether it is a variable of an embedded module that is bound once, to a class.
+bool isFixedClass(const Symbol& symbol);
+
 // True if every parameter but `self`, and the result, has an annotation.
 bool isFullyAnnotated(const Definition& definition);
 

@@ -64,6 +64,12 @@ bool isExported(const Module& module, std::string_view name) {
   return listed ? std::ranges::count(*listed, name) != 0 : !name.starts_with('_');
 }
 
+// The tape has to be kept from the start, long before inference could tell that a call on `Any` will read it.
+bool namesDifferentiation(std::string_view text) {
+  return std::ranges::any_of(std::to_array<std::string_view>({".backward", "autograd", "aten_backward", "aten_grad"}),
+                             [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
+}
+
 }  // namespace
 
 std::optional<std::vector<std::string>> stringsIn(const lang::Expr* expression) {
@@ -93,7 +99,9 @@ std::string operatorName(const Module& module, const lang::Expr& callee) {
 Module& Modules::addMain(const std::string& path, std::string_view bytes) {
   folders_ = {std::filesystem::path(path).parent_path()};
   folders_.insert(folders_.end(), options_.importPaths.begin(), options_.importPaths.end());
-  return add("__main__", {path, std::string(bytes), lang::Origin::User});
+  Module& module = add(options_.mainName, {path, std::string(bytes), lang::Origin::User});
+  module.isEmbedded = options_.embedsMain;
+  return module;
 }
 
 // As in Python, the user's .py files come before the library's modules, and .ts files do not hide those. The library
@@ -132,15 +140,55 @@ Module* Modules::load(const std::string& name, bool libraryOnly) {
   return byName_[{name, libraryOnly}] = !source ? nullptr : shared ? load(name, true) : &add(name, *source);
 }
 
+Module* Modules::loadFor(const Module& importer, const std::string& name) {
+  if (!importer.space) return load(name, importer.isLibrary() || importer.isGenerated());
+  const auto& own = importer.space->modules;
+  if (const auto known = own.find(name); known != own.end()) return known->second;
+  if (Module* standard = load(name, true)) return standard;
+  const auto inner = own.lower_bound(name + ".");
+  const bool isPackage = inner != own.end() && inner->first.starts_with(name + ".");
+  return isPackage ? &addExcerpt(*importer.space, {name, "__init__.py"}) : nullptr;
+}
+
+Module& Modules::addExcerpt(Space& space, const Excerpt& excerpt) {
+  Module& module = modules_.emplace_back();
+  module.name = excerpt.name;
+  module.isEmbedded = true;
+  module.space = &space;
+  module.savedVariables = excerpt.variables;
+  module.absences = excerpt.absences;
+  space.modules[excerpt.name] = &module;
+  return add(module, std::make_unique<lang::SourceFile>(excerpt.path, excerpt.text, lang::Origin::Excerpt));
+}
+
+std::size_t Modules::orderOf(const lang::SourceFile& file) const {
+  return std::ranges::find(inputs_, &file, [](const auto& input) { return input.first.get(); }) - inputs_.begin();
+}
+
+Module& Modules::addGenerated(std::unique_ptr<lang::SourceFile> file) {
+  const auto known = std::ranges::find_if(
+      modules_, [&](const Module& module) { return module.isGenerated() && module.file->text() == file->text(); });
+  if (known != modules_.end()) return *known;
+  Module& module = modules_.emplace_back();
+  module.name = file->path();
+  return add(module, std::move(file));
+}
+
 Module& Modules::add(const std::string& name, const Source& source) {
   Module& module = modules_.emplace_back();
   module.name = name;
-  module.isPackage = std::filesystem::path(source.path).stem() == "__init__";
-  module.file = std::make_unique<lang::SourceFile>(source.path, source.bytes, source.origin);
+  return add(module, std::make_unique<lang::SourceFile>(source.path, source.bytes, source.origin));
+}
+
+Module& Modules::add(Module& module, std::unique_ptr<lang::SourceFile> file) {
+  const std::string& name = module.name;
+  module.isPackage = std::filesystem::path(file->path()).stem() == "__init__";
+  module.file = std::move(file);
   byFile_[module.file.get()] = &module;
+  if (!module.isLibrary() && namesDifferentiation(module.file->text())) target_.mayDifferentiate = true;
   module.tree = lang::parse(*module.file, module.syntaxErrors);
   if (module.isLibrary() && !module.syntaxErrors.empty()) throw std::logic_error(module.syntaxErrors.render());
-  if (options_.slicesMain && name == "__main__") keepWhatTheLastNeeds(module.tree.body);
+  if (options_.slicesMain && name == "__main__" && !module.space) keepWhatTheLastNeeds(module.tree.body);
   module.topLevel =
       &addDefinition({.kind = Definition::Kind::Module, .name = name, .module = &module, .isStatic = true});
   module.self.constant = module.topLevel->value;
@@ -153,6 +201,7 @@ void Modules::readInput(Module& module, const std::string& path, std::string_vie
                         lang::Diagnostics& diagnostics) {
   auto& [file, tree] = inputs_.emplace_back(std::make_unique<lang::SourceFile>(path, bytes), lang::Tree());
   byFile_[file.get()] = &module;
+  target_.mayDifferentiate = true;  // A later input might.
   tree = lang::parse(*file, diagnostics);
   module.tree.body = tree.body;
   module.topLevel->isResolved = false;
@@ -172,7 +221,7 @@ Module* Modules::find(const Module& importer, std::string_view name, std::string
     std::replace(path.begin(), path.end() - 3, '.', '/');
     if (const auto text = options_.findStandardSource(path); text && !mayDefine(*text, wanted)) return nullptr;
   }
-  return load(absolute, importer.isLibrary());
+  return loadFor(importer, absolute);
 }
 
 void Modules::forget(const std::function<bool(const Module&)>& isStale) {
@@ -209,7 +258,7 @@ Symbol* Modules::attribute(Module& module, std::string_view name) {
   if (found && module.isLibrary() && found->constant.isBound())
     return &(module.symbols[std::string(name)] = {.constant = found->constant, .binding = found->binding});
   if (found || !module.isPackage) return found;
-  const Module* inner = load(fmt::format("{}.{}", module.name, name), module.isLibrary());
+  const Module* inner = loadFor(module, fmt::format("{}.{}", module.name, name));
   return inner ? &(module.symbols[std::string(name)] = {.constant = inner->topLevel->value}) : nullptr;
 }
 

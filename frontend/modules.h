@@ -15,12 +15,17 @@ class Modules {
   Modules(const Options& options, ir::Module& target) : options_(options), target_(target) {}
 
   Module& addMain(const std::string& path, std::string_view bytes);
+  Module& addGenerated(std::unique_ptr<lang::SourceFile> file);
+  Space& addSpace(bool isSealed) { return spaces_.emplace_back(Space{isSealed}); }
+  Module& addExcerpt(Space& space, const Excerpt& excerpt);
 
   // Makes a new piece of text the body of an interactive module. Its names are not declared yet.
   void readInput(Module& module, const std::string& path, std::string_view bytes, lang::Diagnostics& diagnostics);
   void declare(Module& module);
 
   Module& owning(const lang::Node& node) { return *byFile_.at(node.span.file); }
+  std::deque<Module>& all() { return modules_; }
+  std::size_t orderOf(const lang::SourceFile& file) const;  // Among the inputs of an interactive module.
   void forEachVariable(const std::function<void(Variable&)>& visit) { std::ranges::for_each(variables_, visit); }
 
   // Null if there is none, or if it is the library's and clearly does not define `wanted`. Leading dots are relative to
@@ -91,8 +96,10 @@ class Modules {
 
   // modules.cpp
   Module* load(const std::string& name, bool libraryOnly);
+  Module* loadFor(const Module& importer, const std::string& name);
   std::optional<Source> findSource(const std::string& name, bool libraryOnly) const;
   Module& add(const std::string& name, const Source& source);
+  Module& add(Module& module, std::unique_ptr<lang::SourceFile> file);
   Definition& addDefinition(Definition definition);
   static Symbol* settled(Symbols& symbols, std::string_view name);
 
@@ -124,6 +131,7 @@ class Modules {
   ir::Module& target_;
   std::vector<std::string> folders_;
   std::deque<Module> modules_;
+  std::deque<Space> spaces_;
   std::deque<std::pair<std::unique_ptr<lang::SourceFile>, lang::Tree>> inputs_;
   std::unordered_map<const lang::SourceFile*, Module*> byFile_;
   std::map<std::pair<std::string, bool>, Module*> byName_;         // The flag is whether only the library was searched.

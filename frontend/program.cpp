@@ -4,6 +4,7 @@
 
 #include "frontend/lower.h"
 #include "frontend/program_state.h"
+#include "runtime/error.h"
 
 namespace taper::frontend {
 namespace {
@@ -37,9 +38,10 @@ ir::Function& Program::State::declare(Instance& instance) {
   ir::Function& function = target.addFunction(!definition         ? "dynamic"
                                               : definition->owner ? definition->owner->name + "." + definition->name
                                                                   : definition->name);
-  if (definition) function.displayName = isModule ? "<module>" : definition->name;
+  if (definition) function.displayName = isModule ? "<module>" : definition->module->file->nameOf(definition->name);
   function.isLibrary =
       !definition || definition->module->isLibrary() || definition->kind == Definition::Kind::Initialiser;
+  function.isSealed = definition && definition->module->space && definition->module->space->isSealed;
   function.isGenerator = definition && definition->isGenerator;
   function.result = function.isGenerator ? ir::Type::any() : toIr(instance.result.type);
   instances[&function] = &instance;
@@ -63,11 +65,27 @@ ir::Function& Program::State::resolve(const rt::Value& operation, std::span<cons
   return declare(*instance);
 }
 
+bool Program::State::hasFunction(std::string_view module, std::string_view name) {
+  Modules& modules = inference.modules;
+  const Definition* function = modules.asDefinition(modules.attribute(modules.library(module), name));
+  return function && function->kind == Definition::Kind::Function;
+}
+
+rt::Value Program::State::addModule(std::unique_ptr<lang::SourceFile> file) {
+  const Module& module = inference.modules.addGenerated(std::move(file));
+  if (!module.syntaxErrors.empty())
+    rt::raise(rt::ErrorKind::RuntimeError, "cannot compile {}: {}", module.file->path(),
+              module.syntaxErrors.all().front().text);
+  return module.topLevel->value;
+}
+
 std::vector<ir::Function*> Program::State::lowerUsers(Instance& root) {
   std::vector<ir::Function*> functions;
   for (Instance* instance : usersReachedFrom(&root)) materialise(*functions.emplace_back(&declare(*instance)));
   return functions;
 }
+
+Inference& inferenceOf(ir::Linker& linker) { return dynamic_cast<Program::State&>(linker.origin()).inference; }
 
 Program::Program(Options options) : state_(std::make_unique<State>(std::move(options))) {}
 
@@ -79,6 +97,7 @@ bool Program::load(const std::string& path, std::string_view bytes, lang::Diagno
   for (const lang::Diagnostic& error : module.syntaxErrors.all()) diagnostics.add(error);
   if (!diagnostics.empty()) return false;
   state_->topLevel = &inference.instantiate(*module.topLevel, {}, nullptr);
+  if (module.isEmbedded) inference.types.escape(inference.typeOf(module.topLevel->value));
   inference.settle();
   std::vector<Instance*> roots{state_->topLevel};
   for (Definition* function : path.ends_with(".py") ? std::vector<Definition*>() : annotatedFunctions(module))

@@ -29,7 +29,14 @@ struct Options {
   std::vector<std::string> importPaths;  // Searched after the main file's folder.
   bool slicesMain = false;               // Keep only what the main file's last statement needs of its top level.
   bool strict = false;                   // Report what may fail everywhere in the user's code.
+  std::string mainName = "__main__";
+  bool embedsMain = false;  // The main file's names will be used from outside, once its top level has run.
 };
+
+class Inference;
+
+// Of the program that a linker belongs to, for saving and restoring its state.
+Inference& inferenceOf(ir::Linker& linker);
 
 class Program {
  public:
@@ -60,6 +67,7 @@ class Program {
 
  private:
   friend class Interactive;
+  friend Inference& inferenceOf(ir::Linker& linker);
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -11,6 +11,8 @@ struct Program::State final : ir::Linker {
   ir::Function& declare(Instance& instance);
   void materialise(ir::Function& function) override;
   ir::Function& resolve(const rt::Value& operation, std::span<const rt::DispatchKey> keys) override;
+  bool hasFunction(std::string_view module, std::string_view name) override;
+  rt::Value addModule(std::unique_ptr<lang::SourceFile> file) override;
   rt::Class& exceptionClass(std::string_view name) override {
     return *inference.modules.classNamed("builtins", name).runtime;
   }

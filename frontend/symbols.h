@@ -23,6 +23,8 @@ struct Variable {
   bool isCaptured = false;
   bool isWrittenElsewhere = false;  // Through `global` or `nonlocal`, so its owner cannot follow its type.
 
+  bool isSaved = false;  // A bundle has its value, which is restored when it is first read.
+
   // Only globals and class variables have these. A local class's variable has its slot in the class.
   std::int64_t slot = -1;
   Cell cell;
@@ -74,9 +76,10 @@ struct Symbol {
   bool isData = false;                // A class variable that is written as plain data, and so is no descriptor.
   bool isAbstract = false;
   bool isImported = false;
-  bool isBroken = false;                // Its import failed, which is reported where that runs.
-  const lang::Node* binding = nullptr;  // Its only binding, if it has just one.
-  std::function<void(Symbol&)> settle;  // Finishes the symbol when it is first looked up.
+  bool isBroken = false;                 // Its import failed, which is reported where that runs.
+  const std::string* absence = nullptr;  // Why a bundle lacks it.
+  const lang::Node* binding = nullptr;   // Its only binding, if it has just one.
+  std::function<void(Symbol&)> settle;   // Finishes the symbol when it is first looked up.
 };
 
 using Symbols = std::map<std::string, Symbol, std::less<>>;
@@ -138,12 +141,32 @@ struct Class {
   std::optional<lang::Diagnostic> fault;                 // Why it cannot be defined.
 };
 
+// The modules of one bundle. They see each other and the library, and nothing else sees them.
+struct Space {
+  bool isSealed = false;
+  std::map<std::string, Module*> modules;
+};
+
+// A module as a bundle has it.
+struct Excerpt {
+  std::string name;
+  std::string path;
+  std::string text;
+  std::vector<std::string> variables;
+  std::map<std::string, std::string> absences;  // Why each of these names is not defined.
+};
+
 struct Module {
   bool isLibrary() const { return file->isStandard(); }
+  bool isGenerated() const { return file->provenance() != nullptr; }
 
   std::string name;
   bool isPackage = false;
   bool isInteractive = false;  // Its `tree` has the body of the latest input.
+  bool isEmbedded = false;     // Code that nothing checks may use all of it.
+  Space* space = nullptr;
+  std::vector<std::string> savedVariables;
+  std::map<std::string, std::string> absences;
   std::unique_ptr<lang::SourceFile> file;
   lang::Tree tree;
   lang::Diagnostics syntaxErrors;

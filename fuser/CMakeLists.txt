@@ -1,3 +1,2 @@
-find_package(Threads REQUIRED)
-taper_library(fuser taper_ir Threads::Threads)
-taper_use_llvm(taper_fuser orcjit nativecodegen)
+taper_library(fuser taper_ir)
+taper_use_llvm(taper_fuser orcjit nativecodegen passes)

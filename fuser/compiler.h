@@ -1,12 +1,11 @@
 // Compiles groups on a thread of its own, so that a program never waits for a kernel. Equal groups share their code.
 #pragma once
 
-#include <condition_variable>
+#include <atomic>
 #include <deque>
-#include <mutex>
-#include <thread>
 
-#include "fuser/cpu_kernel.h"
+#include "fuser/launcher.h"
+#include "runtime/worker.h"
 
 namespace taper::fuser {
 
@@ -15,15 +14,14 @@ class Compilation {
   explicit Compilation(std::optional<Outline> outline) : outline_(std::move(outline)) {}
 
   // Null until it is ready, and for ever if the group is too irregular. The group's region then runs node by node.
-  const CpuKernel* kernel() const { return isDone() && kernel_ ? &*kernel_ : nullptr; }
+  const Launcher* kernel() const { return isDone() ? kernel_.get() : nullptr; }
   bool isDone() const { return isDone_.load(std::memory_order_acquire); }
 
  private:
   friend class Compiler;
 
   std::optional<Outline> outline_;
-  rt::Mode mode_ = rt::mode;
-  std::optional<CpuKernel> kernel_;
+  std::unique_ptr<const Launcher> kernel_;
   std::atomic<bool> isDone_ = false;
 };
 
@@ -35,10 +33,7 @@ class Compiler {
   };
 
   // One that blocks works on the caller's thread.
-  explicit Compiler(bool blocks) : blocks_(blocks) {}
-  Compiler(const Compiler&) = delete;
-  Compiler& operator=(const Compiler&) = delete;
-  ~Compiler();  // Waits for the kernel in hand, and drops the rest.
+  explicit Compiler(bool blocks) : blocks_(blocks), worker_(blocks) {}
 
   // The result lives as long as this compiler.
   const Compilation& submit(const ir::Node& group);
@@ -47,16 +42,13 @@ class Compiler {
 
  private:
   void compile(Compilation& compilation);
-  void work();
+  std::unique_ptr<const Launcher> compileForCpu(const Outline& outline);
+  std::unique_ptr<const Launcher> compileForGpu(const Outline& outline);
 
   bool blocks_;
   Statistics statistics_;
   std::deque<Compilation> compilations_;
-  std::mutex mutex_;  // For the next two.
-  std::deque<Compilation*> waiting_;
-  bool isClosing_ = false;
-  std::condition_variable changed_;
-  std::thread worker_;
+  rt::Worker worker_;  // Last, so that it stops first.
 };
 
 }  // namespace taper::fuser

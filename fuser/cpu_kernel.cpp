@@ -1,9 +1,6 @@
 #include "fuser/cpu_kernel.h"
 
-#include <set>
-
 #include "runtime/cpu/parallel.h"
-#include "runtime/error.h"
 
 namespace taper::fuser {
 namespace {
@@ -29,89 +26,20 @@ Symbols::Product workOf(const Nest& nest, const Symbols& symbols) {
 }  // namespace
 
 CpuKernel::CpuKernel(const Outline& outline, const Kernel& kernel, std::shared_ptr<const MachineCode> code)
-    : code_(std::move(code)), bufferCount_(kernel.buffers.size()), starts_(outline.starts) {
-  const Symbols& symbols = kernel.symbols;
-  std::set<std::int64_t> read;
-  for (const Outline::Reading& each : outline.readings)
-    readings_.push_back(
-        {each, symbols.factorise(each.number), symbols.areIn(each.number) && read.insert(each.number).second});
-  for (const ir::Value* result : outline.region.terminator().operands) {
-    Output& output = outputs_.emplace_back(Output{*result->type.layout()});
-    for (std::int64_t dimension = 0; symbols.areIn(output.layout.count()) && dimension < output.layout.rank();
-         ++dimension) {
-      output.sizes.push_back(symbols.factorise(output.layout.sizes[dimension]));
-      output.strides.push_back(symbols.factorise(output.layout.strides[dimension]));
-    }
-  }
-  for (std::size_t index = 0; index < kernel.buffers.size(); ++index) {
-    const Buffer& buffer = kernel.buffers[index];
-    if (buffer.role == Buffer::Role::Temporary)
-      temporaries_.push_back({index, symbols.factorise(buffer.count), rt::sizeOf(buffer.dtype)});
-  }
+    : Launcher(outline, kernel), code_(std::move(code)) {
   for (const Nest& nest : kernel.nests)
-    nests_.push_back({code_->entries[nests_.size()], symbols.factorise(nest.parallelExtent), nest.parallelWidth,
-                      workOf(nest, symbols)});
+    nests_.push_back({code_->entries[nests_.size()], kernel.symbols.factorise(nest.parallelExtent), nest.parallelWidth,
+                      workOf(nest, kernel.symbols)});
 }
 
-void CpuKernel::readSymbols(std::span<const rt::Value> operands, std::uint64_t* values) const {
-  for (const auto& [place, expected, isFirst] : readings_) {
-    const rt::Layout& layout = operands[place.operand].as<rt::Tensor>().layout;
-    const std::int64_t number = (place.isStride ? layout.strides : layout.sizes)[place.dimension];
-    if (isFirst) values[expected.symbols.front()] = number;
-    if (number != expected.valueFor(values))
-      rt::raise(rt::ErrorKind::RuntimeError, "the sizes of the tensors do not match");
+void CpuKernel::run(std::span<const rt::Value> /*operands*/, std::uint64_t* slots, const std::uint64_t* symbols) const {
+  for (const CompiledNest& nest : nests_) {
+    const std::int64_t extent = nest.extent.valueFor(symbols);
+    const std::int64_t trips = extent <= nest.width ? 1 : (extent + nest.width - 1) / nest.width;
+    const std::int64_t work = nest.work.valueFor(symbols);
+    rt::parallelFor(trips, work < kWorkPerThread ? trips : kWorkPerThread / (work / trips + 1) + 1,
+                    [&](std::int64_t begin, std::int64_t end) { enter(nest.entry, slots, begin, end); });
   }
-}
-
-rt::Ref<rt::Tensor> CpuKernel::allocate(const Output& output, const std::uint64_t* values) {
-  if (output.sizes.empty()) return rt::Tensor::allocate(output.layout);
-  rt::Layout layout = output.layout;
-  for (std::int64_t dimension = 0; dimension < layout.rank(); ++dimension)
-    layout.sizes[dimension] = output.sizes[dimension].valueFor(values);
-  rt::checkedCount(layout.sizes);
-  for (std::int64_t dimension = 0; dimension < layout.rank(); ++dimension)
-    layout.strides[dimension] = output.strides[dimension].valueFor(values);
-  return rt::Tensor::allocate(layout);
-}
-
-std::optional<rt::Storage> CpuKernel::placeTemporaries(std::uint64_t* slots) const {
-  if (temporaries_.empty()) return std::nullopt;
-  std::size_t bytes = 0;
-  for (const auto& [buffer, count, elementSize] : temporaries_) {
-    slots[buffer] = bytes;
-    bytes +=
-        (count.valueFor(slots + bufferCount_) * elementSize / rt::Storage::kAlignment + 1) * rt::Storage::kAlignment;
-  }
-  rt::Storage scratch = rt::Storage::allocate(bytes);
-  for (const Temporary& temporary : temporaries_)
-    slots[temporary.buffer] += std::bit_cast<std::uint64_t>(scratch.data());
-  return scratch;
-}
-
-bool CpuKernel::launch(std::span<const rt::Value> operands, std::span<rt::Value> results) const noexcept {
-  return rt::guarded([&] {
-    std::array<std::uint64_t, kMostSlots> slots;
-    std::uint64_t* const values = slots.data() + bufferCount_;
-    readSymbols(operands, values);
-    for (std::size_t index = 0; index < operands.size(); ++index) {
-      const rt::Value& operand = operands[index];
-      slots[index] = operand.is(rt::Tag::Tensor)
-                         ? std::bit_cast<std::uint64_t>(operand.as<rt::Tensor>().data() + starts_[index])
-                         : operand.bits();
-    }
-    for (std::size_t index = 0; index < results.size(); ++index) {
-      if (!results[index].isBound()) results[index] = allocate(outputs_[index], values);
-      slots[operands.size() + index] = std::bit_cast<std::uint64_t>(results[index].as<rt::Tensor>().data());
-    }
-    const std::optional<rt::Storage> scratch = placeTemporaries(slots.data());
-    for (const CompiledNest& nest : nests_) {
-      const std::int64_t extent = nest.extent.valueFor(values);
-      const std::int64_t trips = extent <= nest.width ? 1 : (extent + nest.width - 1) / nest.width;
-      const std::int64_t work = nest.work.valueFor(values);
-      rt::parallelFor(trips, work < kWorkPerThread ? trips : kWorkPerThread / (work / trips + 1) + 1,
-                      [&](std::int64_t begin, std::int64_t end) { enter(nest.entry, slots.data(), begin, end); });
-    }
-  });
 }
 
 }  // namespace taper::fuser

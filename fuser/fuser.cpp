@@ -1,7 +1,9 @@
 #include "fuser/fuser.h"
 
+#include "fuser/cuda/emit.h"
 #include "fuser/llvm/backend.h"
 #include "fuser/schedule.h"
+#include "runtime/cuda/programs.h"
 
 namespace taper::fuser {
 namespace {
@@ -19,7 +21,9 @@ std::string_view refusalOf(const ir::Value& value) {
   if (std::ranges::count(pattern->sizes, 0) != 0) return "a tensor is empty";
   if (rt::isComplex(pattern->dtype) || rt::isWideUnsigned(pattern->dtype))
     return "kernels are not generated for its dtype";
-  return pattern->dtype != rt::DType::Float16 || convertsHalves() ? "" : "this processor does not convert float16";
+  return pattern->dtype != rt::DType::Float16 || pattern->device != rt::Device::Cpu || convertsHalves()
+             ? ""
+             : "this processor does not convert float16";
 }
 
 // A kernel cannot raise, so an integer operand that might make the operator raise has to be a constant that does not.
@@ -47,6 +51,11 @@ bool hasFixedIndices(const ir::Node& node) {
   }
 }
 
+std::optional<Kernel> kernelOf(const ir::Node& group) {
+  const std::optional<Outline> outline = outlineOf(group);
+  return outline ? plan(*outline, {hostLanes()}) : std::nullopt;
+}
+
 }  // namespace
 
 std::string_view refusalOf(const ir::Node& node) {
@@ -55,6 +64,8 @@ std::string_view refusalOf(const ir::Node& node) {
   if (const std::string_view refusal = refusalOf(*node.result()); !refusal.empty()) return refusal;
   for (const ir::Value* operand : node.operands) {
     if (const std::string_view refusal = refusalOf(*operand); !refusal.empty()) return refusal;
+    if (operand->type.pattern() && operand->type.pattern()->device != node.result()->type.pattern()->device)
+      return "an operand is on another device";
   }
   if (!hasFixedIndices(node)) return "its sizes or indices vary";
   const ir::Value& first = *node.operands.front();
@@ -75,10 +86,18 @@ bool varies(const ir::Node& node) {
   return node.result()->type.varies() || std::ranges::any_of(node.operands, &ir::Type::varies, &ir::Value::type);
 }
 
+bool isRegular(const ir::Node& group) { return kernelOf(group).has_value(); }
+
 std::string list(const ir::Node& group, Listing stage) {
-  const std::optional<Outline> outline = outlineOf(group);
-  const std::optional<Kernel> kernel = outline ? plan(*outline, {hostLanes()}) : std::nullopt;
-  if (!kernel) return "This group is too irregular to compile.\n";
+  constexpr const char* kIrregular = "This group is too irregular to compile.\n";
+  if (stage >= Listing::Cuda) {
+    const std::optional<Outline> outline = outlineOf(group);
+    const std::optional<cuda::Plan> mapped = outline ? cuda::plan(*outline) : std::nullopt;
+    if (!mapped) return kIrregular;
+    return stage == Listing::Cuda ? cuda::emit(*mapped) : rt::cuda::compileToPtx(cuda::emit(*mapped));
+  }
+  const std::optional<Kernel> kernel = kernelOf(group);
+  if (!kernel) return kIrregular;
   return stage == Listing::Loops  ? print(*kernel)
          : stage == Listing::Llvm ? printLlvm(*kernel)
                                   : printAssembly(*kernel);

@@ -21,9 +21,12 @@ bool isView(const ir::Node& node);
 // `cat`.
 bool varies(const ir::Node& node);
 
-enum class Listing : std::uint8_t { Loops, Llvm, Assembly };
+// Whether a group can be compiled. The operators of one that cannot run one by one.
+bool isRegular(const ir::Node& group);
 
-// The text of a group's kernel at one stage of its compilation.
+enum class Listing : std::uint8_t { Loops, Llvm, Assembly, Cuda, Ptx };
+
+// The text of a group's kernel at one stage of its compilation. The stage decides the back end, whatever the device.
 std::string list(const ir::Node& group, Listing stage);
 
 }  // namespace taper::fuser

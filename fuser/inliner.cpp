@@ -12,6 +12,10 @@ using Rule = ir::TensorRule::Kind;
 
 constexpr std::int64_t kLongestUnrolledReduction = 4;
 constexpr std::int64_t kMostShares = 256;
+constexpr std::int64_t kFewBlocks = 64;
+constexpr std::int64_t kColumnsInBlock = 32;
+constexpr std::int64_t kShortestSharedOnGpu = 1 << 13;
+constexpr std::int64_t kSmallestSharedOnGpu = 1 << 20;
 
 const rt::Layout& layoutOf(const ir::Value& tensor) { return *tensor.type.layout(); }
 
@@ -20,6 +24,18 @@ Affine addressOf(const rt::Dims& strides, const std::vector<Affine>& indices) {
   for (std::int64_t dimension = 0; dimension < strides.size(); ++dimension)
     address.add(indices[dimension], strides[dimension]);
   return address;
+}
+
+// Whether a reduction has too few results to keep the threads busy. A GPU's block takes a row, or adjacent columns.
+bool needsShares(const rt::Layout& input, const rt::Layout& output) {
+  const std::int64_t length = input.count() / output.count();
+  if (output.count() == 1 || input.device != rt::Device::Cuda)
+    return output.count() == 1 && length >= kShortestSharedReduction;
+  std::int64_t blocks = output.count();
+  for (std::int64_t dimension = 0; dimension < input.rank(); ++dimension) {
+    if (output.sizes[dimension] > 1 && input.strides[dimension] == 1) blocks = output.count() / kColumnsInBlock;
+  }
+  return blocks <= kFewBlocks && length >= kShortestSharedOnGpu && input.count() >= kSmallestSharedOnGpu;
 }
 
 // Gives a long reduction an outer loop whose iterations threads can share.
@@ -184,7 +200,7 @@ ScalarId Inliner::reduce(const ir::Node& node, Indices indices) {
   const rt::Layout& input = layoutOf(*node.operands.front());
   const rt::Layout& output = layoutOf(*node.result());
   const std::int64_t length = input.count() / output.count();
-  const bool isShared = output.count() == 1 && length >= kShortestSharedReduction;
+  const bool isShared = needsShares(input, output);
   const auto [entry, isNew] = reductionBoxes_.emplace(
       node.result(), Box::over(input, [&](std::int64_t dimension) { return output.sizes[dimension] == 1; }));
   Box& box = entry->second;

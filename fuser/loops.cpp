@@ -9,12 +9,6 @@ namespace {
 
 using ir::ScalarOp;
 
-std::string spell(std::int64_t number, const Symbols& symbols) {
-  const auto [factor, factors] = symbols.factorise(number);
-  if (factors.empty()) return std::to_string(number);
-  return fmt::format("{}n{}", factor == 1 ? "" : fmt::format("{}*", factor), fmt::join(factors, "*n"));
-}
-
 class Printer {
  public:
   Printer(const Kernel& kernel, const Nest& nest, std::string& out)
@@ -27,25 +21,11 @@ class Printer {
     }
   }
 
-  static std::string nameOf(const Kernel& kernel, std::size_t buffer) {
-    constexpr auto kRoles = std::to_array<std::string_view>({"in", "number", "out", "temporary", "row"});
-    return fmt::format("{}{}", kRoles[static_cast<std::size_t>(kernel.buffers[buffer].role)], buffer);
-  }
-
  private:
-  std::string text(const Affine& affine) const {
-    std::vector<std::string> parts;
-    for (const auto& [variable, factor] : affine.terms) {
-      if (expressions_.extents[variable] > 1)
-        parts.push_back(factor == 1 ? fmt::format("i{}", variable)
-                                    : fmt::format("{}*i{}", spell(factor, kernel_.symbols), variable));
-    }
-    if (affine.constant != 0 || parts.empty()) parts.push_back(std::to_string(affine.constant));
-    return fmt::format("{}", fmt::join(parts, " + "));
-  }
+  std::string text(const Affine& affine) const { return spell(affine, expressions_, kernel_.symbols); }
 
   std::string text(const Access& access) const {
-    return fmt::format("{}[{}]", nameOf(kernel_, access.buffer), text(access.address));
+    return fmt::format("{}[{}]", nameOfBuffer(kernel_, access.buffer), text(access.address));
   }
 
   std::string text(ir::ScalarId id) const {
@@ -58,7 +38,7 @@ class Printer {
   }
 
   std::string computation(const ir::Scalar& scalar) const {
-    if (scalar.op == ScalarOp::Parameter) return nameOf(kernel_, scalar.payload);
+    if (scalar.op == ScalarOp::Parameter) return nameOfBuffer(kernel_, scalar.payload);
     if (scalar.op == ScalarOp::Index) return text(expressions_.accesses[scalar.payload].address);
     std::vector<std::string> operands;
     if (scalar.op == ScalarOp::Call) operands.emplace_back(ir::LibraryFunction::at(scalar.payload).name);
@@ -99,12 +79,34 @@ class Printer {
 
 }  // namespace
 
+std::string spell(std::int64_t number, const Symbols& symbols) {
+  const auto [factor, factors] = symbols.factorise(number);
+  if (factors.empty()) return std::to_string(number);
+  return fmt::format("{}n{}", factor == 1 ? "" : fmt::format("{}*", factor), fmt::join(factors, "*n"));
+}
+
+std::string spell(const Affine& affine, const Expressions& expressions, const Symbols& symbols) {
+  std::vector<std::string> parts;
+  for (const auto& [variable, factor] : affine.terms) {
+    if (expressions.extents[variable] > 1)
+      parts.push_back(factor == 1 ? fmt::format("i{}", variable)
+                                  : fmt::format("{}*i{}", spell(factor, symbols), variable));
+  }
+  if (affine.constant != 0 || parts.empty()) parts.push_back(std::to_string(affine.constant));
+  return fmt::format("{}", fmt::join(parts, " + "));
+}
+
+std::string nameOfBuffer(const Kernel& kernel, std::size_t buffer) {
+  constexpr auto kRoles = std::to_array<std::string_view>({"in", "number", "out", "temporary", "row"});
+  return fmt::format("{}{}", kRoles[static_cast<std::size_t>(kernel.buffers[buffer].role)], buffer);
+}
+
 std::string print(const Kernel& kernel) {
   std::string out = "kernel\n";
   for (std::size_t index = 0; index < kernel.buffers.size(); ++index) {
     const Buffer& buffer = kernel.buffers[index];
     const bool isKnown = buffer.role != Buffer::Role::Input || kernel.symbols.primes.empty();
-    out += fmt::format("  {}: {}[{}]\n", Printer::nameOf(kernel, index), rt::nameOf(buffer.dtype),
+    out += fmt::format("  {}: {}[{}]\n", nameOfBuffer(kernel, index), rt::nameOf(buffer.dtype),
                        isKnown ? spell(buffer.count, kernel.symbols) : "?");
   }
   for (const Nest& nest : kernel.nests) {

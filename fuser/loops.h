@@ -99,6 +99,14 @@ struct Kernel {
 // The most buffers and symbols that a kernel has together.
 inline constexpr std::size_t kMostSlots = 256;
 
+// A float32 sum of more terms than this in one lane accumulates in float64.
+inline constexpr std::int64_t kLongestNarrowSum = 512;
+
+// In the terms that every printer uses: `i0` is a variable, `n0` a symbol and `in0` a buffer.
+std::string spell(std::int64_t number, const Symbols& symbols);
+std::string spell(const Affine& affine, const Expressions& expressions, const Symbols& symbols);
+std::string nameOfBuffer(const Kernel& kernel, std::size_t buffer);
+
 // Complete: equal text means equal code.
 std::string print(const Kernel& kernel);
 

@@ -152,7 +152,8 @@ Int narrowToViews(ir::Block& region, ir::Value& parameter) {
     last = std::max(last, shift + rt::lastOffset(*node->result()->type.layout()));
   }
   if (views.empty()) return 0;
-  parameter.type = ir::Type(rt::Layout::contiguous(parameter.type.layout()->dtype, {last - first + 1}));
+  parameter.type = ir::Type(
+      rt::Layout::contiguous(parameter.type.layout()->dtype, {last - first + 1}).on(parameter.type.layout()->device));
   for (ir::Node* view : views) {
     ir::Value*& shift = view->operands.back();
     shift = ir::Builder{&region}.constant(rt::Value::ofInt(shift->constant()->asInt() - first));

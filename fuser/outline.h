@@ -20,6 +20,12 @@ struct Outline {
     std::int64_t number;
   };
 
+  // A group with no results only checks its operands' sizes, which the host does.
+  rt::Device device() const {
+    const std::vector<ir::Value*>& results = region.terminator().operands;
+    return results.empty() ? rt::Device::Cpu : results.front()->type.layout()->device;
+  }
+
   ir::Block region;
   std::vector<std::int64_t> starts;  // Of each operand, in bytes.
   std::vector<Reading> readings;

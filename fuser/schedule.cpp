@@ -19,10 +19,8 @@ constexpr int kCostWorthLargeTemporary = 16;
 constexpr int kSlowCost = 4;
 constexpr std::int64_t kLeastReuse = 8;
 constexpr std::int64_t kSmallTemporary = 1 << 15;
+constexpr std::int64_t kFewItemsOnGpu = 1 << 12;
 constexpr std::int64_t kMostRowBytes = 1 << 18;
-
-// A float32 sum of more terms than this in one lane accumulates in float64.
-constexpr std::int64_t kLongestNarrowSum = 512;
 
 // What the nests of one stage share.
 struct Analysis {
@@ -73,6 +71,11 @@ class NestBuilder {
 
   void build(std::vector<Assignment> assignments) {
     std::ranges::stable_sort(assignments, {}, &Assignment::variables);
+    for (const Assignment& assignment : assignments) {
+      std::int64_t count = 1;
+      for (const Variable variable : assignment.variables) count *= expressions_.extents[variable];
+      isLarge_ = isLarge_ || count > kSmallTemporary || kernel_.symbols.areIn(count);
+    }
     scopes_.push_back({&top_});
     place(assignments, 0);
     kernel_.nests.push_back({analysis_.expressions, std::move(top_.body)});
@@ -130,7 +133,7 @@ class NestBuilder {
   // 1 if a reduction inside the loop runs along memory and so should have the vectors instead. Otherwise several
   // registers' worth, to hide latency, and fewer as the body needs more registers.
   int widthFor(Variable variable, std::span<const ScalarId> values) {
-    if (isInVectorLoop()) return 1;
+    if (target_.isGpu || isInVectorLoop()) return 1;
     int size = 0;
     int votes = 0;
     analysis_.walk(values, variable, [&](ScalarId id) {
@@ -207,7 +210,7 @@ class NestBuilder {
   }
 
   std::optional<Access> keepInRow(ScalarId id) {
-    if (scopes_.size() < 2) return std::nullopt;
+    if (scopes_.size() < 2 || !target_.keepsRows) return std::nullopt;
     const Loop& loop = *scopes_.back().loop;
     auto& earlier = scopes_[scopes_.size() - 2].earlier;
     const auto found = earlier.find(id);
@@ -227,7 +230,11 @@ class NestBuilder {
   }
 
   std::optional<Access> keepInTemporary(ScalarId id) {
-    if (id == own_ || scopes_.size() < 2) return std::nullopt;
+    // On a GPU, a launch costs more than any arithmetic that it would save. But one block would have to do all of a
+    // nest that starts with a reduction.
+    const bool isOutermost = scopes_.size() < 2;
+    if (target_.isGpu && expressions_.scalars[id].op != ScalarOp::Reduce) return std::nullopt;
+    if (id == own_ || (isOutermost && !(target_.isGpu && isLarge_))) return std::nullopt;
     std::vector<Variable> variables;
     std::int64_t count = 1;
     for (const Scope& scope : std::span(scopes_).subspan(1)) {
@@ -238,10 +245,14 @@ class NestBuilder {
     const ir::Scalar& scalar = expressions_.scalars[id];
     const bool isWorthIt =
         scalar.op == ScalarOp::Reduce
-            ? isRepeated(id) || (isInSerialReduction_ && count * lengthOf(id) >= kShortestSharedReduction)
+            ? isOutermost || isRepeated(id) ||
+                  (isInSerialReduction_ && count * lengthOf(id) >= kShortestSharedReduction)
             : repetitions(id) >= kLeastReuse &&
                   costsAtLeast(id, count <= kSmallTemporary ? kCostWorthKeeping : kCostWorthLargeTemporary);
     if (!isWorthIt) return std::nullopt;
+    // The shares go outermost, so that a GPU's adjacent threads have adjacent results.
+    if (target_.isGpu && isInSerialReduction_ && !variables.empty())
+      std::ranges::rotate(variables, variables.end() - 1);
     const Access temporary = addBuffer(Buffer::Role::Temporary, id, variables);
     NestBuilder(kernel_, target_, analysis_, id).build({{variables, temporary, id}});
     return analysis_.hoisted[id] = temporary;
@@ -294,6 +305,12 @@ class NestBuilder {
     body().push_back({Kind::Compute, id});
   }
 
+  bool isSerialHere() const {
+    std::int64_t items = 1;
+    for (const Scope& scope : std::span(scopes_).subspan(1)) items *= scope.loop->extent;
+    return scopes_.size() == 1 || (target_.isGpu && items <= kFewItemsOnGpu);
+  }
+
   void defineReduction(ScalarId id) {
     const ir::Scalar& scalar = expressions_.scalars[id];
     const Reduction& reduction = expressions_.reductions[scalar.payload];
@@ -309,7 +326,7 @@ class NestBuilder {
       }
       inLoop(variables.front(), variables.size() == 1 ? start.width : 1, [&] { fill(variables.subspan(1)); });
     };
-    const bool outer = std::exchange(isInSerialReduction_, isInSerialReduction_ || scopes_.size() == 1);
+    const bool outer = std::exchange(isInSerialReduction_, isInSerialReduction_ || isSerialHere());
     fill(reduction.variables);
     isInSerialReduction_ = outer;
 
@@ -328,6 +345,7 @@ class NestBuilder {
   Loop top_{};
   std::vector<Scope> scopes_;
   std::int64_t rowBytes_ = 0;
+  bool isLarge_ = false;
   bool isInSerialReduction_ = false;  // No threads can share it, so long reductions inside it get a nest of their own.
 };
 
@@ -342,7 +360,7 @@ std::optional<Kernel> plan(const Outline& outline, const Target& target) {
     NestBuilder(kernel, target, analysis).build(std::move(stage.assignments));
   }
   if (kernel.buffers.size() + kernel.symbols.primes.size() > kMostSlots) return std::nullopt;
-  tune(kernel);
+  if (!target.isGpu) tune(kernel);
   return kernel;
 }
 

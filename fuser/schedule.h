@@ -1,4 +1,4 @@
-// Places expressions in loops, for a CPU.
+// Places expressions in loops. For a CPU it also chooses the vectors and threads, which cuda/mapping.h does for a GPU.
 //
 // Each scalar is computed in the outermost loop that binds all its variables. What that leaves to be computed again is
 // kept instead: in a row buffer if an earlier inner loop had it, as softmax has its exponentials, or in a temporary
@@ -11,6 +11,8 @@ namespace taper::fuser {
 
 struct Target {
   int lanes;  // Of float32, in one vector register.
+  bool isGpu = false;
+  bool keepsRows = true;
 };
 
 // Lowers and schedules. Empty if the group is too irregular.

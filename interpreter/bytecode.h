@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "interpreter/opcodes.h"
 #include "ir/graph.h"
 
 namespace taper::interpreter {
@@ -15,31 +16,6 @@ namespace taper::interpreter {
 // An operand that is negative is the constant at index `~operand`.
 using Register = std::int32_t;
 using Address = std::uint32_t;
-
-// clang-format off
-#define TAPER_OPCODES(X)                                                                                      \
-  X(Copy)         /* result = a */                                                                            \
-  X(Take)         /* result = a, which is cleared */                                                          \
-  X(Release)      /* clears each operand */                                                                   \
-  X(Jump)         /* to target */                                                                             \
-  X(Repeat)       /* back to target; polls for interrupts and counts work */                                  \
-  X(Branch)       /* to target if a is false */                                                               \
-  X(Catch)        /* starts a handler: result = the exception */                                              \
-  X(Call)         /* result = node->callee(operands...); target indexes the callees */                        \
-  X(Dynamic)      /* the same, with the callee chosen by the operands' dispatch keys */                       \
-  X(Site)         /* offers the frame to the compiled tier, and otherwise acts as the original opcode */      \
-  X(Yield) X(Resume) X(GlobalGet) X(GlobalSet) X(IsA) X(Cast) X(Guard) X(Return) X(Raise) X(Unreachable)      \
-  X(Primitive)    /* result = node->op(operands...). The rest are primitives with their kernels inlined. */   \
-  X(IntAdd) X(IntSubtract) X(IntMultiply) X(IntLess) X(IntLessEqual) X(IntEqual) X(IntNotEqual)               \
-  X(FloatAdd) X(FloatSubtract) X(FloatMultiply) X(FloatLess) X(ListLength) X(ListGet)                           \
-  X(StrAppend)    /* result = a + b, where a is not read again and so may be extended */
-// clang-format on
-
-enum class Opcode : std::uint8_t {
-#define TAPER_ENUMERATOR(name) name,
-  TAPER_OPCODES(TAPER_ENUMERATOR)
-#undef TAPER_ENUMERATOR
-};
 
 inline constexpr Register kNoRegister = INT32_MAX;
 inline constexpr Address kNoHandler = UINT32_MAX;
@@ -49,18 +25,64 @@ struct Instruction {
 
   Opcode opcode{};
   Opcode original{};  // The opcode, before it became a Site.
+  mutable std::uint8_t doubts = 0;
   Register result = kNoRegister;
-  Register a = 0;  // The first two operands again, for speed.
+  Register a = 0;  // The first two operands again.
   Register b = 0;
   std::uint32_t firstOperand = 0;
   std::uint32_t operandCount = 0;
   Address target = 0;
   Address handler = kNoHandler;
-  Register handling = kNoRegister;  // In a handler, if it may call or raise: the exception that was caught.
+  Register handling = kNoRegister;  // In a handler, if it may call, raise or repeat: the exception that was caught.
   const ir::Node* node = nullptr;
 };
 
 struct Code;
+class Activation;
+class Machine;
+
+// An instruction as the interpreter runs it, with the next ones that it can take along; see steps.cpp.
+struct Step {
+  using Handler = const Step* (*)(const Step* step, std::uintptr_t registers, Activation& activation);
+  using Place = std::int64_t;
+
+  Handler handler;
+  const Instruction* instruction;
+  Place result, a, b, c;
+  const Place* places;  // Of all its operands.
+  const Step* yes;
+  const Step* no;
+  void* detail;
+  std::uint32_t tags;  // That its result or operand may have.
+  std::uint32_t count;
+};
+
+// A function or a loop, which may become native code.
+struct Hotspot {
+  Address head = 0;
+  Address last = 0;
+  std::int64_t weight = 0;             // About the instructions of one call or trip.
+  std::int64_t countdown = INT64_MAX;  // The native tier is asked whenever this is below zero.
+  void* unit = nullptr;                // That tier's.
+};
+
+// A function's result in two registers. It owns its reference.
+struct Returned {
+  static constexpr std::uint64_t kRaised = 0xFF;
+
+  // Takes the result's reference.
+  static Returned of(bool succeeded, rt::Value& result) {
+    const Returned made{result.bits(), succeeded ? static_cast<std::uint64_t>(result.tag()) : kRaised};
+    new (&result) rt::Value();
+    return made;
+  }
+
+  std::uint64_t bits;
+  std::uint64_t tag;
+};
+
+// The arguments are borrowed.
+using Entry = Returned (*)(const rt::Value* arguments, Code* code) noexcept;
 
 // What a call instruction has called so far.
 struct Callee {
@@ -73,7 +95,19 @@ struct Code {
     return {operands.data() + instruction.firstOperand, instruction.operandCount};
   }
 
+  // Whether the tensor tier is offered the frame at this instruction.
+  void setSite(Address address, bool isSite);
+
   const ir::Function* function = nullptr;
+  Machine* machine = nullptr;
+  Entry entry = nullptr;  // Native code, or else the way to the interpreter.
+  bool isNative = false;
+  std::uint64_t depth = 0;  // That its frame adds to CallStack::depth.
+  std::size_t frameSize = 0;
+  Hotspot calls;
+  std::vector<Step> steps;          // One for each instruction.
+  std::vector<Step::Place> places;  // One for each operand.
+  std::vector<Hotspot> loops;
   std::vector<Instruction> instructions;
   std::vector<Register> operands;
   std::vector<rt::Value> constants;
@@ -88,6 +122,9 @@ struct Code {
 
 // The function must outlive its code.
 Code compile(const ir::Function& function);
+
+// Makes the steps, once the code is where it will stay.
+void encodeSteps(Code& code);
 
 std::string disassemble(const Code& code);
 

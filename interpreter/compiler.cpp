@@ -8,23 +8,14 @@ namespace {
 
 using ir::Form;
 
+constexpr Address kCallWeight = 8;
+
 Opcode opcodeOf(const ir::OpDef& op) {
   static const std::unordered_map<const ir::OpDef*, Opcode> kOpcodes = {
-      {&ir::op("int.add"), Opcode::IntAdd},
-      {&ir::op("int.subtract"), Opcode::IntSubtract},
-      {&ir::op("int.multiply"), Opcode::IntMultiply},
-      {&ir::op("int.less"), Opcode::IntLess},
-      {&ir::op("int.less_equal"), Opcode::IntLessEqual},
-      {&ir::op("int.equal"), Opcode::IntEqual},
-      {&ir::op("int.not_equal"), Opcode::IntNotEqual},
-      {&ir::op("float.add"), Opcode::FloatAdd},
-      {&ir::op("float.subtract"), Opcode::FloatSubtract},
-      {&ir::op("float.multiply"), Opcode::FloatMultiply},
-      {&ir::op("float.less"), Opcode::FloatLess},
-      {&ir::op("list.length"), Opcode::ListLength},
-      {&ir::op("list.get"), Opcode::ListGet},
-
-      {&ir::op(Form::Call), Opcode::Call},
+#define TAPER_ENTRY(opcode, name) {&ir::op(name), Opcode::opcode},
+      TAPER_INLINED_OPCODES(TAPER_ENTRY)
+#undef TAPER_ENTRY
+          {&ir::op(Form::Call), Opcode::Call},
       {&ir::op(Form::Dynamic), Opcode::Dynamic},
       {&ir::op(Form::Yield), Opcode::Yield},
       {&ir::op(Form::Resume), Opcode::Resume},
@@ -38,7 +29,7 @@ Opcode opcodeOf(const ir::OpDef& op) {
       {&ir::op(Form::Unreachable), Opcode::Unreachable},
   };
   const auto found = kOpcodes.find(&op);
-  return found == kOpcodes.end() ? Opcode::Primitive : found->second;
+  return found != kOpcodes.end() ? found->second : op.real ? Opcode::Real : Opcode::Primitive;
 }
 
 class Compiler {
@@ -51,6 +42,7 @@ class Compiler {
       return instruction.opcode == Opcode::Yield && instruction.handler != kNoHandler;
     });
     insertReleases(code_);
+    findLoops();
     return std::move(code_);
   }
 
@@ -61,6 +53,25 @@ class Compiler {
     Address head = 0;
     std::vector<Address> exits;
   };
+
+  void findLoops() {
+    for (Address address = 0; address < here(); ++address) {
+      const Instruction& repeat = code_.instructions[address];
+      if (repeat.opcode != Opcode::Repeat) continue;
+      const auto known = std::ranges::find(code_.loops, repeat.target, &Hotspot::head);
+      Hotspot& loop = known != code_.loops.end() ? *known : code_.loops.emplace_back(Hotspot{repeat.target});
+      loop.last = address;
+      loop.weight = address + 1 - loop.head;
+    }
+    code_.calls = {0, here() - 1, here() + kCallWeight};
+  }
+
+  // A register that is cast as soon as it is written has the narrower type, and so may need no release.
+  void narrow(const ir::Node& cast) {
+    const Instruction* last = code_.instructions.empty() ? nullptr : &code_.instructions.back();
+    if (last && last->node == cast.operands.front()->node && last->node->regions.empty() && last->result != kNoRegister)
+      code_.registers[last->result] = cast.result()->type;
+  }
 
   Address here() const { return code_.instructions.size(); }
 
@@ -86,7 +97,8 @@ class Compiler {
                     Register result = kNoRegister) {
     Instruction& instruction = code_.instructions.emplace_back(
         Instruction{.opcode = opcode, .original = opcode, .result = result, .node = &node});
-    if (opcode > Opcode::Catch && node.op->has(ir::kRaises | ir::kWorld)) instruction.handling = handling_;
+    if (opcode == Opcode::Repeat || (opcode > Opcode::Catch && node.op->has(ir::kRaises | ir::kWorld)))
+      instruction.handling = handling_;
     instruction.firstOperand = code_.operands.size();
     instruction.operandCount = operands.size();
     if (!operands.empty()) instruction.a = operands[0];
@@ -118,7 +130,7 @@ class Compiler {
       case Form::Constant:
         registers_[node.result()] = ~static_cast<Register>(code_.constants.size());
         return code_.constants.push_back(node.attribute);
-      case Form::Cast:
+      case Form::Cast: narrow(node); [[fallthrough]];
       case Form::Guard: emit(opcodeOf(*node.op), node, operandsOf(node)); [[fallthrough]];
       case Form::Refine:
         if (!node.results.empty()) registers_[node.result()] = registers_.at(node.operands.front());

@@ -8,12 +8,14 @@
 namespace taper::interpreter {
 namespace {
 
-#define TAPER_NAME(name) #name,
-constexpr auto kOpcodeNames = std::to_array<std::string_view>({TAPER_OPCODES(TAPER_NAME)});
+#define TAPER_NAME(name, ...) #name,
+constexpr auto kOpcodeNames =
+    std::to_array<std::string_view>({TAPER_OPCODES(TAPER_NAME) TAPER_INLINED_OPCODES(TAPER_NAME)});
 #undef TAPER_NAME
 
 std::string detailOf(const Instruction& instruction) {
   switch (instruction.original) {
+    case Opcode::Real:
     case Opcode::Primitive: return fmt::format(" {}", instruction.node->op->name());
     case Opcode::Call: return " @" + instruction.node->callee->name;
     case Opcode::Jump:

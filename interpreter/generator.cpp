@@ -23,14 +23,14 @@ void Generator::abandon() {
   if (const Code* code = std::exchange(code_, nullptr); code && code->cleansUp) machine_.closable_.erase(entry_);
 }
 
-Value Generator::run(bool raises) {
+Value Generator::run(Resumption* from) {
   Value item;
   if (isRunning_) rt::raise(ErrorKind::ValueError, "generator already executing");
   if (!code_) return item;
   const ir::Function& function = *code_->function;
-  Machine::Activation activation(machine_, *code_, registers_.data(), raises ? next_ - 1 : next_);
+  Activation activation(*code_, registers_.data(), next_);
   isRunning_ = true;
-  const bool succeeded = activation.run(&item, raises);
+  const bool succeeded = activation.run(&item, from);
   isRunning_ = false;
   next_ = activation.address() + 1;
   if (succeeded && activation.hasYielded()) return item;
@@ -54,7 +54,8 @@ Value Generator::raiseInside(const Value& exception) {
   if (next_ == 0 && !isRunning_) abandon();
   if (!code_) throw rt::Error{.instance = exception};
   rt::setPending({.instance = exception});
-  return run(true);
+  Resumption from{next_ - 1, true};
+  return run(&from);
 }
 
 void Generator::close() {
@@ -77,7 +78,8 @@ void Generator::closeQuietly() {
 bool Generator::outlivesLastReference() noexcept {
   if (!code_ || next_ == 0 || code_->instructions[next_ - 1].handler == kNoHandler) return false;
   machine_.dropped_.emplace_back(*this);
-  return rt::choresPending = true;
+  machine_.heap.choresPending = true;
+  return true;
 }
 
 }  // namespace taper::interpreter

@@ -12,7 +12,8 @@ class Generator final : public rt::Extension {
   ~Generator() override { abandon(); }
 
   // Each gives the next item, or Unbound at the end, and throws rt::Error if the frame raises.
-  rt::Value resume() { return run(false); }
+  rt::Value resume() { return run(nullptr); }
+  rt::Value run(Resumption* from);
   rt::Value raiseInside(const rt::Value& exception);
 
   void close();
@@ -22,11 +23,15 @@ class Generator final : public rt::Extension {
   // What it returned, or None.
   const rt::Value& result() const { return registers_.back(); }
 
+  // For native code, which takes a generator apart and puts it together again.
+  Code* code() const { return isRunning_ ? nullptr : code_; }
+  Address next() const { return next_; }
+  void suspendAt(Address next) { next_ = next; }
+
   std::span<rt::Value> heldValues() override { return registers_; }
   bool outlivesLastReference() noexcept override;
 
  private:
-  rt::Value run(bool raises);
   rt::Value takeFailure(const ir::Function& function);
 
   Machine& machine_;

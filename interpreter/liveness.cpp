@@ -39,6 +39,14 @@ RegisterSet operator+(const RegisterSet& left, const RegisterSet& right) {
   return both;
 }
 
+// What a load reads is released after the cast of its result, so that the two can be one step.
+RegisterSet heldForCast(const Code& code, std::size_t address) {
+  const Instruction& cast = code.instructions[address];
+  if (cast.original != Opcode::Cast || address == 0) return {};
+  const Instruction& load = code.instructions[address - 1];
+  return load.original > Opcode::StrAppend && load.result == cast.a ? readsOf(code, load) : RegisterSet();
+}
+
 RegisterSet operator-(const RegisterSet& left, const RegisterSet& right) {
   RegisterSet rest;
   std::ranges::set_difference(left, right, std::back_inserter(rest));
@@ -88,8 +96,8 @@ class ReleaseInserter {
     const RegisterSet dead = fallsThrough(instruction) ? held - live_[address + 1] : RegisterSet();
     const bool takes = instruction.opcode == Opcode::Copy && std::ranges::binary_search(dead, instruction.a);
     if (takes) instruction.opcode = instruction.original = Opcode::Take;
-    if (instruction.opcode == Opcode::Primitive && instruction.operandCount == 2 &&
-        instruction.node->op->name() == "str.concat" && std::ranges::binary_search(dead, instruction.a))
+    if (instruction.opcode == Opcode::StrConcat && instruction.operandCount == 2 &&
+        std::ranges::binary_search(dead, instruction.a))
       instruction.opcode = instruction.original = Opcode::StrAppend;
     code_.instructions.push_back(instruction);
     release(takes ? dead - RegisterSet{instruction.a} : dead);
@@ -112,7 +120,7 @@ std::vector<RegisterSet> liveRegisters(const Code& code) {
       const Instruction& instruction = code.instructions[address];
       RegisterSet after = fallsThrough(instruction) ? live[address + 1] : RegisterSet();
       if (jumps(instruction)) after = after + live[instruction.target];
-      RegisterSet before = after - resultsOf(instruction) + readsOf(code, instruction);
+      RegisterSet before = after - resultsOf(instruction) + readsOf(code, instruction) + heldForCast(code, address);
       if (instruction.handler != kNoHandler) before = before + live[instruction.handler];
       changed = changed || before != live[address];
       live[address] = std::move(before);

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "interpreter/activation.h"
+#include "interpreter/backward.h"
 #include "interpreter/generator.h"
 #include "runtime/error.h"
 #include "runtime/sequences.h"
@@ -15,25 +16,42 @@ using rt::ErrorKind;
 using rt::Value;
 
 constexpr std::size_t kStackValues = std::size_t{16} << 20U;
+constexpr std::int64_t kMostGlobals = std::int64_t{4} << 20U;
+constexpr std::size_t kReservedBytes = (kStackValues + kMostGlobals) * sizeof(Value);
+
+// What the native stack holds. Below that, the library's frames may be a multiple of the limit on the user's.
+constexpr std::int64_t kDeepestCall = 200'000;
+constexpr std::int64_t kLibraryFramesPerUserFrame = 10;
+constexpr std::int64_t kUsualRecursionLimit = 1000;
 
 // Fresh pages are zero, and so is an Unbound value.
 Value* reserveStack() {
-  void* pages = mmap(nullptr, kStackValues * sizeof(Value), PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* pages =
+      mmap(nullptr, kReservedBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
   return static_cast<Value*>(pages);
 }
 
 }  // namespace
 
-Machine::Machine(ir::Linker& linker) : linker_(linker), stack_(reserveStack()), top_(stack_) {}
+Machine::Machine(ir::Linker& linker)
+    : linker_(linker), stack_(reserveStack()), top_(stack_), globals_(stack_ + kStackValues) {
+  heap.open();
+  setRecursionLimit(kUsualRecursionLimit);
+}
 
 Machine::~Machine() {
   while (!closable_.empty()) closable_.front()->abandon();
   dropped_.clear();
-  globals_.clear();
+  backward_.reset();
+  std::for_each(globals_, globals_ + globalCount_, std::mem_fn(&Value::clear));
   rt::collectCycles();
-  munmap(stack_, kStackValues * sizeof(Value));
+  munmap(stack_, kReservedBytes);
+}
+
+Backward& Machine::backward() {
+  if (!backward_) backward_ = std::make_unique<Backward>(*this);
+  return *backward_;
 }
 
 void Machine::setTier(Tier& tier) {
@@ -42,8 +60,15 @@ void Machine::setTier(Tier& tier) {
 }
 
 Value& Machine::addGlobals(std::int64_t slot) {
-  globals_.resize(std::max(slot + 1, linker_.module().globalCount()));
+  if (slot >= kMostGlobals) rt::raise(ErrorKind::MemoryError, "a program may have {} global variables", kMostGlobals);
+  globalCount_ = slot + 1;
   return globals_[slot];
+}
+
+void Machine::setRecursionLimit(std::int64_t limit) {
+  recursionLimit_ = limit;
+  limit = std::min(limit, kDeepestCall);
+  calls.limits = limit + std::min(limit * kLibraryFramesPerUserFrame, kDeepestCall) * CallStack::kLibraryFrame;
 }
 
 void Machine::addHeat(Code& code, std::int64_t work) {
@@ -54,7 +79,17 @@ void Machine::addHeat(Code& code, std::int64_t work) {
 Code& Machine::codeOf(ir::Function& function) {
   if (const auto known = code_.find(&function); known != code_.end()) return known->second;
   linker_.materialise(function);
+  rt::mode.keepsTape = linker_.module().mayDifferentiate;
   Code& code = code_.emplace(&function, compile(function)).first->second;
+  code.machine = this;
+  code.entry = interpret;
+  code.depth = function.isLibrary ? CallStack::kLibraryFrame : CallStack::kUserFrame;
+  code.frameSize = code.registers.size();
+  if (native_) {
+    if (!function.isGenerator) code.calls.countdown = native_->threshold(code);
+    for (Hotspot& loop : code.loops) loop.countdown = native_->threshold(code);
+  }
+  encodeSteps(code);
   addHeat(code, 0);
   return code;
 }
@@ -73,20 +108,46 @@ bool Machine::call(Code& code, std::span<const Value> arguments, Value* results)
   if (code.function->isGenerator)
     return rt::guarded(
         [&] { *results = rt::Ref<Generator>::adopt(std::make_unique<Generator>(*this, code, arguments).release()); });
-  Value* const registers = top_;
-  if (code.registers.size() > kStackValues - (registers - stack_))
-    return rt::setPending({ErrorKind::RecursionError, {}, {}});
-  top_ += code.registers.size();
-  std::uninitialized_copy(arguments.begin(), arguments.end(), registers);
-  const bool succeeded = Activation(*this, code, registers).run(results);
-  top_ = registers;
-  return succeeded;
+  return Activation::call(code, results, [&](Value* registers) {
+    std::uninitialized_copy(arguments.begin(), arguments.end(), registers);
+    return arguments.size();
+  });
+}
+
+bool Machine::callAt(Code& caller, const Instruction& instruction, std::span<const Value> arguments,
+                     Value& result) noexcept {
+  for (const Callee& known : caller.callees[instruction.target]) {
+    if (std::ranges::equal(known.keys, arguments.first(known.keys.size()), {}, {}, rt::dispatchKey))
+      return call(*known.code, arguments, &result);
+  }
+  Code* callee = nullptr;
+  const bool isFound = rt::guarded([&] {
+    std::vector<rt::DispatchKey> keys;
+    if (instruction.original == Opcode::Dynamic)
+      std::ranges::transform(arguments, std::back_inserter(keys), rt::dispatchKey);
+    callee = &calleeOf(caller, instruction, keys);
+  });
+  return isFound && call(*callee, arguments, &result);
+}
+
+Returned Machine::interpret(const Value* arguments, Code* code) noexcept {
+  Value result;
+  return Returned::of(code->machine->call(*code, {arguments, code->function->body.parameters.size()}, &result), result);
+}
+
+Returned Machine::finishCall(Code& code, std::span<Value> registers, Resumption& from) noexcept {
+  Value result;
+  return Returned::of(Activation(code, registers.data()).run(&result, &from), result);
 }
 
 Code& Machine::resolve(std::string_view verb, std::string_view name, std::span<const Value> operands) {
+  return resolve(rt::Tuple::of({rt::Str::make(verb), rt::Str::make(name)}), operands);
+}
+
+Code& Machine::resolve(const Value& operation, std::span<const Value> operands) {
   std::vector<rt::DispatchKey> keys;
   std::ranges::transform(operands, std::back_inserter(keys), rt::dispatchKey);
-  return codeOf(linker_.resolve(rt::Tuple::of({rt::Str::make(verb), rt::Str::make(name)}), keys));
+  return codeOf(linker_.resolve(operation, keys));
 }
 
 Value Machine::callOrThrow(Code& code, std::span<const Value> arguments) {
@@ -126,28 +187,60 @@ bool Machine::isException(const Value& value, std::string_view name) {
   return rt::classOf(value).derivesFrom(linker_.exceptionClass(name));
 }
 
+// Native code never enters a handler.
 Value Machine::handledException() const {
-  for (const Activation* frame = innermost_; frame; frame = frame->caller()) {
-    const Value* exception = frame->handledException();
+  for (const Frame* frame = calls.innermost; frame; frame = frame->caller) {
+    const Value* exception = frame->position ? nullptr : static_cast<const Activation*>(frame)->handledException();
     if (exception && !exception->is(rt::Tag::None)) return *exception;
   }
   return Value::none();
 }
 
 std::optional<Place> Machine::placeOfCaller(std::int64_t depth) const {
-  for (const Activation* frame = innermost_; frame; frame = frame->caller()) {
-    if (!frame->function().isLibrary && frame->span().file && depth-- == 0)
-      return Place{&frame->function(), frame->span()};
+  for (const Frame* frame = calls.innermost; frame; frame = frame->caller) {
+    const Position own = frame->position ? *frame->position : static_cast<const Activation*>(frame)->reached();
+    for (const Position* each = &own; each && each->at; each = each->outer) {
+      const ir::Function& function = *each->code->function;
+      const lang::Span span = function.isLibrary || !each->at->node ? lang::Span() : each->at->node->span.original();
+      if (span.file && depth-- == 0) return Place{&function, span};
+    }
   }
   return std::nullopt;
 }
 
-bool Machine::isCallerInterpreted() const { return innermost_->caller() && innermost_->caller()->staysInterpreted(); }
+bool Machine::isInSealedCode() const {
+  for (const Frame* frame = calls.innermost; frame; frame = frame->caller) {
+    const Position own = frame->position ? *frame->position : static_cast<const Activation*>(frame)->reached();
+    for (const Position* each = &own; each; each = each->outer) {
+      if (each->code->function->isSealed) return true;
+    }
+  }
+  return false;
+}
+
+bool Machine::isCallerInterpreted() const {
+  const Frame* caller = calls.innermost->caller;
+  return !caller || caller->position || static_cast<const Activation*>(caller)->staysInterpreted();
+}
+
+void Machine::hastenCaller() const {
+  for (const Frame* frame = calls.innermost->caller; frame && !frame->position; frame = frame->caller) {
+    if (static_cast<const Activation*>(frame)->hasten()) return;
+  }
+}
+
+void Machine::yieldArguments() const {
+  for (const Frame* frame = calls.innermost; !frame->position && frame->caller && !frame->caller->position;
+       frame = frame->caller) {
+    if (!static_cast<const Activation*>(frame)->reached().code->function->isLibrary) return;
+    static_cast<const Activation*>(frame->caller)->yieldArguments();
+  }
+}
 
 // An exception may be on its way to a handler.
 void Machine::doChores() {
   rt::Error pending = rt::takePending();
-  while (std::exchange(rt::choresPending, false)) {
+  while (heap.choresPending.exchange(false, std::memory_order_relaxed)) {
     for (const rt::Ref<Generator>& generator : std::exchange(dropped_, {})) generator->closeQuietly();
     rt::collectCyclesIfDue();
   }

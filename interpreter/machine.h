@@ -6,16 +6,16 @@
 #include <map>
 #include <optional>
 
-#include "interpreter/bytecode.h"
+#include "interpreter/frames.h"
 #include "interpreter/observer.h"
 #include "interpreter/traceback.h"
 #include "runtime/host.h"
 
 namespace taper::interpreter {
 
-class Generator;
+class Backward;
 
-// A faster way to run parts of hot functions.
+// A faster way to run the parts of hot functions that work on tensors.
 class Tier {
  public:
   virtual ~Tier() = default;
@@ -30,6 +30,21 @@ class Tier {
   virtual std::optional<Address> enter(Code& code, Address site, rt::Value* registers) = 0;
 };
 
+// A faster way to run whole functions and loops.
+class NativeTier {
+ public:
+  virtual ~NativeTier() = default;
+
+  // The instructions to interpret before a hotspot of this code is first offered.
+  virtual std::int64_t threshold(const Code& code) const = 0;
+
+  // May change the code's entry. Each of these sets the countdown for the next offer.
+  virtual void offerFunction(Code& code) = 0;
+
+  // Runs from the head of the loop and updates the registers, or else changes nothing and returns nothing.
+  virtual std::optional<Resumption> offerLoop(Code& code, Hotspot& loop, rt::Value* registers) = 0;
+};
+
 class Machine final : public rt::Host {
  public:
   explicit Machine(ir::Linker& linker);
@@ -38,13 +53,34 @@ class Machine final : public rt::Host {
   ~Machine() override;
 
   void setTier(Tier& tier);
+  bool hasTier() const { return tier_ != nullptr; }
+  bool compilesAtOnce() const { return threshold_ == 0; }
+  void setNativeTier(NativeTier& tier) { native_ = &tier; }
   void setObserver(Observer* observer) { observer_ = observer; }
 
   // False means that an exception is pending. The machine must be the thread's host.
   bool call(Code& code, std::span<const rt::Value> arguments, rt::Value* results) noexcept;
+
+  // The same, for a call instruction of `caller`.
+  bool callAt(Code& caller, const Instruction& instruction, std::span<const rt::Value> arguments,
+              rt::Value& result) noexcept;
+
+  // Finishes a call that native code has begun, and that is no longer on the stack.
+  Returned finishCall(Code& code, std::span<rt::Value> registers, Resumption& from) noexcept;
+
+  // The entry of the code that is not native.
+  static Returned interpret(const rt::Value* arguments, Code* code) noexcept;
+
   rt::Value callSpecial(rt::SpecialMethod method, std::span<const rt::Value> arguments) override;
 
   rt::Value perform(std::string_view verb, std::string_view name, std::span<const rt::Value> operands) override;
+
+  // The same, for a `dynamic` node's whole attribute, which may name keywords.
+  rt::Value perform(const rt::Value& operation, std::span<const rt::Value> operands) {
+    return callOrThrow(resolve(operation, operands), operands);
+  }
+  Code& resolve(const rt::Value& operation, std::span<const rt::Value> operands);
+  rt::Value callOrThrow(Code& code, std::span<const rt::Value> arguments);
 
   // The pending exception, as an object.
   rt::Value takeException();
@@ -57,8 +93,17 @@ class Machine final : public rt::Host {
   // Where the user's frame that is `depth` out from the innermost has got to.
   std::optional<Place> placeOfCaller(std::int64_t depth) const;
 
-  // Whether the innermost frame was called from hot code, by an instruction that the tier has no use for.
+  bool isInSealedCode() const;
+
+  // Whether the innermost frame was called by the host, or by a hot instruction that the tier has no use for.
   bool isCallerInterpreted() const;
+
+  // For when the innermost frame is hot, and is the library's or a generator's: it is best compiled as a part of the
+  // user's loop or function that has called it, so that is offered next.
+  void hastenCaller() const;
+
+  // Has the callers of the innermost frame let go of the generators that they have passed to the library for good.
+  void yieldArguments() const;
 
   // Closes the generators that have been dropped, and collects cycles if it is time. No exception may be pending.
   void doChores();
@@ -69,37 +114,46 @@ class Machine final : public rt::Host {
   // For when the linker will answer differently from now on.
   void forgetResolutions() { specialMethods_.clear(); }
 
+  Backward& backward();
+  ir::Linker& linker() { return linker_; }
   Code& codeOf(ir::Function& function);
   Code& calleeOf(Code& caller, const Instruction& call, std::span<const rt::DispatchKey> keys);
-  rt::Value& global(std::int64_t slot) { return slot < std::ssize(globals_) ? globals_[slot] : addGlobals(slot); }
+  rt::Value& global(std::int64_t slot) {
+    return slot < globalCount_ ? globals_[slot] : addGlobals(slot);
+  }  // It never moves.
+  const rt::Value* globals() const { return globals_; }
 
-  std::int64_t recursionLimit = 1000;
+  std::int64_t recursionLimit() const { return recursionLimit_; }
+  void setRecursionLimit(std::int64_t limit);
+
+  CallStack calls;
+  rt::Heap heap;
 
  private:
-  class Activation;
+  friend class Activation;
   friend class Generator;
 
   rt::Value& addGlobals(std::int64_t slot);
   Code& resolve(std::string_view verb, std::string_view name, std::span<const rt::Value> operands);
-  rt::Value callOrThrow(Code& code, std::span<const rt::Value> arguments);
   void addHeat(Code& code, std::int64_t work);
 
   ir::Linker& linker_;
   Tier* tier_ = nullptr;
+  NativeTier* native_ = nullptr;
   Observer* observer_ = nullptr;
   std::int64_t threshold_ = INT64_MAX;
   std::unordered_map<const ir::Function*, Code> code_;
   std::map<std::tuple<rt::SpecialMethod, std::uint32_t, rt::Tag, std::uint32_t>, Code*> specialMethods_;
-  std::vector<rt::Value> globals_;
   std::list<Generator*> closable_;  // Those that may need closing, oldest first.
   std::list<rt::Ref<Generator>> dropped_;
+  std::unique_ptr<Backward> backward_;
 
-  // Frames lie end to end in address space that is reserved once and touched as needed.
+  // Frames lie end to end in address space that is reserved once and touched as needed. The globals follow them.
   rt::Value* stack_;
   rt::Value* top_;
-  const Activation* innermost_ = nullptr;
-  int userDepth_ = 0;
-  int depth_ = 0;
+  rt::Value* globals_;
+  std::int64_t globalCount_ = 0;
+  std::int64_t recursionLimit_ = 0;
 };
 
 // Adds the operators that ask the running machine, to the registry. Later calls do nothing.

@@ -1,6 +1,7 @@
 // The operators that ask the running machine about its frames.
 #include <mutex>
 
+#include "interpreter/backward.h"
 #include "interpreter/generator.h"
 #include "ir/bind.h"
 #include "runtime/sequences.h"
@@ -19,8 +20,9 @@ Value describeCaller(Int depth) {
   const std::optional<Place> place = machine().placeOfCaller(depth);
   if (!place) return rt::Tuple::of({rt::Str::make("sys"), Value::ofInt(1), rt::Str::make("<module>")});
   const lang::SourceFile& file = *place->span.file;
-  return rt::Tuple::of({rt::decodeLeniently(file.path()), Value::ofInt(file.position(place->span.begin).line),
-                        rt::Str::make(place->function->displayName)});
+  const lang::Address address = file.address(file.position(place->span.begin).line);
+  return rt::Tuple::of(
+      {rt::decodeLeniently(address.path), Value::ofInt(address.line), rt::Str::make(place->function->displayName)});
 }
 
 // The user's frames, innermost first: for each its file, line, function and the text of that line.
@@ -48,6 +50,17 @@ void addOps(ir::Registry& ops) {
          [](std::string_view verb, std::string_view name, ir::Rest operands) {
            return machine().perform(verb, name, operands);
          });
+  // With `accumulates` it adds to `grad`: that of the inputs or, if there are none, of all leaves. Otherwise it gives
+  // the inputs' gradients, with None for one that the outputs do not depend on.
+  define(ops,
+         "tape.run(rules: Any, outputs: tuple[T, ...], seeds: tuple[K, ...], inputs: tuple[V, ...], accumulates: bool, "
+         "retains: bool, records: bool) -> tuple[Any, ...]",
+         kRunsScript,
+         [](const Value& rules, rt::Tuple& outputs, rt::Tuple& seeds, rt::Tuple& inputs, bool accumulates, bool retains,
+            bool records) {
+           return machine().backward().run(
+               rules, {outputs.items(), seeds.items(), inputs.items(), accumulates, retains, records});
+         });
   define(ops, "error.current() -> Any", ir::kWorld, [] { return machine().handledException(); });
   define(ops, "error.describe(exception: object) -> str", kRunsScript, [](const Value& exception) {
     if (!machine().isException(exception, "BaseException"))
@@ -57,10 +70,10 @@ void addOps(ir::Registry& ops) {
   define(ops, "process.caller(depth: int) -> tuple[str, int, str]", ir::kWorld,
          [](Int depth) { return describeCaller(depth); });
   define(ops, "process.stack() -> list[Any]", ir::kWorld, [] { return describeStack(); });
-  define(ops, "process.recursion_limit() -> int", ir::kWorld, [] { return machine().recursionLimit; });
+  define(ops, "process.recursion_limit() -> int", ir::kWorld, [] { return machine().recursionLimit(); });
   define(ops, "process.set_recursion_limit(limit: int) -> None", ir::kWorld | ir::kRaises, [](Int limit) {
     if (limit < 1) rt::raise(rt::ErrorKind::ValueError, "recursion limit must be greater or equal than 1");
-    machine().recursionLimit = limit;
+    machine().setRecursionLimit(limit);
   });
 }
 

@@ -37,11 +37,12 @@ std::string describeFrames(const std::vector<Place>& entries) {
     const auto repeats = static_cast<std::size_t>(next - entry);
     const lang::SourceFile& file = *entry->span.file;
     const std::uint32_t number = file.position(entry->span.begin).line;
+    const lang::Address address = file.address(number);
     std::string_view line = file.line(number);
     line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
     for (std::size_t count = 0; count < std::min(repeats, kMostRepeatsShown); ++count) {
-      out += fmt::format("  File \"{}\", line {}, in {}\n    {}\n", file.path(), number, entry->function->displayName,
-                         line);
+      out += fmt::format("  File \"{}\", line {}, in {}\n", address.path, address.line, entry->function->displayName);
+      if (!line.empty()) out += fmt::format("    {}\n", line);
     }
     if (repeats > kMostRepeatsShown)
       out += fmt::format("  [Previous line repeated {} more times]\n", repeats - kMostRepeatsShown);
@@ -81,8 +82,10 @@ void addToTraceback(const rt::Value& exception, const ir::Function& function, la
 std::vector<Place> placesOf(const rt::Value& exception) {
   std::vector<Place> places;
   for (const Traceback* frame = Traceback::in(slot(exception, rt::kTracebackSlot)); frame;
-       frame = Traceback::in(frame->inner))
-    places.push_back(frame->place);
+       frame = Traceback::in(frame->inner)) {
+    if (const lang::Span span = frame->place.span.original(); span.file)
+      places.push_back({frame->place.function, span});
+  }
   return places;
 }
 

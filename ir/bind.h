@@ -29,6 +29,10 @@ Enum choice(Int number, Enum last) {
   return static_cast<Enum>(number);
 }
 
+inline rt::Tensor* tensorOrNull(const rt::Value& operand) {
+  return operand.is(rt::Tag::Tensor) ? &operand.as<rt::Tensor>() : nullptr;
+}
+
 namespace binding {
 
 template <typename Parameter>

@@ -6,7 +6,7 @@ namespace taper::ir {
 
 Node& Builder::add(const OpDef& op, std::vector<Value*> operands) const {
   Node& node = *block->nodes.emplace_back(new Node{.op = &op, .operands = std::move(operands), .span = span});
-  if (op.form >= Form::Block && op.form <= Form::Once)
+  if (op.form >= Form::Block && op.form <= Form::Replay)
     node.regions.resize(op.form == Form::If || op.form == Form::Try ? 2 : 1);
   return node;
 }

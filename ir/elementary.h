@@ -128,6 +128,11 @@ X tanh(X x) {
 }
 
 template <Number X>
+X sigmoid(X x) {
+  return 1 / (1 + exp(-x));
+}
+
+template <Number X>
 X erf(X x) {
   if constexpr (kHolds<X, double>) {
     return call(kErf, x);

@@ -51,7 +51,7 @@ struct Node {
   Form form() const { return op->form; }
   bool isTerminator() const { return form() >= Form::Exit; }
   bool isIsolated() const {
-    return form() == Form::Group || form() == Form::Once;
+    return form() >= Form::Group && form() <= Form::Replay;
   }  // Its region sees only its parameters.
   Value* result() const { return results.front().get(); }
   Value* addResult(Type type) { return results.emplace_back(new Value{std::move(type), this}).get(); }
@@ -77,6 +77,8 @@ struct Function {
   Type result;               // For a generator, what it yields.
   bool isGenerator = false;  // A call only makes the frame, and `resume` runs it.
   bool isLibrary = false;    // Tracebacks skip it, so it may be inlined.
+  bool isSealed = false;     // Neither it nor what it calls may use files or the environment.
+  bool isBackward = false;   // It is a backward pass, so the tensors that it is given are new each time.
 };
 
 // Owns what graphs refer to.
@@ -88,6 +90,8 @@ class Module {
 
   std::deque<Function>& functions() { return functions_; }
   std::int64_t globalCount() const { return globalCount_; }
+
+  bool mayDifferentiate = false;  // Some source that is not the library's names a way to.
 
  private:
   std::deque<rt::Class> classes_;  // First, so that they outlive the constants that name them.
@@ -107,8 +111,18 @@ class Linker {
   // A function that does what a `dynamic` node with this attribute does to operands with these keys, or raises.
   virtual Function& resolve(const rt::Value& operation, std::span<const rt::DispatchKey> keys) = 0;
 
+  // Whether a module of the library has a function of this name.
+  virtual bool hasFunction(std::string_view module, std::string_view name) = 0;
+
+  // A module that is generated as the program runs. Equal texts give one module. The intrinsic "start" runs its top
+  // level.
+  virtual rt::Value addModule(std::unique_ptr<lang::SourceFile> file) = 0;
+
   virtual rt::Class& exceptionClass(std::string_view name) = 0;
   virtual Module& module() = 0;
+
+  // The linker that this one gets its code from, in the end.
+  virtual Linker& origin() { return *this; }
 };
 
 // Visits each node before those in its regions.

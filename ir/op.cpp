@@ -4,7 +4,9 @@
 #include <stdexcept>
 #include <string>
 
+#include "ir/derivative.h"
 #include "ir/ops/groups.h"
+#include "ir/placement.h"
 
 namespace taper::ir {
 namespace {
@@ -24,6 +26,7 @@ constexpr std::array kForms = {
     form("try", Form::Try),
     form("group", Form::Group),
     form("once", Form::Once),
+    form("replay", Form::Replay),
     form("call", Form::Call, kAnything),
     form("dynamic", Form::Dynamic, kAnything),
     form("yield", Form::Yield, kAnything),
@@ -48,6 +51,8 @@ void Registry::add(const OpDef& op) {
     throw std::logic_error("operator defined twice: " + std::string(op.name()));
   }
   ops_.back().computesTensors = op.name().starts_with("tensor.") && op.has(kReads) && op.has(kAllocates);
+  ops_.back().placement = placementOf(ops_.back());
+  ops_.back().derivative = derivativeOf(ops_.back());
 }
 
 const OpDef* Registry::find(std::string_view name) const {
@@ -59,9 +64,10 @@ Registry& registry() {
   static Registry instance = [] {
     Registry ops;
     for (const OpDef& each : kForms) ops.add(each);
-    for (const auto addGroup : {addNumberOps, addStringOps, addBytesOps, addContainerOps, addObjectOps, addTensorOps,
-                                addArithmeticOps, addElementaryOps, addReductionOps, addComplexFormulas, addIndexingOps,
-                                addAlgorithmOps, addRandomOps, addSettingOps}) {
+    for (const auto addGroup :
+         {addNumberOps, addStringOps, addBytesOps, addContainerOps, addObjectOps, addTensorOps, addArithmeticOps,
+          addElementaryOps, addReductionOps, addComplexFormulas, addIndexingOps, addAlgorithmOps, addRecurrenceOps,
+          addRandomOps, addCudaOps, addSettingOps, addTapeOps}) {
       addGroup(ops);
     }
     return ops;

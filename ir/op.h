@@ -44,15 +44,21 @@ inline constexpr Effects kComputes = kRaises | kReads | kAllocates;
 // What the fuser knows of a tensor operator; see ir/tensor_rule.h.
 struct TensorRule;
 
+// What an operator leaves on the tape; see ir/derivative.h.
+struct Derivative;
+
 // Operators that shape the graph. They have no kernel: each tier implements them itself. docs/ir.md describes them.
 // clang-format off
 enum class Form : std::uint8_t {
-  Primitive, Constant, Block, If, Loop, Try, Group, Once, Call, Dynamic, Yield, Resume, GlobalGet, GlobalSet, IsA,
+  Primitive, Constant, Block, If, Loop, Try, Group, Once, Replay, Call, Dynamic, Yield, Resume, GlobalGet, GlobalSet, IsA,
   Cast, Refine, Guard,
   // The terminators.
   Exit, Continue, Return, Raise, Unreachable,
 };
 // clang-format on
+
+// What an operator does with tensors on the GPU; see ir/placement.h. A kernel there may be only for some dtypes.
+enum class Placement : std::uint8_t { Own, ThroughHost, RealOnGpu, InexactOnGpu, AnyOnGpu };
 
 struct OpDef {
   std::string_view signature;
@@ -60,15 +66,24 @@ struct OpDef {
   Kernel kernel = nullptr;
   const TensorRule* tensorRule = nullptr;
   Form form = Form::Primitive;
-  bool computesTensors = false;  // From its operands' elements. The registry works this out.
+  bool computesTensors = false;  // From its operands' elements. The registry works this out, and the next.
+  Placement placement = Placement::Own;
+  double (*real)(double) = nullptr;  // All that it does, wherever this gives a finite number.
+  const Derivative* derivative = nullptr;
 
   std::string_view name() const { return signature.substr(0, signature.find('(')); }
   bool has(Effects any) const { return (effects & any) != 0; }
   bool run(std::span<const rt::Value> operands, rt::Value& result) const noexcept {
-    if (!kernel(*this, operands, result)) return false;
+    return derivative && rt::isRecording() ? runRecorded(operands, result) : runUnrecorded(operands, result);
+  }
+  bool runRecorded(std::span<const rt::Value> operands, rt::Value& result) const noexcept;
+  bool runUnrecorded(std::span<const rt::Value> operands, rt::Value& result) const noexcept {
+    const bool isPlaced = placement != Placement::Own && rt::isGpuInUse.load(std::memory_order_relaxed);
+    if (!(isPlaced ? runPlaced(operands, result) : kernel(*this, operands, result))) return false;
     if (computesTensors) rt::inheritTracking(operands, result);
     return true;
   }
+  bool runPlaced(std::span<const rt::Value> operands, rt::Value& result) const noexcept;
 };
 
 class Registry {

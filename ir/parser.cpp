@@ -112,7 +112,9 @@ class Reader {
 
   Type member() {
     const std::string name = word();
-    if (const auto dtype = rt::dtypeNamed(name); dtype && accept("[")) return Type(layout(*dtype));
+    const bool isOnGpu = name.starts_with("cuda.");
+    if (const auto dtype = rt::dtypeNamed(isOnGpu ? name.substr(name.find('.') + 1) : name); dtype && accept("["))
+      return Type(layout(*dtype).on(isOnGpu ? rt::Device::Cuda : rt::Device::Cpu));
     if (name == "Any" || name == "Never") return name == "Any" ? Type::any() : Type();
     const std::optional<rt::Tag> tag = tagNamed(name);
     if (!tag) fail(fmt::format("unknown type '{}'", name));

@@ -30,7 +30,8 @@ bool isFixed(const Layout& pattern) {
 }
 
 bool matches(const Layout& pattern, const Layout& actual) {
-  if (pattern.dtype != actual.dtype || pattern.tracking != actual.tracking || pattern.rank() != actual.rank())
+  if (pattern.dtype != actual.dtype || pattern.tracking != actual.tracking || pattern.device != actual.device ||
+      pattern.rank() != actual.rank())
     return false;
   for (Int dimension = 0; dimension < pattern.rank(); ++dimension) {
     const Int size = pattern.sizes[dimension];
@@ -49,7 +50,7 @@ bool matches(const Layout& pattern, const Layout& actual) {
 }
 
 Layout generalise(const Layout& example, const Dims& sizes, const Dims& strides) {
-  Layout pattern{example.dtype, sizes, strides, example.tracking};
+  Layout pattern{example.dtype, sizes, strides, example.tracking, example.device};
   if (isFixed(pattern)) return pattern;
   std::ranges::fill(pattern.strides, kVaries);
   Int place = kVaries;

@@ -34,9 +34,9 @@ std::string Type::toString() const {
       return fmt::format("{}", fmt::join(items, ", "));
     };
     const std::string shape = fmt::format("{}[{}]", rt::nameOf(pattern_->dtype), text(pattern_->sizes));
-    return pattern_->strides == contiguousPattern(pattern_->dtype, pattern_->sizes).strides
-               ? shape
-               : fmt::format("{}{{{}}}", shape, text(pattern_->strides));
+    const bool isUsual = pattern_->strides == contiguousPattern(pattern_->dtype, pattern_->sizes).strides;
+    return fmt::format("{}{}{}", pattern_->device == rt::Device::Cpu ? "" : "cuda.", shape,
+                       isUsual ? "" : fmt::format("{{{}}}", text(pattern_->strides)));
   }
   std::vector<std::string_view> names;
   const bool isAny = any().isSubtypeOf(*this);

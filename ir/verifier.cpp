@@ -135,15 +135,17 @@ class Verifier {
   }
 
   // The results are distinct tensors that the region computes. A group holds only operators that have a rule, and a
-  // `once` has one result, and only fixed layouts.
+  // `once` has one result, and only fixed layouts. A `replay` has those, and may hold groups and tuples too.
   void verifyIsolated(const Node& node) {
     const Block& region = node.regions.front();
     const bool isGroup = node.form() == Form::Group;
-    require(isGroup || node.results.size() == 1, node, "has the wrong number of results");
+    const bool isReplay = node.form() == Form::Replay;
+    require(isGroup || isReplay || node.results.size() == 1, node, "has the wrong number of results");
     const auto isKnown = [&](const auto& value) {
       return isGroup ? value->type.pattern() || isNumber(value->type) : value->type.layout() != nullptr;
     };
     const auto isComputed = [&](const Node& inner) {
+      if (isReplay) return inner.form() == Form::Primitive || inner.form() == Form::Group;
       return (isGroup ? inner.op->tensorRule != nullptr : inner.form() == Form::Primitive) &&
              inner.results.size() == 1 && inner.result()->type.pattern() && isKnown(inner.result());
     };
@@ -181,6 +183,7 @@ class Verifier {
       case Form::Unreachable: return requireOperands(node, {});
       case Form::If: return requireOperands(node, {rt::Tag::Bool});
       case Form::Group:
+      case Form::Replay:
       case Form::Once: verifyIsolated(node); [[fallthrough]];
       case Form::Loop: return requireOperandsFor(node, node.regions.front().parameters);
       case Form::Call:

@@ -2,6 +2,7 @@
 #include "ir/text.h"
 #include "jit/analysis/uses.h"
 #include "jit/executable.h"
+#include "jit/replay.h"
 
 namespace taper::jit {
 
@@ -48,7 +49,7 @@ class Executable::Assembler {
     if (node.form() != ir::Form::Guard) {
       for (const auto& result : node.results) define(*result);
     }
-    step.isKernel = kind == Kind::Launch || node.op->computesTensors;
+    step.isKernel = kind == Kind::Launch || kind == Kind::Replay || node.op->computesTensors;
     step.transientsSoFar = target_.transients_.size();
     hasKernels_ = hasKernels_ || step.isKernel;
     return step;
@@ -90,14 +91,21 @@ class Executable::Assembler {
 
   void addIsolated(const ir::Node& node) {
     const bool isGroup = node.form() == ir::Form::Group;
-    addStep(isGroup ? Kind::Launch : Kind::Recall, node, node.operands).detail = target_.details_.size();
+    const bool isReplay = node.form() == ir::Form::Replay;
+    addStep(isGroup    ? Kind::Launch
+            : isReplay ? Kind::Replay
+                       : Kind::Recall,
+            node, node.operands)
+        .detail = target_.details_.size();
     Detail& detail = target_.details_.emplace_back();
     if (isGroup) {
       detail.compilation = &target_.workshop_->compiler.submit(node);
+    } else if (isReplay) {
+      detail.replay = std::make_shared<Replay>(node.regions.front(), *target_.workshop_);
     } else {
       detail.derivation = {&rt::Recipe::described(ir::print(node.regions.front())),
                            std::vector<rt::Derivation::Source>(node.operands.size())};
-      target_.keptBytes_ += node.result()->type.layout()->count() * rt::sizeOf(node.result()->type.layout()->dtype);
+      target_.keptBytes_ += node.result()->type.layout()->bytes();
       detail.wastedBefore = detail.derivation.recipe->wasted;
     }
   }

@@ -1,6 +1,8 @@
 #include "jit/executable.h"
 
 #include "ir/text.h"
+#include "jit/replay.h"
+#include "jit/tape_segment.h"
 #include "runtime/cpu/blocks.h"
 #include "runtime/error.h"
 #include "runtime/lending.h"
@@ -24,8 +26,11 @@ constexpr int kPackingRuns = 4;
 // Of one storage, for a window that slides over it. Each place of the window is another result to keep.
 constexpr double kMostCopies = 2;
 
+constexpr std::size_t kMostSimpleSteps = 48;
+constexpr std::size_t kMostSimpleBytes = 4096;
+
 double shareOfStorage(const Tensor& view) {
-  return static_cast<double>(view.layout.count() * rt::sizeOf(view.dtype())) / static_cast<double>(view.storage.size());
+  return static_cast<double>(view.layout.bytes()) / static_cast<double>(view.storage.size());
 }
 
 }  // namespace
@@ -93,12 +98,17 @@ bool Executable::call(const Step& step) {
 bool Executable::runRegion(const Step& step, std::span<Value> results) {
   std::unique_ptr<Executable>& inner = details_[step.detail].nodeByNode;
   if (!inner) inner = std::make_unique<Executable>(step.node->regions.front());
-  return withOperands(step, [&](std::span<const Value> operands) { return inner->run(operands, results); });
+  if (withOperands(step, [&](std::span<const Value> operands) { return inner->run(operands, results); })) return true;
+  failure_ = {.node = step.node,
+              .hasRaised = true,
+              .isLate = step.isLate || step.isKernel,
+              .isRefusal = inner->failure_.isRefusal};
+  return false;
 }
 
 bool Executable::launch(const Step& step) {
   const std::size_t count = step.node->results.size();
-  if (const fuser::CpuKernel* kernel = details_[step.detail].compilation->kernel()) {
+  if (const fuser::Launcher* kernel = details_[step.detail].compilation->kernel()) {
     ++workshop_->launches;
     return withOperands(step, [&](std::span<const Value> operands) {
       return kernel->launch(operands, {frame_.data() + step.result, count});
@@ -111,17 +121,42 @@ bool Executable::launch(const Step& step) {
   return succeeded;
 }
 
+bool Executable::replay(const Step& step) {
+  return withOperands(step, [&](std::span<const Value> operands) {
+    return details_[step.detail].replay->run(operands, {frame_.data() + step.result, step.node->results.size()});
+  });
+}
+
+bool Executable::isCompiled() const {
+  return std::ranges::all_of(details_,
+                             [](const Detail& each) { return !each.compilation || each.compilation->isDone(); });
+}
+
+std::optional<std::vector<const fuser::Launcher*>> Executable::kernelsIfSimple() const {
+  const auto mayRunScript = [](const Step& step) { return step.op->has(ir::kCallsScript) || isTapeSegment(*step.op); };
+  if (steps_.size() > kMostSimpleSteps || plan_.bytes > kMostSimpleBytes || rt::isGpuInUse ||
+      std::ranges::any_of(steps_, mayRunScript))
+    return std::nullopt;
+  std::vector<const fuser::Launcher*> kernels;
+  for (const Detail& detail : details_) {
+    if (!detail.compilation || !kernels.emplace_back(detail.compilation->kernel())) return std::nullopt;
+  }
+  return kernels;
+}
+
 bool Executable::recall(const Step& step) {
   Detail& detail = details_[step.detail];
-  double shifted = 0;
+  const Tensor* shifted = nullptr;
+  bool isExposed = false;
   for (std::size_t index = 0; index < step.operandCount; ++index) {
     const auto& source = frame_[operandsOf(step)[index]].as<Tensor>();
+    isExposed = isExposed || source.storage.isExposed();
+    if (isExposed) break;
     const auto last = std::exchange(detail.derivation.sources[index], {source.storage.stamp(), source.offset});
-    if (last.stamp == detail.derivation.sources[index].stamp && last.offset != source.offset)
-      shifted = std::max(shifted, shareOfStorage(source));
+    if (last.stamp == detail.derivation.sources[index].stamp && last.offset != source.offset) shifted = &source;
   }
   Value& result = frame_[step.result];
-  if (std::optional<rt::Storage> kept = rt::findDerived(detail.derivation)) {
+  if (std::optional<rt::Storage> kept = isExposed ? std::nullopt : rt::findDerived(detail.derivation)) {
     ++detail.hits;
     result = Tensor::on(std::move(*kept), *step.node->result()->type.layout());
     return true;
@@ -136,9 +171,11 @@ bool Executable::recall(const Step& step) {
   if (detail.misses == 0 && packedBytes_ == 0 && keptBytes_ >= kFewestPackedBytes) rt::Storage::releaseSpare();
   const bool wastes = detail.derivation.recipe->wasted - detail.wastedBefore >= kMostWasted;
   if (++detail.misses > std::max(detail.hits, wastes ? kFewestMisses : kMostLayers)) restless_ = step.node;
-  detail.copies = shifted > 0 ? detail.copies + shifted : 0;
+  detail.copies = shifted ? detail.copies + shareOfStorage(*shifted) : 0;
   if (detail.copies > kMostCopies) restless_ = step.node;
   if (!runRegion(step, {&result, 1})) return false;
+  rt::cuda::DeferredChecks::settle();
+  if (isExposed) return true;
   rt::Storage& storage = result.as<Tensor>().storage;
   storage = storage.inHugePages();
   packedBytes_ += storage.size();
@@ -157,6 +194,7 @@ bool Executable::recall(const Step& step) {
              reject(step, first());
     case Step::Kind::Pin: return first().isSame(frame_[operandsOf(step).back()]) || reject(step, first());
     case Step::Kind::Launch: return launch(step);
+    case Step::Kind::Replay: return replay(step);
     default: return recall(step);
   }
 }
@@ -165,8 +203,11 @@ bool Executable::run(std::span<const Value> inputs, std::span<Value> outputs) no
   interpreter::Observer* const observer = workshop_ ? workshop_->observer : nullptr;
   std::ranges::copy(inputs, frame_.begin());
   failure_.node = nullptr;
+  failure_.isRefusal = false;
   packedBytes_ = 0;
   auto step = steps_.begin();
+  const rt::cuda::DeferredChecks checks;
+  const rt::TapePause pause;
   const bool completed = rt::guarded([&] {
     if (!planned_.empty()) bindArena();
     for (; step != steps_.end(); ++step) {
@@ -177,14 +218,19 @@ bool Executable::run(std::span<const Value> inputs, std::span<Value> outputs) no
       for (const Slot slot : std::span(slots_).subspan(step->firstSlot + step->operandCount, step->releaseCount))
         frame_[slot].clear();
     }
+    rt::cuda::DeferredChecks::settleIfOutermost();
   });
   const bool succeeded = completed && step == steps_.end();
-  for (std::size_t index = 0; succeeded && index < outputs_.size(); ++index) outputs[index] = frame_[outputs_[index]];
+  for (std::size_t index = 0; succeeded && index < outputs.size(); ++index) outputs[index] = frame_[outputs_[index]];
   const std::size_t filled = step == steps_.end() ? transients_.size() : step->transientsSoFar;
   for (const Slot slot : std::span(transients_).first(filled)) frame_[slot].clear();
   if (succeeded) return true;
-  rt::takePending();
-  if (!failure_.node && step != steps_.end()) failure_ = {step->node, true, step->isLate || step->isKernel};
+  const bool isRefusal = rt::takePending().kind == rt::ErrorKind::FloatingPointError;
+  if (step == steps_.end() && !steps_.empty())
+    failure_ = {.node = steps_.back().node, .hasRaised = true, .isLate = true};
+  if (!failure_.node && step != steps_.end())
+    failure_ = {
+        .node = step->node, .hasRaised = true, .isLate = step->isLate || step->isKernel, .isRefusal = isRefusal};
   return false;
 }
 

@@ -17,7 +17,10 @@ struct Workshop {
   bool defersPacking = false;
   std::optional<rt::Storage> arena;
   std::int64_t launches = 0;
+  std::int64_t replays = 0;  // Of CUDA graphs.
 };
+
+class Replay;
 
 class Executable {
  public:
@@ -27,14 +30,21 @@ class Executable {
     bool isLate = false;      // Kernels had been run.
     std::string found;        // Only if there is an observer.
     bool isDeferred = false;  // Nothing is wrong, but it has prepared enough weights for one run.
+    bool isRefusal = false;   // A restated product has met numbers that it would get wrong.
   };
 
   // With no workshop, the graph has only operators, and runs them as they are. It must outlive this.
   explicit Executable(const ir::Block& body, Workshop* workshop = nullptr);
 
-  // Leaves no exception pending if it fails.
+  // Gives as many outputs as there is room for. Leaves no exception pending if it fails.
   bool run(std::span<const rt::Value> inputs, std::span<rt::Value> outputs) noexcept;
   const Failure& failure() const { return failure_; }
+
+  // Whether none of its groups still waits for its kernel.
+  bool isCompiled() const;
+
+  // Those of its groups, in order, if it has few steps, keeps nothing between runs and gains little from the arena.
+  std::optional<std::vector<const fuser::Launcher*>> kernelsIfSimple() const;
 
   // A `once` node whose operands change too often for it to be of use, or null.
   const ir::Node* restlessNode() const { return restless_; }
@@ -51,6 +61,7 @@ class Executable {
       Pin,     // fails unless the two operands are the same
       Launch,  // of a group
       Recall,  // of a `once`
+      Replay,
     };
 
     Kind kind;
@@ -72,6 +83,7 @@ class Executable {
   struct Detail {
     const fuser::Compilation* compilation = nullptr;
     std::unique_ptr<Executable> nodeByNode;
+    std::shared_ptr<Replay> replay;
     rt::Derivation derivation{};
     std::int64_t wastedBefore = 0;
     std::int64_t hits = 0;
@@ -90,6 +102,7 @@ class Executable {
   bool call(const Step& step);
   bool launch(const Step& step);
   bool recall(const Step& step);
+  bool replay(const Step& step);
   bool runRegion(const Step& step, std::span<rt::Value> results);
   bool accept(const Step& step, Slot slot, const ir::Type& type, rt::Value value);
   bool reject(const Step& step, const rt::Value& found);

@@ -11,6 +11,7 @@ Place kindOf(Place place, const rt::Layout& layout) {
   std::ranges::replace_if(sizes, [](std::int64_t size) { return size > 1; }, ir::kVaries);
   const rt::Layout widest = ir::generalise(layout, sizes, rt::Dims::filled(layout.rank(), ir::kVaries));
   place = within(within(place, static_cast<int>(layout.dtype)), static_cast<int>(layout.tracking));
+  place = within(place, static_cast<int>(layout.device));
   for (std::int64_t dimension = 0; dimension < layout.rank(); ++dimension)
     place = within(within(place, widest.sizes[dimension]), widest.strides[dimension]);
   return place;

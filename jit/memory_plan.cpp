@@ -32,8 +32,10 @@ MemoryPlan planMemory(const ir::Block& body) {
     std::erase_if(tenants, [&](const auto& tenant) { return tenant.second.lastUse < index; });
     for (const auto& result : node.results) {
       const rt::Layout* layout = result->type.layout();
-      if (!layout || layout->count() == 0 || !layout->isDense() || uses.escapes(*result)) continue;
-      const std::size_t bytes = layout->count() * rt::sizeOf(layout->dtype);
+      if (!layout || layout->device != rt::Device::Cpu || layout->count() == 0 || !layout->isDense() ||
+          uses.escapes(*result))
+        continue;
+      const std::size_t bytes = layout->bytes();
       const std::size_t room =
           (bytes + rt::Storage::kAlignment - 1) / rt::Storage::kAlignment * rt::Storage::kAlignment;
       std::size_t offset = 0;

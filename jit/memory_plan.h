@@ -1,5 +1,5 @@
 // Gives the tensors that live only inside a region their places in one arena. Two share memory if their lives do not
-// overlap, so a run allocates nothing for them and touches few pages.
+// overlap, so a run allocates nothing for them and touches few pages. The GPU's allocator needs no such help.
 #pragma once
 
 #include "ir/graph.h"

@@ -16,8 +16,13 @@ class Optimiser final : public ir::Linker {
   ir::Function& resolve(const rt::Value& operation, std::span<const rt::DispatchKey> keys) override {
     return source_.resolve(operation, keys);
   }
+  bool hasFunction(std::string_view module, std::string_view name) override {
+    return source_.hasFunction(module, name);
+  }
+  rt::Value addModule(std::unique_ptr<lang::SourceFile> file) override { return source_.addModule(std::move(file)); }
   rt::Class& exceptionClass(std::string_view name) override { return source_.exceptionClass(name); }
   ir::Module& module() override { return source_.module(); }
+  ir::Linker& origin() override { return source_.origin(); }
 
  private:
   ir::Linker& source_;

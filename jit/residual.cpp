@@ -94,16 +94,25 @@ ir::Type Residual::typeOf(const std::string& path, const Value& example) {
   if (!example.is(Tag::Tensor)) return example.tag();
   const rt::Layout& layout = example.as<rt::Tensor>().layout;
   const rt::Layout& merged = history_.merge(std::hash<std::string>()(path), layout).merged;
-  return ir::Type(history_.attempts < kFixedAttempts ? layout : ir::generalise(layout, merged.sizes, merged.strides));
+  // The tape's records hold layouts.
+  const bool isFixed = history_.attempts < kFixedAttempts || rt::mode.records();
+  return ir::Type(isFixed ? layout : ir::generalise(layout, merged.sizes, merged.strides));
 }
 
 Value Residual::observeTensor(ir::Value* value, const rt::Layout& example, const std::string& path, bool isOfModule) {
   const bool isParameter = example.tracking >= rt::Tracking::Parameter;
   for (const std::int64_t size : isParameter ? example.sizes : rt::Dims()) context_ = within(context_, size);
-  if (value->type.layout() && !history_.restless.contains(path))
+  // What is being trained, and what flows through it, changes at every step.
+  const bool isInTraining =
+      region_.function.isBackward ||
+      (rt::mode.records() && (rt::requiresGradient(example.tracking) || !(isParameter || isOfModule)));
+  if (value->type.layout() && !history_.restless.contains(path) && !isInTraining)
     value->trust = isParameter || isOfModule ? ir::Trust::Weight : ir::Trust::Steady;
   region_.paths[value] = path;
-  return abstractTensor(value, example, false);
+  Value tensor = abstractTensor(value, example, false);
+  if (const rt::Edge edge = rt::mode.records() ? rt::edgeOf(tensor.as<rt::Tensor>()) : rt::Edge())
+    histories_[edge.record.get()] = tensor;
+  return tensor;
 }
 
 Value Residual::observe(const std::string& path, const Value& example, const std::function<ir::Value*()>& read,
@@ -118,6 +127,8 @@ Value Residual::observe(const std::string& path, const Value& example, const std
   const bool isSingleton = !example.isObject() && !canVary && !example.is(Tag::DType);
   if (example.is(Tag::Tensor)) {
     abstract = observeTensor(value, example.as<rt::Tensor>().layout, path, reading.isOfModule);
+    if (value->trust == ir::Trust::Steady && example.as<rt::Tensor>().storage.isExposed())
+      value->trust = ir::Trust::None;
   } else if (example.is(Tag::Tuple) && !rt::classOf(example).isLocal() &&
              std::ssize(example.as<rt::Tuple>().items()) <= kLongestUnfolded && std::ranges::count(path, '(') < 8) {
     abstract = unfoldTuple(value, example, path, reading);
@@ -198,6 +209,7 @@ std::vector<ir::Value*> Residual::materialiseAll(std::span<const Value> values) 
 
 std::vector<ir::Value*> Residual::finish(std::span<const Value> outputs) {
   made_.clear();
+  materialised_.clear();
   return materialiseAll(outputs);
 }
 
@@ -235,7 +247,7 @@ ir::Value* Residual::materialiseObject(const Value& value) {
   const rt::NestingGuard guard;
   ir::Value* object = nullptr;
   switch (value.tag()) {
-    case Tag::Tensor: return materialiseTensor(value.as<rt::Tensor>());
+    case Tag::Tensor: return materialiseTensor(materialised_.emplace_back(value).as<rt::Tensor>());
     case Tag::Tuple:
       object = builder.primitive("tuple.new", materialiseAll(value.as<rt::Tuple>().items()));
       if (!value.as<rt::Tuple>().type) return object;

@@ -11,7 +11,7 @@
 
 #include "ir/builder.h"
 #include "jit/region.h"
-#include "runtime/tensor/tensor.h"
+#include "runtime/tensor/tape.h"
 
 namespace taper::jit {
 
@@ -91,6 +91,12 @@ class Residual {
   // Emits the code that makes the real value. Objects keep their identity only across one `finish`.
   ir::Value* materialise(const rt::Value& value);
   std::vector<ir::Value*> finish(std::span<const rt::Value> outputs);
+  const std::vector<rt::Value>& materialisedTensors() const { return materialised_; }  // Since `finish` began.
+
+  // The tensor from outside whose history a record stands for, or Unbound.
+  rt::Value tensorWith(const rt::Record& record) const {
+    return histories_.contains(&record) ? histories_.at(&record) : rt::Value();
+  }
 
   ir::Builder builder;
 
@@ -109,6 +115,8 @@ class Residual {
   std::map<const rt::Object*, ir::Value*> outside_;
   std::map<const rt::Object*, ir::Value*> made_;
   std::map<const void*, Base> bases_;
+  std::map<const rt::Record*, rt::Value> histories_;
+  std::vector<rt::Value> materialised_;
   std::vector<rt::Value> keptAlive_;  // So that the addresses above are not reused.
 };
 

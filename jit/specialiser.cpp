@@ -2,6 +2,7 @@
 
 #include "interpreter/generator.h"
 #include "ir/signature.h"
+#include "jit/tape_segment.h"
 #include "jit/tensor_tracer.h"
 #include "runtime/dict.h"
 #include "runtime/error.h"
@@ -58,6 +59,7 @@ class Specialiser {
         isWritten_(frame.code.registers.size()) {
     region_->function.name = frame.code.function->name + ".region";
     region_->function.isLibrary = true;
+    region_->function.isBackward = frame.code.function->isBackward;
     region_->history = &history;
     region_->function.result = ir::Type::any() | Tag::Unbound;
     residual_.pin(residual_.builder.primitive("mode.key", {}), execute(ir::op("mode.key"), {}));
@@ -107,7 +109,9 @@ class Specialiser {
       if (!std::ranges::binary_search(region_->outputs, unread)) discarded_.push_back(result);
     }
     for (const Value& ignored : discarded_) addTensors(ignored, outputs);
-    residual_.builder.add(ir::Form::Return, residual_.finish(outputs));
+    std::vector<ir::Value*> results = residual_.finish(outputs);
+    if (rt::mode.records()) emitTapeSegment(residual_);
+    residual_.builder.add(ir::Form::Return, std::move(results));
     region_->instructions = instructions_;
     region_->resume = root_.next;
     return std::move(region_);
@@ -312,6 +316,7 @@ class Specialiser {
     if (op.has(ir::kRandom)) throw Stop{"it draws random numbers"};
     if (op.has(ir::kWorld)) throw Stop{};
     if (TensorTracer::handles(op)) return tensors_.apply(op, operands, place);
+    if (&op == &ir::op("tape.derive")) return derive(op, operands);
     if (&op == &ir::op("value.same")) return compareIdentities(op, operands);
     const ir::Signature& signature = ir::signatureOf(op);
     const bool makesObject = op.has(ir::kWrites | ir::kAllocates) || signature.result.tag == Tag::Tuple;
@@ -328,6 +333,12 @@ class Specialiser {
     if (op.has(ir::kWrites | ir::kAllocates) || !holds(rt::Tuple::make(operands), Unknown::in)) throw Stop{};
     rt::takePending();
     return residual_.project(op, operands);
+  }
+
+  Value derive(const ir::OpDef& op, std::span<const Value> operands) {
+    if (!rt::mode.records()) return Value::none();
+    if (Unknown::in(operands[0]) || residual_.isFromOutside(operands[1])) throw Stop{"it changes a tensor's history"};
+    return execute(op, operands);
   }
 
   // Two values from outside may be one object this time and two the next.

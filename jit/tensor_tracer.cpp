@@ -41,6 +41,30 @@ void broadcastInto(std::span<Value> sizes, std::span<const Value> more) {
   }
 }
 
+// The operator has recorded this time's value of each number that varies.
+void completeRecord(const ir::OpDef& op, std::span<const Value> operands, const Value& result, bool layoutVaries) {
+  const bool isWrite = op.has(ir::kWrites);
+  auto& tensor = (isWrite ? operands.front() : result).as<rt::Tensor>();
+  const bool isTracked = rt::requiresGradient(tensor.layout.tracking);
+  if (layoutVaries && (isTracked || op.has(ir::kViews)))
+    throw Stop{"a size or an index varies while gradients are recorded"};
+  if (!isTracked || isWrite || !op.derivative || !op.tensorRule) return;
+  rt::Record& record = *rt::edgeOf(tensor).record;
+  for (std::size_t index = 0; index < operands.size(); ++index) {
+    if (isUnknown(operands[index])) record.operands[record.resultCount + index].value = operands[index];
+  }
+}
+
+// To the tensor that the graph knows.
+void moveRecord(rt::Tensor& from, rt::Tensor& to) {
+  rt::Edge edge = std::move(from.variable->edge);
+  if (rt::Record::Operand& own = edge.record->operands.front(); own.isSaved) {
+    own.value.as<rt::Tensor>().storage = to.storage;
+    own.version = to.storage.version();
+  }
+  rt::setEdge(to, std::move(edge));
+}
+
 }  // namespace
 
 Value TensorTracer::apply(const ir::OpDef& op, std::vector<Value>& operands, Place place) {
@@ -69,13 +93,17 @@ Value TensorTracer::apply(const ir::OpDef& op, std::vector<Value>& operands, Pla
   if (result.is(Tag::Tuple) && op.computesTensors) throw Stop{"it factorises a matrix"};
   if (!result.is(Tag::Tensor) && !op.has(ir::kWrites)) return layoutVaries ? answer(op, operands, result) : result;
 
+  if (rt::mode.records()) completeRecord(op, operands, result, layoutVaries);
   ++tensorsMade_;
   if (!op.has(ir::kViews)) region_.operators.push_back({&op, residual_.builder.span});
   if (op.has(ir::kWrites)) return overwrite(operands[0], operands[1]), result;
   History::Shapes& shapes = history_.merge(within(place, visits_[place]++), layoutOf(result));
   if (hasRule(op, Rule::Concatenate) && !layoutVaries) dropEmptyParts(operands, layoutOf(result));
   if (layoutVaries) return applyVarying(op, operands, layoutOf(result), shapes);
-  return op.has(ir::kViews) ? result : compute(op, operands, layoutOf(result), layoutOf(result));
+  if (op.has(ir::kViews)) return result;
+  Value computed = compute(op, operands, layoutOf(result), layoutOf(result));
+  if (result.as<rt::Tensor>().variable) moveRecord(result.as<rt::Tensor>(), computed.as<rt::Tensor>());
+  return computed;
 }
 
 bool TensorTracer::varies(const Value& value) {
@@ -116,7 +144,8 @@ TensorTracer::Sizes TensorTracer::stridesOf(const Value& tensor) {
 Value TensorTracer::answer(const ir::OpDef& op, std::span<const Value> operands, const Value& example) {
   const std::string_view name = op.name().substr(std::string_view("tensor.").size());
   // Only a write cares about an overlap, and none is made to a tensor that the graph holds a view of.
-  if (name == "dtype" || name == "tracking" || name == "rank" || name == "common_type" || name == "overlap_partly")
+  if (name == "dtype" || name == "device" || name == "tracking" || name == "rank" || name == "common_type" ||
+      name == "overlap_partly")
     return example;
   const Value& tensor = operands.front();
   if (name == "sizes") return rt::Tuple::make(sizesOf(tensor));
@@ -214,6 +243,7 @@ void TensorTracer::overwrite(const Value& target, const Value& source) {
   Residual::Base& base = residual_.baseOf(target);
   const rt::Layout& layout = layoutOf(target);
   rt::Layout dense = rt::Layout::dense(layout.dtype, layout.sizes, rt::memoryOrder(layout.sizes, {&layout.strides, 1}));
+  dense.device = layout.device;
   if (!base.isComputed) throw Stop{"it writes to a tensor from outside"};
   if (!base.isWritable || !layout.liesLike(dense) || layout.count() == 0 ||
       layout.count() != base.object->layout.count())
@@ -224,6 +254,8 @@ void TensorTracer::overwrite(const Value& target, const Value& source) {
   if (varies(target) && dense.tracking != layout.tracking) throw Stop{"it writes to a tensor that requires a gradient"};
   std::vector<Value> operands{source, Value::ofDType(layout.dtype), rt::Tuple::make(sizesOf(target)),
                               rt::Tuple::ofInts(layout.strides)};
+  if (layout.device != rt::Device::Cpu || (source.is(Tag::Tensor) && source.as<rt::Tensor>().isOnGpu()))
+    operands.push_back(Value::ofInt(static_cast<int>(layout.device)));
   simplifyConversion(operands);
   const rt::Layout pattern = varies(target) ? ir::generaliseDense(dense, base.value->type.pattern()->sizes) : dense;
   base.value = residual_.baseOf(compute(ir::op("tensor.convert"), operands, dense, pattern)).value;

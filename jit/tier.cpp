@@ -35,8 +35,6 @@ bool mayStartRegion(const Instruction& instruction) {
          instruction.node->result()->type.mayBe(rt::Tag::Tensor);
 }
 
-void retire(Instruction& site) { site.opcode = site.original; }
-
 bool isInUserLoop(const Code& code, Address address) {
   return !code.function->isLibrary &&
          std::any_of(code.instructions.begin() + address, code.instructions.end(), [&](const Instruction& later) {
@@ -44,16 +42,13 @@ bool isInUserLoop(const Code& code, Address address) {
          });
 }
 
-bool restatesProducts(const ir::Node& node) {
-  return node.form() == ir::Form::Once || node.op->name() == "tensor.convolve_packed";
-}
-
-// A lone operator gains nothing, unless it has weights to pack or takes the interpreter long to reach.
+// A lone operator gains nothing, unless it has weights to pack or takes the interpreter long to reach. On the GPU it
+// gains a kernel for its own layouts.
 bool isWorthCompiling(const Region& region) {
   const auto hasWeights = [](const Region::Operator& each) {
     return each.op->name() == "tensor.matmul" || each.op->name() == "tensor.convolve";
   };
-  return region.operators.size() > 1 || region.instructions >= kInstructionsWorthSparing ||
+  return rt::isGpuInUse || region.operators.size() > 1 || region.instructions >= kInstructionsWorthSparing ||
          std::ranges::any_of(region.operators, hasWeights);
 }
 
@@ -62,8 +57,8 @@ bool isWorthCompiling(const Region& region) {
 std::int64_t CompiledTier::threshold() const { return mode_ == Mode::Eager ? 0 : kHot; }
 
 void CompiledTier::prepare(Code& code) {
-  for (Instruction& instruction : code.instructions) {
-    if (mayStartRegion(instruction)) instruction.opcode = Opcode::Site;
+  for (Address address = 0; address < code.instructions.size(); ++address) {
+    if (mayStartRegion(code.instructions[address])) code.setSite(address, true);
   }
 }
 
@@ -113,46 +108,104 @@ CompiledTier::Outcome CompiledTier::run(Site& site, std::list<Version>::iterator
                                         Address& resume) {
   const Region& region = *version->region;
   std::array<rt::Value, 8> few;
-  const std::size_t count = region.function.body.terminator().operands.size();
+  const std::size_t count = region.outputs.size();
   std::vector<rt::Value> many(count > few.size() ? count : 0);
   const std::span outputs(many.empty() ? few.data() : many.data(), count);
-  if (inspector_) inspector_->beginRegion(region);
-  const bool succeeded = rt::lend(
+  Outcome outcome{};
+  rt::lend(
       region.inputs, [&](interpreter::Register input) -> const rt::Value& { return registers[input]; },
-      [&](std::span<const rt::Value> inputs) {
-        isRunning_ = true;
-        const bool completed = version->executable.run(inputs, outputs);
-        isRunning_ = false;
-        return completed;
-      });
+      [&](std::span<const rt::Value> inputs) { return outcome = execute(site, version, inputs, outputs), true; });
+  if (outcome != Outcome::Ran) return outcome;
+  for (const interpreter::Register dead : region.released) registers[dead].clear();
+  for (std::size_t index = 0; index < region.outputs.size(); ++index)
+    registers[region.outputs[index]] = std::move(outputs[index]);
+  resume = region.resume;
+  reward(site, version);
+  return Outcome::Ran;
+}
+
+// May drop the version, unless it ran.
+CompiledTier::Outcome CompiledTier::execute(Site& site, std::list<Version>::iterator version,
+                                            std::span<const rt::Value> inputs, std::span<rt::Value> outputs) {
+  const Region& region = *version->region;
+  if (inspector_) inspector_->beginRegion(region);
+  isRunning_ = true;
+  const bool succeeded = version->executable.run(inputs, outputs);
+  isRunning_ = false;
   if (inspector_ && !inspector_->endRegion(region, succeeded) && succeeded) return Outcome::Interpret;
   if (!succeeded) {
     const Executable::Failure failure = version->executable.failure();
     if (failure.isDeferred) return Outcome::Interpret;
     if (inspector_ && failure.node && version == site.versions.begin())
       site.lastMiss = describeMiss(*failure.node, failure.found);
-    const bool hasRefused = failure.hasRaised && region.liberty != Liberty::None && restatesProducts(*failure.node);
-    const bool isCostly = failure.isLate || hasRefused;
-    if (inspector_ && hasRefused)
+    const bool isCostly = failure.isLate || failure.isRefusal;
+    if (inspector_ && failure.isRefusal)
       site.lastMiss = region.liberty == Liberty::Winograd
                           ? "its numbers do not suit Winograd's method, or are not finite"
                           : "its weights are not finite";
     // Failing after kernels have run has to be rare.
     if (isCostly && ++version->lateFailures > 2 + version->successes / 8) {
-      if (hasRefused) region.history->liberty = region.liberty == Liberty::Winograd ? Liberty::Packing : Liberty::None;
+      if (failure.isRefusal)
+        region.history->liberty = region.liberty == Liberty::Winograd ? Liberty::Packing : Liberty::None;
       site.versions.erase(version);
     }
     return isCostly && failure.hasRaised ? Outcome::Interpret : Outcome::Missed;
   }
-  for (const interpreter::Register dead : region.released) registers[dead].clear();
-  for (std::size_t index = 0; index < region.outputs.size(); ++index)
-    registers[region.outputs[index]] = std::move(outputs[index]);
-  resume = region.resume;
+  return Outcome::Ran;
+}
+
+// May drop the version.
+void CompiledTier::reward(Site& site, std::list<Version>::iterator version) {
   rt::tensorWork += kRegionWork;
   ++version->successes;
   site.versions.splice(site.versions.begin(), site.versions, version);
   if (version->executable.restlessNode() && distrust(site, *version)) site.versions.erase(version);
-  return Outcome::Ran;
+}
+
+class CompiledTier::SiteShortcut final : public Shortcut {
+ public:
+  SiteShortcut(CompiledTier& tier, Site& site) : tier_(tier), site_(site) {
+    const Version& latest = site.versions.front();
+    inputs = latest.region->inputs;
+    outputs = latest.region->outputs;
+    resume = latest.region->resume;
+    launches = &tier.workshop_.launches;
+    awaitsKernels = !latest.executable.isCompiled();
+    if (auto found = latest.executable.kernelsIfSimple()) region = latest.region, kernels = std::move(*found);
+  }
+
+  bool run(const rt::Value* given, rt::Value* results) noexcept override {
+    for (auto next = site_.versions.begin(); !tier_.isRunning_ && next != site_.versions.end();) {
+      const auto version = next++;
+      const Region& own = *version->region;
+      if (own.resume != resume || own.inputs != inputs || own.outputs != outputs) continue;
+      const Outcome outcome = tier_.execute(site_, version, {given, inputs.size()}, {results, outputs.size()});
+      if (outcome == Outcome::Ran) tier_.reward(site_, version);
+      if (outcome != Outcome::Missed) return outcome == Outcome::Ran;
+    }
+    return false;
+  }
+
+ private:
+  CompiledTier& tier_;
+  Site& site_;
+};
+
+const CompiledTier::Site* CompiledTier::find(const Code& code, Address address) const {
+  const auto hot = hot_.find(&code);
+  return hot == hot_.end() || !hot->second.sites.contains(address) ? nullptr : &hot->second.sites.at(address);
+}
+
+std::shared_ptr<Shortcut> CompiledTier::shortcutAt(const Code& code, Address address) {
+  const Site* site = find(code, address);
+  return site && !site->versions.empty() ? std::make_shared<SiteShortcut>(*this, hot_[&code].sites[address]) : nullptr;
+}
+
+bool CompiledTier::hasReached(const Code& code, Address address) const { return find(code, address) != nullptr; }
+
+bool CompiledTier::isUndecided(const Code& code, Address address) const {
+  const Site* site = find(code, address);
+  return site && code.instructions[address].opcode == Opcode::Site && site->attempts < kMostAttempts;
 }
 
 // Blames the operands of a `once` that is of no use: its parameters only if it has no others.
@@ -189,18 +242,22 @@ bool CompiledTier::addVersion(Code& code, HotCode& hot, Address address, const r
   const int attempts = region ? region->history->attempts : site.attempts + 1;
   site.nextHeat = code.heat + (threshold() << std::min(attempts - 1, kMostAttemptsInContext));
   site.attempts = attempts >= kMostAttemptsInContext && mode_ != Mode::Eager ? kMostAttempts : site.attempts + 1;
-  if (!region || (mode_ != Mode::Eager && !isWorthCompiling(*region))) {
+  // A region that is all of a call from the host spares every frame of it.
+  const bool isWholeCall = code.function->isLibrary && !workshop_.machine.calls.innermost->caller;
+  if (!region || (mode_ != Mode::Eager && !isWholeCall && !isWorthCompiling(*region))) {
     if (inspector_) inspector_->declined(place, obstacle, region != nullptr);
     // A region from any of the instructions passed would be a part of this one. Earlier versions may still be of use.
     passed.push_back(address);
     for (const Address each : passed) {
-      if (code.instructions[each].opcode == Opcode::Site && hot.sites[each].versions.empty())
-        retire(code.instructions[each]);
+      if (code.instructions[each].opcode == Opcode::Site && hot.sites[each].versions.empty()) code.setSite(each, false);
     }
     return false;
   }
   region->liberty = region->history->liberty;
   optimiseRegion(region->function, verify_, region->liberty);
+  // An inspector has to see each kernel.
+  if (rt::isGpuInUse && !inspector_)
+    runPasses(region->function, std::to_array<std::string_view>({"form-replays"}), verify_);
   ++statistics_.regions;
   if (inspector_) inspector_->compiled(place, *region, obstacle, site.lastMiss);
   site.versions.emplace_front(std::move(region), workshop_);
@@ -209,7 +266,8 @@ bool CompiledTier::addVersion(Code& code, HotCode& hot, Address address, const r
 
 Statistics CompiledTier::statistics() const {
   const fuser::Compiler::Statistics& compiler = workshop_.compiler.statistics();
-  return {statistics_.regions, compiler.kernels, compiler.fromDisk, workshop_.launches, statistics_.fallbacks};
+  return {statistics_.regions, compiler.kernels,      compiler.fromDisk,
+          workshop_.launches,  statistics_.fallbacks, workshop_.replays};
 }
 
 }  // namespace taper::jit

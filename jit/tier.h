@@ -21,6 +21,26 @@ struct Statistics {
   std::int64_t kernelsFromDisk = 0;
   std::int64_t launches = 0;
   std::int64_t fallbacks = 0;  // Times that a site had versions and none of them applied.
+  std::int64_t replays = 0;
+};
+
+// How native code runs the versions of a site that start and end as its latest does.
+class Shortcut {
+ public:
+  virtual ~Shortcut() = default;
+
+  // If it is false, nothing has changed, and the site has to be entered in the usual way.
+  virtual bool run(const rt::Value* given, rt::Value* results) noexcept = 0;
+
+  interpreter::RegisterSet inputs;
+  interpreter::RegisterSet outputs;
+  interpreter::Address resume = 0;
+
+  // The latest version and its groups' kernels, if it is so small that native code should do its steps itself.
+  std::shared_ptr<const Region> region;
+  std::vector<const fuser::Launcher*> kernels;
+  std::int64_t* launches = nullptr;
+  bool awaitsKernels = false;
 };
 
 class CompiledTier final : public interpreter::Tier {
@@ -37,6 +57,11 @@ class CompiledTier final : public interpreter::Tier {
   std::optional<interpreter::Address> enter(interpreter::Code& code, interpreter::Address address,
                                             rt::Value* registers) override;
 
+  // Null if the site has no version.
+  std::shared_ptr<Shortcut> shortcutAt(const interpreter::Code& code, interpreter::Address address);
+  bool hasReached(const interpreter::Code& code, interpreter::Address address) const;
+  bool isUndecided(const interpreter::Code& code, interpreter::Address address) const;
+
   Statistics statistics() const;
 
  private:
@@ -44,7 +69,7 @@ class CompiledTier final : public interpreter::Tier {
     Version(std::unique_ptr<Region> made, Workshop& workshop)
         : region(std::move(made)), executable(region->function.body, &workshop) {}
 
-    std::unique_ptr<Region> region;
+    std::shared_ptr<Region> region;
     Executable executable;
     std::int64_t successes = 0;
     std::int64_t lateFailures = 0;
@@ -70,7 +95,13 @@ class CompiledTier final : public interpreter::Tier {
 
   enum class Outcome : std::uint8_t { Ran, Missed, Interpret };
 
+  class SiteShortcut;
+
+  const Site* find(const interpreter::Code& code, interpreter::Address address) const;
   Outcome run(Site& site, std::list<Version>::iterator version, rt::Value* registers, interpreter::Address& resume);
+  Outcome execute(Site& site, std::list<Version>::iterator version, std::span<const rt::Value> inputs,
+                  std::span<rt::Value> outputs);
+  void reward(Site& site, std::list<Version>::iterator version);
   bool distrust(Site& site, const Version& version) const;
   bool isDue(interpreter::Code& code, interpreter::Address address, Site& site) const;
   bool addVersion(interpreter::Code& code, HotCode& hot, interpreter::Address address, const rt::Value* registers);

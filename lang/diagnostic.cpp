@@ -48,7 +48,8 @@ void renderMessage(std::string& out, Span span, bool isError, std::string_view t
     return;
   }
   const Position position = span.file->position(span.begin);
-  out += paint("1", fmt::format("{}:{}:{}:", span.file->path(), position.line, position.column)) + " " + message;
+  const Address address = span.file->address(position.line);
+  out += paint("1", fmt::format("{}:{}:{}:", address.path, address.line, position.column)) + " " + message;
 
   std::string_view line = span.file->line(position.line);
   std::size_t start = span.begin - (line.data() - span.file->text().data());
@@ -63,7 +64,7 @@ void renderMessage(std::string& out, Span span, bool isError, std::string_view t
   }
   const std::size_t width = countCodePoints(line.substr(std::min(start, line.size()), span.end - span.begin));
   marker += paint(style, '^' + std::string(std::max<std::size_t>(width, 1) - 1, '~'));
-  const std::string number = fmt::format("{:>5}", position.line);
+  const std::string number = fmt::format("{:>5}", address.line);
   out += fmt::format("{} | {}\n{} | {}\n", number, line, std::string(number.size(), ' '), marker);
 }
 

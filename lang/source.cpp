@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <charconv>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -75,6 +76,13 @@ char32_t takeCharacter(std::string_view& bytes, Encoding encoding) {
 
 std::string_view Span::text() const { return file ? file->text().substr(begin, end - begin) : std::string_view(); }
 
+Span Span::original() const { return file && file->provenance() ? file->provenance()->placeOf(begin) : *this; }
+
+SourceFile::SourceFile(std::string path, std::string_view generated, std::unique_ptr<Provenance> provenance)
+    : SourceFile(std::move(path), generated) {
+  provenance_ = std::move(provenance);
+}
+
 SourceFile::SourceFile(std::string path, std::string_view bytes, Origin origin)
     : path_(std::move(path)), origin_(origin) {
   decode(bytes);
@@ -127,6 +135,18 @@ Position SourceFile::position(std::uint32_t offset) const {
 std::string_view SourceFile::line(std::uint32_t number) const {
   const std::string_view rest = text().substr(lineStarts_[number - 1]);
   return rest.substr(0, rest.find('\n'));
+}
+
+Address SourceFile::address(std::uint32_t number) const {
+  for (std::uint32_t earlier = number; origin_ == Origin::Excerpt && earlier-- > 1;) {
+    const std::string_view mark = line(earlier);
+    if (!mark.starts_with(kLineMark)) continue;
+    std::uint32_t first = 0;
+    const auto [path, error] = std::from_chars(mark.data() + kLineMark.size(), mark.data() + mark.size(), first);
+    if (error == std::errc() && path != mark.data() + mark.size())
+      return {{path + 1, mark.data() + mark.size()}, first + (number - earlier - 1)};
+  }
+  return {path_, number};
 }
 
 std::optional<std::string> readFile(const std::string& path, std::string& problem) {

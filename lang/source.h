@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,10 @@ struct Span {
 
   Span to(Span last) const { return {file, begin, last.end}; }
   std::string_view text() const;
+
+  // The place to show to a person. It differs only in generated text, where there may be none.
+  Span original() const;
+
   bool operator==(const Span&) const = default;
 };
 
@@ -28,7 +33,24 @@ struct Position {
   std::uint32_t column = 0;
 };
 
-enum class Origin : std::uint8_t { User, Standard };
+// An excerpt is pieces of the user's files. Each follows a comment that says where it is from: `# line 12 model.py`.
+enum class Origin : std::uint8_t { User, Standard, Excerpt };
+inline constexpr std::string_view kLineMark = "# line ";
+
+// A line as a person knows it.
+struct Address {
+  std::string_view path;
+  std::uint32_t line = 0;
+};
+
+// What generated text stands for.
+class Provenance {
+ public:
+  virtual ~Provenance() = default;
+
+  virtual Span placeOf(std::uint32_t offset) const = 0;
+  virtual std::string nameOf(const std::string& identifier) const = 0;
+};
 
 class SourceFile {
  public:
@@ -39,18 +61,26 @@ class SourceFile {
 
   // Decodes `bytes` as Python does: a byte-order mark, a coding comment and any kind of line end.
   SourceFile(std::string path, std::string_view bytes, Origin origin = Origin::User);
+  SourceFile(std::string path, std::string_view generated, std::unique_ptr<Provenance> provenance);
   SourceFile(const SourceFile&) = delete;
   SourceFile& operator=(const SourceFile&) = delete;
 
   const std::string& path() const { return path_; }
   std::string_view text() const { return text_; }
   bool isStandard() const { return origin_ == Origin::Standard; }
+  const Provenance* provenance() const { return provenance_.get(); }  // Null unless the text is generated.
+
+  // What people know a class or function of this file as.
+  std::string nameOf(const std::string& identifier) const {
+    return provenance_ ? provenance_->nameOf(identifier) : identifier;
+  }
 
   // The first thing that could not be decoded. U+FFFD stands for it in the text.
   const std::optional<Fault>& fault() const { return fault_; }
 
   Position position(std::uint32_t offset) const;
   std::string_view line(std::uint32_t number) const;  // Without its line end.
+  Address address(std::uint32_t number) const;
 
  private:
   void decode(std::string_view bytes);
@@ -60,6 +90,7 @@ class SourceFile {
   std::vector<std::uint32_t> lineStarts_;
   std::optional<Fault> fault_;
   Origin origin_;
+  std::unique_ptr<Provenance> provenance_;
 };
 
 // Reads a whole file. On failure, `problem` says why.

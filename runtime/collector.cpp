@@ -10,20 +10,13 @@
 namespace taper::rt {
 namespace {
 
-constexpr std::size_t kFewestBetweenCollections = 1000;
 constexpr std::size_t kBytesPerCandidate = std::size_t{64} << 10U;
 
 enum Mark : std::uint8_t { kUnseen, kSuspect, kLive };
 
-struct State {
-  std::vector<Container*> candidates;
-  std::size_t allocated = 0;  // Since the last collection, in bytes.
-  std::size_t limit = kFewestBetweenCollections;
+thread_local CollectorState state;
 
-  bool isDue() const { return candidates.size() + allocated / kBytesPerCandidate >= limit; }
-};
-
-thread_local State state;
+bool isDue() { return state.candidates.size() + state.allocated / kBytesPerCandidate >= state.limit; }
 
 // The values that an object holds and that can change. A dictionary's, and a fixed object's, are not among them.
 std::span<Value> changeableValues(Object& object) {
@@ -102,10 +95,12 @@ void freeGarbage(const std::vector<Ref<Object>>& garbage) {
 
 }  // namespace
 
+CollectorState& collectorState() { return state; }
+
 void Container::nominate() {
   state.candidates.push_back(this);
   candidate = state.candidates.size();
-  if (state.isDue()) choresPending = true;
+  if (isDue()) heap->choresPending.store(true, std::memory_order_relaxed);
 }
 
 void Container::withdraw() const {
@@ -116,7 +111,7 @@ void Container::withdraw() const {
 
 void noteAllocation(std::size_t bytes) {
   state.allocated += bytes;
-  if (state.isDue()) choresPending = true;
+  if (isDue()) heap->choresPending.store(true, std::memory_order_relaxed);
 }
 
 void collectCycles() {
@@ -133,11 +128,11 @@ void collectCycles() {
   garbage.clear();
   // The next collection waits in proportion to what survived this one, so the total cost is linear.
   state.allocated = 0;
-  state.limit = state.candidates.size() + std::max(kFewestBetweenCollections, work / 4);
+  state.limit = state.candidates.size() + std::max(CollectorState::kFewestBetweenCollections, work / 4);
 }
 
 void collectCyclesIfDue() {
-  if (state.isDue()) collectCycles();
+  if (isDue()) collectCycles();
 }
 
 }  // namespace taper::rt

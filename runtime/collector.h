@@ -6,6 +6,9 @@
 // a container of numbers, strings or tensors is never looked at on its own account.
 #pragma once
 
+#include <vector>
+
+#include "runtime/heap.h"
 #include "runtime/value.h"
 
 namespace taper::rt {
@@ -14,7 +17,8 @@ namespace taper::rt {
 struct Container : Object {
   using Object::Object;
   ~Container() {
-    if (candidate != 0) withdraw();
+    if (candidate != 0) [[unlikely]]
+      withdraw();
   }
 
   // Call with each value that is stored in it.
@@ -29,8 +33,14 @@ struct Container : Object {
   void withdraw() const;
 };
 
-// Set when the interpreter should stop between two instructions: a collection is due, or a generator was dropped.
-inline thread_local constinit bool choresPending = false;
+struct CollectorState {
+  static constexpr std::size_t kFewestBetweenCollections = 1000;
+
+  std::vector<Container*> candidates;
+  std::size_t allocated = 0;  // Since the last collection, in bytes.
+  std::size_t limit = kFewestBetweenCollections;
+};
+CollectorState& collectorState();  // The thread's.
 
 // Large blocks that garbage may hold bring the next collection forward.
 void noteAllocation(std::size_t bytes);

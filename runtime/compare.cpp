@@ -15,11 +15,9 @@
 namespace taper::rt {
 namespace {
 
-constexpr std::uint64_t kHashModulus = (std::uint64_t{1} << 61U) - 1;
-
 // Raises for a value that only stands for another, whose identity is not known.
 void inspect(const Value& value) {
-  if (value.is(Tag::Tensor)) value.as<Tensor>().data();
+  if (value.is(Tag::Tensor)) value.as<Tensor>().address();
   if (value.is(Tag::Native)) value.as<Extension>().inspect();
 }
 
@@ -47,6 +45,8 @@ std::optional<bool> askInstance(SpecialMethod method, const Value& self, const V
   const Value truth = unwrapped(*answer);
   return truth.is(Tag::Float) ? truth.asFloat() != 0 : truth.bits() != 0;
 }
+
+bool isPlainTuple(const Value& value) { return value.is(Tag::Tuple) && !value.as<Tuple>().type; }
 
 bool wraps(const Value& value) { return &underlying(value) != &value; }
 
@@ -89,7 +89,24 @@ std::size_t hashFloat(double value) {
   return withSign(((mantissa << turn) & kHashModulus) | mantissa >> (61 - turn), value < 0);
 }
 
+// The rounds of xxHash64, as in CPython, because programs derive seeds from such hashes.
+[[gnu::always_inline]] inline std::size_t hashTuple(Tuple& tuple, std::size_t (*hashItem)(const Value&)) {
+  constexpr std::size_t kPrime1 = 0x9E3779B185EBCA87;
+  constexpr std::size_t kPrime2 = 0xC2B2AE3D27D4EB4F;
+  constexpr std::size_t kPrime5 = 0x27D4EB2F165667C5;
+  std::size_t hash = kPrime5;
+  for (const Value& item : tuple.items())
+    hash = std::rotl(hash + (item.is(Tag::Int) ? hashInt(item.asInt()) : hashItem(item)) * kPrime2, 31) * kPrime1;
+  return hash + (tuple.size ^ kPrime5 ^ 3527539);
+}
+
 }  // namespace
+
+std::size_t hashPlain(const Value& value) {
+  if (value.is(Tag::Int)) return hashInt(value.asInt());
+  if (value.is(Tag::Str)) return value.as<Str>().hash();
+  return value.is(Tag::Tuple) ? hashTuple(value.as<Tuple>(), hashPlain) : hashAsBuiltin(value);
+}
 
 std::partial_ordering compareNumbers(const Value& left, const Value& right) {
   if (left.isIntegral() && right.isIntegral()) return left.asInt() <=> right.asInt();
@@ -100,7 +117,7 @@ std::partial_ordering compareNumbers(const Value& left, const Value& right) {
 
 bool equal(const Value& left, const Value& right) {
   if (left.isNumber() && right.isNumber()) return compareNumbers(left, right) == 0;
-  if (left.is(Tag::Str) && right.is(Tag::Str)) return textOf(left) == textOf(right);
+  if (left.is(Tag::Str) && right.is(Tag::Str)) return left.as<Str>().equals(right.as<Str>());
   inspect(left);
   inspect(right);
   if (isTensorComparison(left, right)) return equal(unwrapped(left), unwrapped(right));
@@ -131,6 +148,7 @@ bool equalAsBuiltins(const Value& left, const Value& right) {
 bool ordered(const Value& left, Ordering ordering, const Value& right) {
   if (left.isNumber() && right.isNumber()) return satisfies(compareNumbers(left, right), ordering);
   if (left.is(Tag::Str) && right.is(Tag::Str)) return satisfies(textOf(left) <=> textOf(right), ordering);
+  if (isPlainTuple(left) && isPlainTuple(right)) return orderedAsBuiltins(left, ordering, right);
   if (isTensorComparison(left, right)) return ordered(unwrapped(left), ordering, unwrapped(right));
   const auto index = static_cast<unsigned>(ordering);
   const auto method = [](unsigned offset) {
@@ -143,6 +161,14 @@ bool ordered(const Value& left, Ordering ordering, const Value& right) {
 }
 
 bool orderedAsBuiltins(const Value& left, Ordering ordering, const Value& right) {
+  // Heaps and sorts compare many tuples whose first numbers differ.
+  if (left.is(Tag::Tuple) && right.is(Tag::Tuple) && left.as<Tuple>().size > 0 && right.as<Tuple>().size > 0) {
+    const Value& a = left.as<Tuple>().items().front();
+    const Value& b = right.as<Tuple>().items().front();
+    if (a.isNumber() && b.isNumber() && !a.isSame(b)) {
+      if (const std::partial_ordering order = compareNumbers(a, b); order != 0) return satisfies(order, ordering);
+    }
+  }
   if (isBinary(left) && isBinary(right)) return satisfies(left.as<Bytes>().data <=> right.as<Bytes>().data, ordering);
   if (left.tag() == right.tag() && (left.is(Tag::Tuple) || left.is(Tag::List))) {
     const NestingGuard guard;
@@ -173,19 +199,12 @@ std::size_t hashOf(const Value& value) {
 std::size_t hashAsBuiltin(const Value& value) {
   switch (value.tag()) {
     case Tag::Bool:
-    case Tag::Int:
-      return withSign((value.asInt() < 0 ? 0 - value.bits() : value.bits()) % kHashModulus, value.asInt() < 0);
+    case Tag::Int: return hashInt(value.asInt());
     case Tag::Float: return hashFloat(value.asFloat());
     case Tag::Str: return value.as<Str>().hash();
     case Tag::Tuple: {
       const NestingGuard guard;
-      // The rounds of xxHash64, as in CPython, because programs derive seeds from such hashes.
-      constexpr std::size_t kPrime1 = 0x9E3779B185EBCA87;
-      constexpr std::size_t kPrime2 = 0xC2B2AE3D27D4EB4F;
-      constexpr std::size_t kPrime5 = 0x27D4EB2F165667C5;
-      std::size_t hash = kPrime5;
-      for (const Value& item : value.as<Tuple>().items()) hash = std::rotl(hash + hashOf(item) * kPrime2, 31) * kPrime1;
-      return hash + (value.as<Tuple>().size ^ kPrime5 ^ 3527539);
+      return hashTuple(value.as<Tuple>(), hashOf);
     }
     case Tag::Bytes: return std::hash<std::string>()(value.as<Bytes>().data);
     case Tag::ByteArray:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/bytes.h"
+#include "runtime/cpu/blocks.h"
 #include "runtime/error.h"
 #include "runtime/host.h"
 #include "runtime/sequences.h"
@@ -53,8 +54,9 @@ Value copyOfTensor(const Tensor& tensor) {
   std::int64_t extent = layout.count() == 0 ? 0 : 1;
   for (std::int64_t dimension = 0; dimension < layout.rank() && extent != 0; ++dimension)
     extent += (layout.sizes[dimension] - 1) * layout.strides[dimension];
-  const Ref<Tensor> flat = Tensor::allocate(Layout::contiguous(layout.dtype, {extent}));
-  std::copy_n(tensor.data(), extent * sizeOf(layout.dtype), flat->data());
+  const Ref<Tensor> flat = Tensor::allocate(Layout::contiguous(layout.dtype, {extent}).on(layout.device));
+  tensor.address();  // Raises for an abstract tensor.
+  copyElements(tensor.view({extent}, {1}), *flat);
   return Tensor::on(flat->storage, layout);
 }
 

@@ -15,10 +15,11 @@ namespace {
 // clang-format off
 constexpr auto kNames = std::to_array<std::string_view>({
     "AssertionError", "AttributeError", "BlockingIOError", "BrokenPipeError", "FileExistsError", "FileNotFoundError",
-    "IndexError", "IsADirectoryError", "KeyError", "KeyboardInterrupt", "LookupError", "MemoryError", "NameError",
-    "NotADirectoryError", "NotImplementedError", "OSError", "OverflowError", "PermissionError", "RecursionError",
-    "RuntimeError", "StopIteration", "SystemError", "TypeError", "UnboundLocalError", "UnicodeDecodeError",
-    "UnicodeEncodeError", "ValueError", "ZeroDivisionError"});
+    "FloatingPointError", "IndexError", "IsADirectoryError", "KeyError", "KeyboardInterrupt", "LookupError",
+    "MemoryError", "NameError", "NotADirectoryError", "NotImplementedError", "OSError", "OutOfMemoryError",
+    "OverflowError",
+    "PermissionError", "RecursionError", "RuntimeError", "StopIteration", "SystemError", "TypeError",
+    "UnboundLocalError", "UnicodeDecodeError", "UnicodeEncodeError", "ValueError", "ZeroDivisionError"});
 // clang-format on
 static_assert(kNames.size() == static_cast<std::size_t>(ErrorKind::ZeroDivisionError) + 1);
 

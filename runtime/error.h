@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,6 +20,7 @@ enum class ErrorKind : std::uint8_t {
   BrokenPipeError,
   FileExistsError,
   FileNotFoundError,
+  FloatingPointError,  // A packed kernel refuses numbers that it would get wrong.
   IndexError,
   IsADirectoryError,
   KeyError,
@@ -31,6 +31,7 @@ enum class ErrorKind : std::uint8_t {
   NotADirectoryError,
   NotImplementedError,
   OSError,
+  OutOfMemoryError,  // Of the GPU.
   OverflowError,
   PermissionError,
   RecursionError,
@@ -76,12 +77,6 @@ Error takePending() noexcept;
 
 // Call inside `catch (...)`. An Error stays itself, std::bad_alloc becomes MemoryError, all else SystemError.
 bool setPendingFromCurrentException() noexcept;
-
-// Set by a signal handler. Calls, loop back edges and sleeps take it, and raise KeyboardInterrupt.
-inline std::atomic<bool> interruptRequested = false;
-inline bool takeInterrupt() {
-  return interruptRequested.load(std::memory_order_relaxed) && interruptRequested.exchange(false);
-}
 
 template <typename Body>
 bool guarded(Body&& body) noexcept {

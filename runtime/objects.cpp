@@ -62,24 +62,13 @@ Class& classOf(const Value& value) {
   return value.is(Tag::Instance) ? *value.as<Instance>().type : builtinClass(value.tag());
 }
 
-DispatchKey dispatchKey(const Value& value) {
-  switch (value.tag()) {
-    case Tag::Instance: return {Tag::Instance, value.as<Instance>().type->id};
-    case Tag::Tuple: return {Tag::Tuple, value.as<Tuple>().type ? value.as<Tuple>().type->id : 0};
-    case Tag::Class: return {Tag::Class, value.as<Class>().id};
-    case Tag::Function: return {Tag::Function, value.as<Function>().id};
-    default: return {value.tag(), 0};
-  }
-}
-
 Instance::Instance(Class& of) : Container(kTag), slotCount(of.slots.size()), type(&of) {
   retain(type);
   std::uninitialized_default_construct_n(slots().data(), slotCount);
 }
 
 Ref<Instance> Instance::make(Class& type) {
-  return Ref<Instance>::adopt(new (::operator new(sizeof(Instance) + type.slots.size() * sizeof(Value)))
-                                  Instance(type));
+  return Ref<Instance>::adopt(new (allocateBlock(sizeof(Instance) + type.slots.size() * sizeof(Value))) Instance(type));
 }
 
 Function::Function(std::uint32_t identity, Value text, std::uint32_t count)
@@ -87,7 +76,7 @@ Function::Function(std::uint32_t identity, Value text, std::uint32_t count)
 
 Ref<Function> Function::make(std::uint32_t id, Value name, std::span<const Value> captures) {
   auto* function =
-      new (::operator new(sizeof(Function) + captures.size_bytes())) Function(id, std::move(name), captures.size());
+      new (allocateBlock(sizeof(Function) + captures.size_bytes())) Function(id, std::move(name), captures.size());
   std::uninitialized_copy(captures.begin(), captures.end(), function->captures().data());
   return Ref<Function>::adopt(function);
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "runtime/collector.h"
+#include "runtime/sequences.h"
 
 namespace taper::rt {
 
@@ -120,7 +121,7 @@ struct Function : Object {
 };
 
 // A variable that outlives a frame or is shared with inner functions.
-struct Cell : Container {
+struct Cell : Container, InBlocks {
   static constexpr Tag kTag = Tag::Cell;
 
   static Ref<Cell> make(Value initial);
@@ -157,6 +158,14 @@ struct DispatchKey {
   bool operator==(const DispatchKey&) const = default;
 };
 
-DispatchKey dispatchKey(const Value& value);
+inline DispatchKey dispatchKey(const Value& value) {
+  switch (value.tag()) {
+    case Tag::Instance: return {Tag::Instance, value.as<Instance>().type->id};
+    case Tag::Tuple: return {Tag::Tuple, value.as<Tuple>().type ? value.as<Tuple>().type->id : 0};
+    case Tag::Class: return {Tag::Class, value.as<Class>().id};
+    case Tag::Function: return {Tag::Function, value.as<Function>().id};
+    default: return {value.tag(), 0};
+  }
+}
 
 }  // namespace taper::rt

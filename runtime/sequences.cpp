@@ -1,6 +1,7 @@
 #include "runtime/sequences.h"
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 
 #include "runtime/error.h"
@@ -9,98 +10,119 @@
 namespace taper::rt {
 namespace {
 
-template <typename Item>
-void repeatItems(std::vector<Item>& items, std::size_t times) {
-  const std::size_t count = items.size();
-  if (count != 0 && times > items.max_size() / count) throw std::bad_alloc();
-  items.resize(count * times);
-  for (std::size_t index = count; index < items.size(); ++index) items[index] = items[index - count];
+constexpr std::int64_t kFewestBytes = 64;
+constexpr std::int64_t kMostItems = std::int64_t{1} << 56U;
+
+std::int64_t widthOf(Tag kind) {
+  return kind == List::kTagged ? sizeof(Value) : kind == Tag::Bool ? 1 : sizeof(double);
 }
 
 }  // namespace
 
-Tuple::Tuple(std::size_t count) : Object(kTag), size(count) {}
-
-Tuple::~Tuple() {
-  if (type) release(type);
-}
+void Tuple::releaseType() const { release(type); }
 
 Ref<Tuple> Tuple::make(std::span<const Value> items, Class* type) {
-  auto* tuple = new (::operator new(sizeof(Tuple) + items.size_bytes())) Tuple(items.size());
+  Ref<Tuple> tuple = allocate(items.size());
   if (type) retain(tuple->type = type);
   std::uninitialized_copy(items.begin(), items.end(), tuple->items().data());
-  return Ref<Tuple>::adopt(tuple);
+  return tuple;
 }
 
 Ref<Tuple> Tuple::ofInts(std::span<const std::int64_t> items) {
-  auto* tuple = new (::operator new(sizeof(Tuple) + items.size() * sizeof(Value))) Tuple(items.size());
+  Ref<Tuple> tuple = allocate(items.size());
   for (std::size_t index = 0; index < items.size(); ++index)
     new (&tuple->items()[index]) Value(Value::ofInt(items[index]));
-  return Ref<Tuple>::adopt(tuple);
+  return tuple;
 }
 
 Ref<List> List::make(std::span<const Value> items) {
   auto list = Ref<List>::adopt(new List);
-  list->assign(items);
+  if (!items.empty()) list->assign(items);
   return list;
 }
 
+List::~List() {
+  std::ranges::destroy(taggedItems());
+  if (data_) freeBlock(data_, capacity_ * width());
+}
+
+std::int64_t List::width() const { return widthOf(kind_); }
+
 std::vector<Value> List::items() const {
-  if (!isPlain()) return values_;
   std::vector<Value> items;
-  items.reserve(words_.size());
-  for (const std::uint64_t word : words_) items.push_back(Value::ofScalar(wordTag_, word));
+  items.reserve(size_);
+  for (std::int64_t index = 0; index < size_; ++index) items.push_back(at(index));
   return items;
 }
 
-void List::admit(const Value& item) {
-  noteStore(item);
-  if (size() == 0) {
-    wordTag_ = item.isObject() ? Tag::Unbound : item.tag();
-  } else if (isPlain() && item.tag() != wordTag_) {
-    values_ = items();
-    words_ = {};
-    wordTag_ = Tag::Unbound;
-  }
+// A Value can be moved by copying its bytes.
+void List::reserve(std::int64_t capacity) {
+  if (capacity > kMostItems) throw std::bad_alloc();
+  auto* const block = static_cast<std::byte*>(allocateBlock(capacity * width()));
+  if (data_) std::memcpy(block, data_, size_ * width()), freeBlock(data_, capacity_ * width());
+  data_ = block;
+  capacity_ = capacity;
 }
 
-void List::set(std::int64_t index, const Value& item) {
-  admit(item);
-  if (isPlain()) {
-    words_[index] = item.bits();
-  } else {
-    values_[index] = item;
-  }
+// Only a list that is empty can become bare.
+void List::changeKind(Tag kind) {
+  auto* const values = size_ == 0 ? nullptr : static_cast<Value*>(allocateBlock(size_ * sizeof(Value)));
+  for (std::int64_t index = 0; index < size_; ++index) new (values + index) Value(at(index));
+  if (data_) freeBlock(data_, capacity_ * width());
+  data_ = reinterpret_cast<std::byte*>(values);
+  capacity_ = size_;
+  kind_ = kind;
+}
+
+void List::makeRoom(Tag tag, std::int64_t more) {
+  if (size_ == 0 ? kind_ != kindFor(tag) : !holds(tag)) changeKind(size_ == 0 ? kindFor(tag) : kTagged);
+  if (more > capacity_ - size_) reserve(std::max({size_ + more, 2 * size_, kFewestBytes / width()}));
 }
 
 void List::insert(std::int64_t index, const Value& item) {
-  admit(item);
-  if (isPlain()) {
-    words_.insert(words_.begin() + index, item.bits());
-  } else {
-    values_.insert(values_.begin() + index, item);
-  }
+  makeRoom(item.tag());
+  std::memmove(data_ + (index + 1) * width(), data_ + index * width(), (size_++ - index) * width());
+  put(index, item);
 }
 
 void List::erase(std::int64_t begin, std::int64_t end) {
-  if (isPlain()) {
-    words_.erase(words_.begin() + begin, words_.begin() + end);
-  } else {
-    values_.erase(values_.begin() + begin, values_.begin() + end);
-  }
+  if (kind_ == kTagged) std::destroy(data<Value>() + begin, data<Value>() + end);
+  if (end < size_) std::memmove(data_ + begin * width(), data_ + end * width(), (size_ - end) * width());
+  size_ -= end - begin;
 }
 
 void List::assign(std::span<const Value> items) {
-  erase(0, size());
-  if (items.empty()) return;
-  admit(items.front());
-  isPlain() ? words_.reserve(items.size()) : values_.reserve(items.size());
+  erase(0, size_);
+  if (!items.empty()) makeRoom(items.front().tag(), std::ssize(items));
   for (const Value& item : items) append(item);
 }
 
+void List::extend(const List& from, std::int64_t start, std::int64_t count, std::int64_t step) {
+  if (count == 0) return;
+  makeRoom(from.kind_ == kTagged ? from.data<Value>()[start].tag() : from.kind_, count);
+  if (kind_ != kTagged && kind_ == from.kind_ && step == 1) {
+    std::memcpy(data_ + size_ * width(), from.data_ + start * width(), count * width());
+    size_ += count;
+    return;
+  }
+  if (kind_ == from.kind_ && width() == sizeof(double)) {
+    std::uint64_t* const to = data<std::uint64_t>() + std::exchange(size_, size_ + count);
+    for (std::int64_t index = 0; index < count; ++index) to[index] = from.data<std::uint64_t>()[start + index * step];
+    return;
+  }
+  for (std::int64_t index = 0; index < count; ++index) append(from.at(start + index * step));
+}
+
 void List::repeat(std::int64_t times) {
-  const std::size_t count = std::max<std::int64_t>(times, 0);
-  isPlain() ? repeatItems(words_, count) : repeatItems(values_, count);
+  if (times <= 0 || size_ == 0) return erase(0, size_);
+  if (times > kMostItems / size_) throw std::bad_alloc();
+  const std::int64_t total = size_ * times;
+  if (total > capacity_) reserve(total);
+  if (size_ == 1 && width() == sizeof(double)) {
+    std::fill_n(data<std::uint64_t>(), size_ = total, std::uint64_t{*data<std::uint64_t>()});
+    return;
+  }
+  while (size_ < total) extend(*this, 0, std::min(size_, total - size_));
 }
 
 std::vector<Value> itemsOf(const Value& sequence) {
@@ -115,7 +137,7 @@ std::int64_t checkIndex(std::int64_t index, std::int64_t length, std::string_vie
   return index < 0 ? index + length : index;
 }
 
-Slice Slice::resolve(const Value& givenStart, const Value& givenStop, const Value& givenStep, std::int64_t length) {
+Slice Slice::resolveAny(const Value& givenStart, const Value& givenStop, const Value& givenStep, std::int64_t length) {
   const Value& start = underlying(givenStart);
   const Value& stop = underlying(givenStop);
   const Value& step = underlying(givenStep);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/error.h"
+#include "runtime/heap.h"
 #include "runtime/str.h"
 
 namespace taper::rt {

@@ -8,6 +8,7 @@
 #include "runtime/dict.h"
 #include "runtime/objects.h"
 #include "runtime/sequences.h"
+#include "runtime/str.h"
 #include "runtime/tensor/tensor.h"
 
 namespace taper::rt {
@@ -15,20 +16,49 @@ namespace {
 
 constexpr int kDeepestRecursiveFree = 64;
 
-template <typename T>
-void freeWithTrailing(Object* object, std::span<Value> (T::*trailing)()) {
-  T* const typed = static_cast<T*>(object);
-  std::ranges::destroy((typed->*trailing)());
-  std::destroy_at(typed);
-  ::operator delete(typed);
+thread_local constinit std::vector<Object*>* deferred = nullptr;
+
+void freeAt(Object* object, int depth);
+
+void freeInstance(Instance* instance, int depth);
+
+[[gnu::always_inline]] inline void releaseAll(std::span<Value> values, int depth) {
+  for (const Value& value : values) {
+    Object* const object = value.object();
+    if (!value.isObject()) continue;
+    if (object->references != 1) {
+      if (object->references != Object::kImmortal) --object->references;
+    } else if (object->references = 0; value.is(Tag::Instance) && depth < kDeepestRecursiveFree) {
+      freeInstance(static_cast<Instance*>(object), depth + 1);
+    } else {
+      freeAt(object, depth + 1);
+    }
+  }
 }
 
-void freeNow(Object* object) {
+template <typename T>
+[[gnu::always_inline]] inline void freeWithTrailing(Object* object, std::span<Value> (T::*trailing)(), int depth) {
+  T* const typed = static_cast<T*>(object);
+  const std::span<Value> values = (typed->*trailing)();
+  releaseAll(values, depth);
+  std::destroy_at(typed);
+  freeBlock(typed, sizeof(T) + values.size_bytes());
+}
+
+void freeInstance(Instance* instance, int depth) { freeWithTrailing(instance, &Instance::slots, depth); }
+
+[[gnu::noinline]] void defer(Object* object) {
+  if (!deferred) deferred = new std::vector<Object*>;
+  deferred->push_back(object);
+}
+
+// These release what they hold through `destroy`, which has to know how deep it already is.
+thread_local constinit int outerDepth = 0;
+
+[[gnu::noinline]] void freeOther(Object* object, int depth) {
+  const int before = std::exchange(outerDepth, depth + 1);
   switch (object->tag) {
-    case Tag::Str: return ::operator delete(object);
-    case Tag::Tuple: return freeWithTrailing(object, &Tuple::items);
-    case Tag::Instance: return freeWithTrailing(object, &Instance::slots);
-    case Tag::Function: return freeWithTrailing(object, &Function::captures);
+    case Tag::Function: freeWithTrailing(object, &Function::captures, depth); break;
     case Tag::Bytes:
     case Tag::ByteArray: delete static_cast<Bytes*>(object); break;
     case Tag::List: delete static_cast<List*>(object); break;
@@ -40,6 +70,27 @@ void freeNow(Object* object) {
     default:
       if (auto* extension = static_cast<Extension*>(object); !extension->outlivesLastReference()) delete extension;
   }
+  outerDepth = before;
+}
+
+void freeAt(Object* object, int depth) {
+  if (depth >= kDeepestRecursiveFree) [[unlikely]]
+    return defer(object);
+  if (object->tag == Tag::Instance) return freeInstance(static_cast<Instance*>(object), depth);
+  if (object->tag == Tag::Tuple) return freeWithTrailing(object, &Tuple::items, depth);
+  if (object->tag == Tag::Str) return static_cast<Str*>(object)->destroy();
+  freeOther(object, depth);
+}
+
+[[gnu::noinline]] void freeDeferred() {
+  outerDepth = 1;
+  while (!deferred->empty()) {
+    Object* next = deferred->back();
+    deferred->pop_back();
+    freeAt(next, 1);
+  }
+  outerDepth = 0;
+  delete std::exchange(deferred, nullptr);
 }
 
 }  // namespace
@@ -53,23 +104,9 @@ std::string_view tagName(Tag tag) {
 }
 
 void destroy(Object* object) noexcept {
-  thread_local int depth = 0;
-  thread_local std::vector<Object*>* deferred = nullptr;
-  if (depth == kDeepestRecursiveFree) {
-    if (!deferred) deferred = new std::vector<Object*>;  // NOLINT(bugprone-unhandled-exception-at-new)
-    return deferred->push_back(object);
-  }
-  ++depth;
-  freeNow(object);
-  if (depth == 1 && deferred) {
-    while (!deferred->empty()) {
-      Object* next = deferred->back();
-      deferred->pop_back();
-      freeNow(next);
-    }
-    delete std::exchange(deferred, nullptr);
-  }
-  --depth;
+  freeAt(object, outerDepth);
+  if (deferred && outerDepth == 0) [[unlikely]]
+    freeDeferred();
 }
 
 }  // namespace taper::rt

@@ -45,6 +45,9 @@ std::string_view tagName(Tag tag);
 
 enum class DType : std::uint8_t;
 
+// Where the fields of the objects lie, for native code; see runtime/offsets.h.
+struct Offsets;
+
 struct Object {
   static constexpr std::uint32_t kImmortal = UINT32_MAX;
 
@@ -133,6 +136,7 @@ class Value {
   static Value ofDType(DType value) { return {Tag::DType, static_cast<std::uint64_t>(value)}; }
   static Value ofScalar(Tag tag, std::uint64_t bits) { return {tag, bits}; }
   static Value ofObject(Object& object) { return Ref<Object>(object); }
+  static Value adopt(Tag tag, std::uint64_t bits) { return {tag, bits}; }  // With the reference, if it is an object.
 
   void clear() {
     if (std::exchange(tag_, Tag::Unbound) >= Tag::Str) release(object());
@@ -161,6 +165,8 @@ class Value {
   bool isSame(const Value& other) const { return tag_ == other.tag_ && bits_ == other.bits_; }
 
  private:
+  friend Offsets;
+
   Value(Tag tag, std::uint64_t bits) : bits_(bits), tag_(tag) {}
 
   std::uint64_t bits_ = 0;

@@ -40,9 +40,9 @@ std::vector<std::string> moduleNames() {
 void addNativeBindings() {
   static std::once_flag once;
   std::call_once(once, [] {
-    for (const auto add :
-         {addCalendarBindings, addJsonBindings, addMathBindings, addOsBindings, addProcessBindings, addRegexBindings,
-          addSafetensorsBindings, addStreamBindings, addStructBindings, addTwisterBindings, addUnicodeBindings})
+    for (const auto add : {addCalendarBindings, addJsonBindings, addMathBindings, addOsBindings, addProcessBindings,
+                           addRegexBindings, addSafetensorsBindings, addStreamBindings, addStructBindings,
+                           addTorchFileBindings, addTwisterBindings, addUnicodeBindings})
       add(ir::registry());
   });
 }

@@ -17,13 +17,4 @@ std::vector<std::string> moduleNames();
 // Adds the native operators to the registry. Later calls do nothing.
 void addNativeBindings();
 
-// What `sys.argv` will be for programs on this thread.
-void setArguments(std::vector<std::string> arguments);
-
-// Programs on this thread leave the standard input that they have not asked for, as a prompt needs them to.
-void shareStandardInput();
-
-// Programs on this thread print nothing, and raise if they try to change a file.
-void beginDryRun();
-
 }  // namespace taper::stdlib

@@ -8,17 +8,32 @@ file(GLOB folders RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/unit" CONFIGURE_DEPENDS 
 foreach(folder IN LISTS folders)
   file(GLOB sources CONFIGURE_DEPENDS "unit/${folder}/*.cpp")
   add_executable(${folder}_test ${sources})
-  target_link_libraries(${folder}_test PRIVATE taper_${folder} GTest::gtest_main)
+  # The public interface is tested as other programs see it.
+  target_link_libraries(${folder}_test PRIVATE $<IF:$<STREQUAL:${folder},api>,Taper::Taper,taper_${folder}>
+    GTest::gtest_main)
   target_compile_options(${folder}_test PRIVATE -O0)
   add_test(NAME unit.${folder} COMMAND ${folder}_test)
+  set_tests_properties(unit.${folder} PROPERTIES TIMEOUT 600)
 endforeach()
 
 # A missing lit makes this test fail, not the build.
 add_test(NAME lit COMMAND Python3::Interpreter "${TAPER_LIT}" --succinct --verbose "${CMAKE_CURRENT_SOURCE_DIR}/lit"
-  "-Dtools=$<TARGET_FILE_DIR:taper>:${llvm_prefix}/bin" "-Dscratch=${CMAKE_CURRENT_BINARY_DIR}/lit")
+  "-Dtools=$<TARGET_FILE_DIR:taper>:${llvm_prefix}/bin" "-Dscratch=${CMAKE_CURRENT_BINARY_DIR}/lit"
+  "-Dnvrtc=$<BOOL:${TAPER_CUDA_INCLUDES}>")
 
 add_test(NAME repl COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/repl/test_prompt.py")
-set_tests_properties(repl PROPERTIES ENVIRONMENT "TAPER=$<TARGET_FILE:taper>")
+add_test(NAME files COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/files/test_archives.py")
+add_test(NAME bundles COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/files/test_bundles.py")
+set_tests_properties(repl files bundles PROPERTIES ENVIRONMENT "TAPER=$<TARGET_FILE:taper>")
+
+add_test(NAME exports COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/shipping/exports" $<TARGET_FILE:taper_shared>)
+add_executable(parity-host shipping/parity_host.cpp)
+target_link_libraries(parity-host PRIVATE Taper::Taper)
+
+if(TAPER_PYTHON)
+  add_test(NAME python COMMAND "${Python_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/python/test_package.py")
+  set_tests_properties(python PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endif()
 
 file(GLOB examples "${PROJECT_SOURCE_DIR}/examples/*.ts")
 foreach(mode off auto eager)
@@ -39,6 +54,12 @@ endforeach()
 add_test(NAME fuzz.tiers COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/tiers.py"
   --taper $<TARGET_FILE:taper> --programs 200)
 
+add_test(NAME fuzz.scalars COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/tiers.py"
+  --taper $<TARGET_FILE:taper> --scalars --programs 200)
+
+add_test(NAME fuzz.gradients COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/tiers.py"
+  --taper $<TARGET_FILE:taper> --gradients --programs 50)
+
 add_test(NAME docs COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.py"
   --taper $<TARGET_FILE:taper>)
 add_test(NAME operator-list COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/list-operators"
@@ -54,3 +75,5 @@ set_tests_properties(models PROPERTIES FIXTURES_REQUIRED weights)
 # The tests leave the user's own cache of kernels alone.
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT "TAPER_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/kernels")
+
+add_subdirectory(cuda)

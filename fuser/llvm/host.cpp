@@ -7,6 +7,7 @@
 
 #include "fuser/llvm/backend.h"
 #include "runtime/cpu/isa.h"
+#include "runtime/cpu/libraries.h"
 
 namespace taper::fuser {
 namespace {
@@ -42,7 +43,7 @@ const void* Host::vectorFunction([[maybe_unused]] std::string_view name, [[maybe
 #ifdef __x86_64__
   // SLEEF's overflow well before their results would.
   if (name == "sinh" || name == "cosh" || name == "asinh" || name == "acosh") return nullptr;
-  static void* const kLibrary = dlopen("libsleef.so.3", RTLD_LAZY | RTLD_LOCAL);
+  static void* const kLibrary = rt::openLibrary({"libsleef.so.3"});
   // The versions that are within 1 ulp, or 1.5 for erfc. SLEEF's fmod is inexact for large quotients, and has neither
   // name.
   for (const int accuracy : {10, 15}) {

@@ -1,11 +1,10 @@
-#include <numeric>
-
 #include "ir/bind.h"
 #include "ir/ops/groups.h"
 #include "runtime/compare.h"
 #include "runtime/dict.h"
 #include "runtime/objects.h"
 #include "runtime/sequences.h"
+#include "runtime/sorting.h"
 
 namespace taper::ir {
 namespace {
@@ -26,37 +25,23 @@ std::vector<Value> pick(const rt::Slice& range, At at) {
   return items;
 }
 
-void replaceSlice(List& list, const rt::Slice& range, const std::vector<Value>& items) {
-  if (range.step == 1) {
-    std::vector<Value> all = list.items();
-    all.insert(all.erase(all.begin() + range.start, all.begin() + range.start + range.count), items.begin(),
-               items.end());
-    return list.assign(all);
+void replaceSlice(List& list, const rt::Slice& range, List& given) {
+  const rt::Ref<List> items = &given == &list ? List::make(given.items()) : rt::Ref(given);
+  if (items->size() == range.count) {
+    for (Int index = 0; index < range.count; ++index) list.set(range.start + index * range.step, items->at(index));
+    return;
   }
-  if (std::ssize(items) != range.count) {
-    rt::raise(ErrorKind::ValueError, "attempt to assign sequence of size {} to extended slice of size {}", items.size(),
-              range.count);
+  if (range.step != 1) {
+    rt::raise(ErrorKind::ValueError, "attempt to assign sequence of size {} to extended slice of size {}",
+              items->size(), range.count);
   }
-  for (Int index = 0; index < range.count; ++index) list.set(range.start + index * range.step, items[index]);
-}
-
-// A merge sort, which stays in bounds even if a script's `<` is no ordering.
-void sortBy(List& list, const std::vector<Value>& keys, bool descending) {
-  const std::vector<Value> items = list.items();
-  if (items.size() != keys.size()) rt::raise(ErrorKind::ValueError, "list modified during sort");
-  const auto before = [&](std::size_t a, std::size_t b) {
-    return rt::ordered(keys[descending ? b : a], rt::Ordering::Less, keys[descending ? a : b]);
-  };
-  std::vector<std::size_t> order(items.size());
-  std::vector<std::size_t> merged(items.size());
-  std::iota(order.begin(), order.end(), 0);
-  for (std::size_t width = 1; width < order.size(); width *= 2, order.swap(merged)) {
-    const auto at = [&](std::size_t index) { return order.data() + std::min(index, order.size()); };
-    for (std::size_t start = 0; start < order.size(); start += 2 * width) {
-      std::merge(at(start), at(start + width), at(start + width), at(start + 2 * width), &merged[start], before);
-    }
-  }
-  list.assign(pick({0, 1, std::ssize(items)}, [&](Int index) { return items[order[index]]; }));
+  const Int end = range.start + range.count;
+  if (items->size() == 0) return list.erase(range.start, end);
+  const rt::Ref<List> tail = List::make();
+  tail->extend(list, end, list.size() - end);
+  list.erase(range.start, list.size());
+  list.extend(*items, 0, items->size());
+  list.extend(*tail, 0, tail->size());
 }
 
 Value orKeyError(Value found, const Value& key) {
@@ -124,9 +109,8 @@ void addListOps(Registry& ops) {
          [](List& list, Int index, const Value& item) {
            list.insert(std::clamp<Int>(index < 0 ? index + list.size() : index, 0, list.size()), item);
          });
-  define(ops, "list.extend(items: list[T], more: list[T]) -> None", kReads | kWrites, [](List& list, List& more) {
-    for (Int index = 0, count = more.size(); index < count; ++index) list.append(more.at(index));
-  });
+  define(ops, "list.extend(items: list[T], more: list[T]) -> None", kReads | kWrites,
+         [](List& list, List& more) { list.extend(more, 0, more.size()); });
   define(ops, "list.pop(items: list[T], index: int) -> T", kRaises | kReads | kWrites, [](List& list, Int index) {
     if (list.size() == 0) rt::raise(ErrorKind::IndexError, "pop from empty list");
     index = rt::checkIndex(index, list.size(), "pop");
@@ -138,16 +122,18 @@ void addListOps(Registry& ops) {
          [](List& list, Int times) { list.repeat(times); });
   define(ops, "list.slice(items: list[T], start: object, stop: object, step: object) -> list[T]",
          kRaises | kReads | kAllocates, [](List& list, const Value& start, const Value& stop, const Value& step) {
-           return List::make(
-               pick(rt::Slice::resolve(start, stop, step, list.size()), [&](Int index) { return list.at(index); }));
+           const auto range = rt::Slice::resolve(start, stop, step, list.size());
+           rt::Ref<List> part = List::make();
+           part->extend(list, range.start, range.count, range.step);
+           return part;
          });
   define(ops, "list.set_slice(items: list[T], start: object, stop: object, step: object, new: list[T]) -> None",
          kRaises | kReads | kWrites,
          [](List& list, const Value& start, const Value& stop, const Value& step, List& items) {
-           replaceSlice(list, rt::Slice::resolve(start, stop, step, list.size()), items.items());
+           replaceSlice(list, rt::Slice::resolve(start, stop, step, list.size()), items);
          });
   define(ops, "list.sort(items: list[T], keys: list[K], descending: bool) -> None", kLooksUp | kWrites,
-         [](List& list, List& keys, bool descending) { sortBy(list, keys.items(), descending); });
+         [](List& list, List& keys, bool descending) { rt::sortBy(list, keys, descending); });
 }
 
 // The table.* operators serve both dictionaries and sets. A cursor is the position of an entry, or -1 at the end.
@@ -165,8 +151,12 @@ void addTableOps(Registry& ops) {
              dict.set(entry.key, entry.value);
            }
          });
-  define(ops, "dict.get(table: dict[K, V], key: object) -> V", kLooksUp,
-         [](Dict& dict, const Value& key) { return orKeyError(dict.find(key), key); });
+  // Programs often catch this KeyError, and a C++ exception takes microseconds.
+  ops.add({"dict.get(table: dict[K, V], key: object) -> V", kLooksUp,
+           [](const OpDef& /*op*/, Rest operands, Value& result) noexcept {
+             return rt::guarded([&] { result = operands[0].as<Dict>().find(operands[1]); }) &&
+                    (result.isBound() || rt::setPending({ErrorKind::KeyError, operands[1], {}}));
+           }});
   define(ops, "dict.value_at(table: dict[K, V], cursor: int) -> V", kRaises | kReads,
          [](Dict& dict, Int cursor) { return entryAt(dict, cursor).value; });
   define(ops, "table.key_at(table: dict[K, V] | set[K], cursor: int) -> K", kRaises | kReads,

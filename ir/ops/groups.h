@@ -17,7 +17,10 @@ void addReductionOps(Registry& ops);
 void addComplexFormulas(Registry& ops);
 void addIndexingOps(Registry& ops);
 void addAlgorithmOps(Registry& ops);
+void addRecurrenceOps(Registry& ops);
 void addRandomOps(Registry& ops);
+void addCudaOps(Registry& ops);
 void addSettingOps(Registry& ops);
+void addTapeOps(Registry& ops);
 
 }  // namespace taper::ir

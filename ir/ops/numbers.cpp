@@ -22,6 +22,9 @@ void addIntOps(Registry& ops) {
   define(ops, "int.shift_right(a: int, b: int) -> int", kRaises, [](Int a, Int b) { return rt::shiftRight(a, b); });
   define(ops, "int.round(a: int, digits: int) -> int", kRaises,
          [](Int a, Int digits) { return rt::roundToDigits(a, digits); });
+  // It wraps, so only the result has to fit. That is so for the items of a range.
+  define(ops, "int.advance(start: int, count: int, step: int) -> int", kPure,
+         [](std::uint64_t start, std::uint64_t count, std::uint64_t step) { return start + count * step; });
   define(ops, "int.bit_and(a: int, b: int) -> int", kPure, [](Int a, Int b) { return a & b; });
   define(ops, "int.bit_or(a: int, b: int) -> int", kPure, [](Int a, Int b) { return a | b; });
   define(ops, "int.bit_xor(a: int, b: int) -> int", kPure, [](Int a, Int b) { return a ^ b; });

@@ -1,5 +1,6 @@
 #include "ir/ops/pointwise.h"
 
+#include "ir/cuda_text.h"
 #include "runtime/error.h"
 
 namespace taper::ir {
@@ -47,6 +48,12 @@ Value runPointwise(const OpDef& op, std::span<const Value> operands) {
       allContiguous ? rt::Layout::contiguous(types.result, sizes)
                     : rt::Layout::dense(types.result, sizes, rt::memoryOrder(sizes, {strides.data(), arity})));
   if (output->isAbstract()) return output;
+  if (output->isOnGpu()) {
+    std::array<rt::cuda::MapOperand, rt::kMostBlockInputs> given;
+    for (std::size_t index = 0; index < arity; ++index) given[index] = {operands[index], types.roundedTo[index]};
+    rt::cuda::map(cuda::formulaOf(rule, types.compute), {given.data(), arity}, *output);
+    return output;
+  }
 
   std::array<rt::BlockInput, rt::kMostBlockInputs> inputs{};
   std::array<std::uint64_t, rt::kMostBlockInputs> numbers{};

@@ -7,10 +7,14 @@ namespace taper::ir {
 
 void addSettingOps(Registry& ops) {
   // A compiled region is guarded by `mode.key`, so within one the rest of the mode is a constant.
-  define(ops, "mode.key() -> int", kReads,
-         [] { return 2 * static_cast<Int>(rt::mode.defaultFloat) + (rt::mode.tracksGradients ? 1 : 0); });
+  define(ops, "mode.key() -> int", kReads, [] {
+    return 4 * static_cast<Int>(rt::mode.defaultFloat) + (rt::mode.keepsTape ? 2 : 0) +
+           (rt::mode.tracksGradients ? 1 : 0);
+  });
   define(ops, "mode.default_float() -> dtype", kReads, [] { return rt::mode.defaultFloat; });
   define(ops, "mode.tracks_gradients() -> bool", kReads, [] { return rt::mode.tracksGradients; });
+  define(ops, "mode.keeps_tape() -> bool", kReads, [] { return rt::mode.keepsTape; });
+  define(ops, "mode.records() -> bool", kReads, [] { return rt::mode.records(); });
   // False while only shapes are being found, when a check of elements has to be left out.
   define(ops, "mode.has_elements() -> bool", kWorld, [] { return !rt::AbstractScope::isActive(); });
   define(ops, "mode.track_gradients(on: bool) -> None", kWorld, [](bool on) { rt::mode.tracksGradients = on; });

@@ -27,13 +27,14 @@ std::optional<Text> textOrNone(const Value& value) {
 }
 
 Text between(const Str& text, Int start, Int end) {
+  if (text.isAscii()) return text.view().substr(start, end - start);
   const std::size_t first = text.offsetOf(start);
   return text.view().substr(first, end == text.length() ? Text::npos : text.offsetOf(end) - first);
 }
 
 Value slice(const Str& text, const rt::Slice& range) {
   if (range.count == 0) return Str::make("");
-  if (range.step == 1) return Str::make(between(text, range.start, range.start + range.count));
+  if (range.step == 1) return Str::make(between(text, range.start, range.start + range.count), range.count);
   std::vector<Text> characters;
   for (std::size_t offset = 0; !text.isAscii() && offset < text.view().size(); offset += characters.back().size()) {
     characters.push_back(characterAt(text.view(), offset));
@@ -105,9 +106,10 @@ void addSequenceOps(Registry& ops) {
   define(ops, "str.equal(a: str, b: str) -> bool", kPure, [](Text a, Text b) { return a == b; });
   define(ops, "str.less(a: str, b: str) -> bool", kPure, [](Text a, Text b) { return a < b; });
   define(ops, "str.concat(*parts: str) -> str", kPure, [](Rest parts) {
+    if (parts.size() == 2) return Str::concatenate(parts[0].as<Str>(), parts[1].as<Str>());
     std::string out;
     for (const Value& part : parts) out += rt::textOf(part);
-    return out;
+    return Str::make(out);
   });
   define(ops, "str.repeat(text: str, times: int) -> str", kRaises,
          [](Text text, Int times) { return rt::repeatText(text, times); });

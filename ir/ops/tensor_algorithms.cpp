@@ -19,8 +19,6 @@ using rt::Dims;
 using rt::Tensor;
 using rt::Value;
 
-Tensor* tensorOrNull(const Value& operand) { return operand.is(rt::Tag::Tensor) ? &operand.as<Tensor>() : nullptr; }
-
 // The last four operands of a product or convolution on packed weights.
 rt::Finish finishOf(const Value& bias, const Value& addend, double low, double high) {
   const auto held = [](const Value& operand) {
@@ -37,7 +35,7 @@ Tensor& requireFinite(Tensor& weights) {
   int faults = 0;
   for (const float weight : std::span(dense->elements<float>(), dense->layout.count()))
     faults |= !std::isfinite(weight);
-  if (faults != 0) rt::raise(rt::ErrorKind::RuntimeError, "only finite weights can be packed");
+  if (faults != 0) rt::raise(rt::ErrorKind::FloatingPointError, "only finite weights can be packed");
   return weights;
 }
 

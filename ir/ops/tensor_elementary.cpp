@@ -45,7 +45,7 @@ void addElementaryOps(Registry& ops) {
   floating(ops, "tensor.expm1", [](auto x) { return expm1(x); });
   floating(ops, "tensor.log", [](auto x) { return log(x); });
   floating(ops, "tensor.log1p", [](auto x) { return log1p(x); });
-  floating(ops, "tensor.sigmoid", [](auto x) { return 1 / (1 + exp(-x)); });
+  floating(ops, "tensor.sigmoid", [](auto x) { return sigmoid(x); });
   floating(ops, "tensor.tanh", [](auto x) { return tanh(x); });
   floating(ops, "tensor.erf", [](auto x) { return erf(x); });
   floating(ops, "tensor.sin", [](auto x) { return sin(x); });

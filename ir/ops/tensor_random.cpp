@@ -1,4 +1,5 @@
 // The operators that draw from a random stream. A stream operand is None for the thread's default one.
+#include <functional>
 #include <numeric>
 
 #include "ir/bind.h"
@@ -7,7 +8,9 @@
 #include "runtime/bytes.h"
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/isa.h"
+#include "runtime/cuda/random.h"
 #include "runtime/objects.h"
+#include "runtime/sequences.h"
 #include "runtime/tensor/random.h"
 
 namespace taper::ir {
@@ -38,11 +41,13 @@ RandomStream& streamOf(const Value& operand) {
   return own->stream;
 }
 
-// Calls `fill(elements, count)` on the tensor's own elements in memory order, or on some of type T to copy there.
+// Calls `fill(elements, count)` on the tensor's own elements in memory order, or on some of type T to copy there. For a
+// tensor on the GPU, it calls `fillOnGpu()`.
 template <typename T, typename Fill>
-void overwrite(Tensor& target, const Fill& fill) {
+void overwrite(Tensor& target, const std::function<void()>& fillOnGpu, const Fill& fill) {
   rt::beginWrite(target, Value::ofObject(target));
   if (rt::AbstractScope::isActive()) return;
+  if (target.isOnGpu()) return fillOnGpu();
   const rt::Layout& layout = target.layout;
   if (layout.dtype == lanes::kDType<T> && layout.isDense()) return fill(target.elements<T>(), layout.count());
   const rt::Ref<Tensor> drawn = Tensor::allocate(
@@ -52,11 +57,12 @@ void overwrite(Tensor& target, const Fill& fill) {
 }
 
 template <typename Fill>
-void overwriteFloats(Tensor& target, const Fill& fill) {
+void overwriteFloats(Tensor& target, const std::function<void()>& fillOnGpu, const Fill& fill) {
   if (!rt::isFloating(target.dtype()))
     rt::raise(rt::ErrorKind::NotImplementedError, "random floats are not implemented for {}",
               rt::nameOf(target.dtype()));
-  target.dtype() == DType::Float64 ? overwrite<double>(target, fill) : overwrite<float>(target, fill);
+  target.dtype() == DType::Float64 ? overwrite<double>(target, fillOnGpu, fill)
+                                   : overwrite<float>(target, fillOnGpu, fill);
 }
 
 template <typename T>
@@ -106,7 +112,8 @@ void fillNormal(RandomStream& stream, T* numbers, Int count, T mean, T deviation
 }
 
 void drawNormal(Tensor& target, RandomStream& stream, double mean, double deviation) {
-  overwriteFloats(target, [&]<typename T>(T* numbers, Int count) {
+  const auto onGpu = [&] { rt::cuda::drawNormal(target, stream.onGpu(), mean, deviation); };
+  overwriteFloats(target, onGpu, [&]<typename T>(T* numbers, Int count) {
     if (count >= kBatch && target.layout.isContiguous())
       return fillNormal<T>(stream, numbers, count, mean, deviation, rt::sizeOf(target.dtype()) > 2);
     std::generate_n(numbers, count, [&] { return static_cast<T>(stream.nextNormal() * deviation + mean); });
@@ -139,6 +146,13 @@ void addStreamOps(Registry& ops) {
          [](const Value& stream, Int seed) { streamOf(stream) = RandomStream(seed); });
   define(ops, "random.initial_seed(stream: object) -> int", kRaises | kRandom,
          [](const Value& stream) { return streamOf(stream).seed(); });
+  define(ops, "random.gpu_state(stream: object) -> tuple[int, ...]", kRaises | kRandom, [](const Value& stream) {
+    const auto [seed, draws] = streamOf(stream).onGpu();
+    return rt::Tuple::ofInts(std::array{static_cast<Int>(seed), static_cast<Int>(draws)});
+  });
+  define(
+      ops, "random.restore_gpu(stream: object, seed: int, draws: int) -> None", kRaises | kRandom,
+      [](const Value& stream, std::uint64_t seed, std::uint64_t draws) { streamOf(stream).onGpu() = {seed, draws}; });
   define(ops, "random.state(stream: object) -> bytes", kRaises | kRandom,
          [](const Value& stream) { return rt::Bytes::make(streamOf(stream).state()); });
   define(ops, "random.restore(stream: object, state: bytes) -> None", kRaises | kRandom,
@@ -152,7 +166,8 @@ void addRandomOps(Registry& ops) {
   addStreamOps(ops);
   define(ops, "random.uniform(target: Tensor, stream: object, low: float, high: float) -> None", kFills,
          [](Tensor& target, const Value& stream, double low, double high) {
-           overwriteFloats(target, [&]<typename T>(T* numbers, Int count) {
+           const auto onGpu = [&] { rt::cuda::drawUniform(target, streamOf(stream).onGpu(), low, high); };
+           overwriteFloats(target, onGpu, [&]<typename T>(T* numbers, Int count) {
              fillUniform<T>(streamOf(stream), numbers, count, low, high);
            });
          });
@@ -165,8 +180,9 @@ void addRandomOps(Registry& ops) {
       ops, "random.integers(target: Tensor, stream: object, low: int, last: int, narrow: bool) -> None", kFills,
       [](Tensor& target, const Value& operand, std::uint64_t low, std::uint64_t last, bool isNarrow) {
         RandomStream& stream = streamOf(operand);
-        overwrite<Int>(target, [&](Int* numbers, Int count) {
-          const std::uint64_t range = last - low + 1;
+        const std::uint64_t range = last - low + 1;
+        const auto onGpu = [&] { rt::cuda::drawIntegers(target, stream.onGpu(), low, range); };
+        overwrite<Int>(target, onGpu, [&](Int* numbers, Int count) {
           std::generate_n(numbers, count, [&] {
             return static_cast<Int>((isNarrow && range != 0 ? stream.next32() % range : stream.nextBelow(range)) + low);
           });
@@ -175,7 +191,8 @@ void addRandomOps(Registry& ops) {
   define(ops, "random.permutation(target: Tensor, stream: object) -> None", kFills,
          [](Tensor& target, const Value& operand) {
            RandomStream& stream = streamOf(operand);
-           overwrite<Int>(target, [&](Int* numbers, Int count) {
+           const auto onGpu = [&] { rt::cuda::drawPermutation(target, stream.onGpu()); };
+           overwrite<Int>(target, onGpu, [&](Int* numbers, Int count) {
              std::iota(numbers, numbers + count, Int{0});
              for (Int at = 0; at + 1 < count; ++at)
                std::swap(numbers[at], numbers[at + stream.next32() % (count - at)]);

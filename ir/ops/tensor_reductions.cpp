@@ -1,4 +1,5 @@
 #include "ir/bind.h"
+#include "ir/cuda_text.h"
 #include "ir/ops/groups.h"
 #include "ir/ops/pointwise.h"
 #include "runtime/cpu/parallel.h"
@@ -45,9 +46,14 @@ Value reduce(const TensorRule& rule, const Tensor& input, const rt::Dims& dimens
   rt::Ref<Tensor> output = Tensor::result(rt::Layout::contiguous(resultType(rule, input.dtype()), sizes));
   if (output->isAbstract()) return output;
   const rt::Ref<Tensor> accumulators =
-      output->dtype() == compute ? output : Tensor::allocate(rt::Layout::contiguous(compute, sizes));
-  rt::copyElements(rule.identityIn(compute), *accumulators);
-  rt::foldBlocks({rule.in(compute).fold}, input, *accumulators);
+      output->dtype() == compute ? output
+                                 : Tensor::allocate(rt::Layout::contiguous(compute, sizes).on(input.layout.device));
+  if (input.isOnGpu()) {
+    rt::cuda::fold(cuda::formulaOf(rule, compute), rule.identityIn(compute), input, *accumulators);
+  } else {
+    rt::copyElements(rule.identityIn(compute), *accumulators);
+    rt::foldBlocks({rule.in(compute).fold}, input, *accumulators);
+  }
   if (output->dtype() != compute) rt::copyElements(accumulators, *output);
   return output;
 }
@@ -58,7 +64,10 @@ Value scan(const TensorRule& rule, const Value& input, Int dimension) {
   const DType compute = accumulatorType(rule, layout.dtype);
   const rt::Ref<Tensor> totals = Tensor::result(rt::Layout::contiguous(compute, layout.sizes));
   rt::copyElements(input, *totals);
-  if (!totals->isAbstract() && layout.rank() > 0 && layout.count() > 0) {
+  const bool hasWork = !totals->isAbstract() && layout.rank() > 0 && layout.count() > 0;
+  if (hasWork && totals->isOnGpu()) {
+    rt::cuda::scan(cuda::formulaOf(rule, compute), rule.identityIn(compute), *totals, dimension);
+  } else if (hasWork) {
     const Int length = layout.sizes[dimension];
     const Int inner = totals->layout.strides[dimension];
     const Int step = inner * rt::sizeOf(compute);

@@ -4,8 +4,10 @@
 #include "ir/bind.h"
 #include "ir/ops/groups.h"
 #include "ir/tensor_rule.h"
+#include "runtime/cuda/elementwise.h"
 #include "runtime/objects.h"
 #include "runtime/tensor/nested.h"
+#include "runtime/tensor/tape.h"
 #include "runtime/tensor/views.h"
 
 namespace taper::ir {
@@ -26,7 +28,14 @@ constexpr TensorRule kConvertRule{TensorRule::Kind::Convert};
 constexpr TensorRule kConcatenateRule{TensorRule::Kind::Concatenate};
 constexpr TensorRule kIotaRule{TensorRule::Kind::Iota};
 
-Value convert(const Value& source, DType dtype, const Dims& sizes, const Value& like) {
+// An operator's optional last operand.
+rt::Device deviceIn(Rest given, rt::Device otherwise) {
+  return given.empty() ? otherwise : choice(given.front().asInt(), rt::Device::Cuda);
+}
+
+Value convert(const Value& source, DType dtype, const Dims& sizes, const Value& like, Rest device = {}) {
+  const rt::DeviceScope scope(
+      deviceIn(device, source.isNumber() ? rt::Device::Cpu : source.as<Tensor>().layout.device));
   if (source.isNumber()) rt::checkFits(source, dtype);
   rt::Ref<Tensor> output = Tensor::result(layoutLike(dtype, sizes, like));
   rt::copyElements(source, *output);
@@ -98,6 +107,8 @@ void addShapeOps(Registry& ops) {
   define(ops, "tensor.dtype(of: Tensor) -> dtype", kLayout, [](Tensor& tensor) { return tensor.dtype(); });
   define(ops, "tensor.tracking(of: Tensor) -> int", kLayout,
          [](Tensor& tensor) { return static_cast<Int>(tensor.layout.tracking); });
+  define(ops, "tensor.device(of: Tensor) -> int", kLayout,
+         [](Tensor& tensor) { return static_cast<Int>(tensor.layout.device); });
   define(ops, "tensor.rank(of: Tensor) -> int", kLayout, [](Tensor& tensor) { return tensor.rank(); });
   define(ops, "tensor.count(of: Tensor) -> int", kLayout, [](Tensor& tensor) { return tensor.layout.count(); });
   define(ops, "tensor.is_contiguous(of: Tensor) -> bool", kLayout,
@@ -146,6 +157,7 @@ void addViewOps(Registry& ops) {
          [](Tensor& input, const Dims& sizes) { return rt::expand(input, sizes); });
   define(ops, "tensor.unfold(input: Tensor, dim: int, size: int, step: int) -> Tensor", kView,
          [](Tensor& input, Int dimension, Int size, Int step) { return rt::unfold(input, dimension, size, step); });
+  define(ops, "tensor.diagonal(input: Tensor) -> Tensor", kView, [](Tensor& input) { return rt::diagonal(input); });
   define(ops, "tensor.try_view(input: Tensor, sizes: tuple[T, ...]) -> Tensor | None", kView,
          [](Tensor& input, const Dims& sizes) {
            const rt::Ref<Tensor> view = rt::tryView(input, sizes);
@@ -165,34 +177,36 @@ void addViewOps(Registry& ops) {
 }
 
 void addElementOps(Registry& ops) {
-  // With None for the sizes, they are the source's.
+  // With None for the sizes they are the source's, and so is the device unless one is given.
   define(
       ops,
       "tensor.convert(source: Tensor | int | float, to: dtype, sizes: tuple[T, ...] | None, like: tuple[K, ...] | "
-      "None) -> "
-      "Tensor",
+      "None, *device: int) -> Tensor",
       kComputes,
-      [](const Value& source, DType dtype, const Value& sizes, const Value& like) {
+      [](const Value& source, DType dtype, const Value& sizes, const Value& like, Rest device) {
         const Dims own = source.is(rt::Tag::Tensor) ? source.as<Tensor>().layout.sizes : Dims();
-        return convert(source, dtype, sizes.is(rt::Tag::None) ? own : dimsOf(sizes), like);
+        return convert(source, dtype, sizes.is(rt::Tag::None) ? own : dimsOf(sizes), like, device);
       },
       &kConvertRule);
   define(
       ops, "tensor.cat(dim: int, *parts: Tensor | tuple[T, ...]) -> Tensor", kComputes,
       [](Int dimension, Rest parts) { return concatenate(dimension, parts); }, &kConcatenateRule);
   define(
-      ops, "tensor.iota(count: int) -> Tensor", kComputes,
-      [](Int count) {
+      ops, "tensor.iota(count: int, *device: int) -> Tensor", kComputes,
+      [](Int count, Rest device) {
+        const rt::DeviceScope scope(deviceIn(device, rt::Device::Cpu));
         rt::Ref<Tensor> output = Tensor::result(Layout::contiguous(DType::Int64, {count}));
-        if (!output->isAbstract())
-          std::iota(reinterpret_cast<Int*>(output->data()), reinterpret_cast<Int*>(output->data()) + count, Int{0});
+        if (output->isAbstract()) return output;
+        output->isOnGpu() ? rt::cuda::iota(*output)
+                          : std::iota(output->elements<Int>(), output->elements<Int>() + count, Int{0});
         return output;
       },
       &kIotaRule);
   define(ops, "tensor.assign(target: Tensor, source: Tensor | int | float) -> None", kRaises | kReads | kWrites,
          [](Tensor& target, const Value& source) { assign(target, source); });
   define(ops, "tensor.item(input: Tensor) -> Any", kRaises | kReads, [](Tensor& input) { return rt::item(input); });
-  define(ops, "tensor.to_nested(input: Tensor) -> Any", kComputes, [](Tensor& input) { return rt::toNested(input); });
+  define(ops, "tensor.to_nested(input: Tensor) -> Any", kComputes,
+         [](Tensor& input) { return rt::toNested(*rt::movedTo(input, rt::Device::Cpu)); });
   define(ops, "tensor.from_nested(data: object, to: dtype | None) -> Tensor", kComputes,
          [](const Value& data, const Value& dtype) {
            return rt::tensorFromNested(data, dtype.is(rt::Tag::None) ? std::nullopt : std::optional(dtype.asDType()));
@@ -204,7 +218,7 @@ void addIdentityOps(Registry& ops) {
   constexpr Effects kUncompiled = kRaises | kWorld;
   define(ops, "tensor.offset(of: Tensor) -> int", kUncompiled, [](Tensor& tensor) { return tensor.offset; });
   define(ops, "tensor.address(of: Tensor) -> int", kUncompiled,
-         [](Tensor& tensor) { return std::bit_cast<Int>(tensor.data()); });
+         [](Tensor& tensor) { return std::bit_cast<Int>(tensor.address()); });
   define(ops, "tensor.storage_identity(of: Tensor) -> int", kUncompiled,
          [](Tensor& tensor) { return std::bit_cast<Int>(tensor.storage.identity()); });
   define(ops, "tensor.storage_count(of: Tensor) -> int", kUncompiled,
@@ -217,9 +231,14 @@ void addIdentityOps(Registry& ops) {
          [](Tensor& input, DType dtype) { return rt::reinterpret(input, dtype); });
   define(ops, "tensor.become(target: Tensor, other: Tensor) -> None", kUncompiled,
          [](Tensor& target, Tensor& other) { target.become(other); });
-  define(
-      ops, "tensor.set_tracking(target: Tensor, tracking: int) -> None", kUncompiled,
-      [](Tensor& target, Int tracking) { target.layout.tracking = choice(tracking, rt::Tracking::FrozenParameter); });
+  define(ops, "tensor.set_tracking(target: Tensor, tracking: int) -> None", kUncompiled,
+         [](Tensor& target, Int tracking) {
+           const rt::Tracking wanted = choice(tracking, rt::Tracking::FrozenParameter);
+           if (wanted == target.layout.tracking) return;
+           rt::leaveFamily(target);
+           if (target.variable && target.layout.tracking == rt::Tracking::Derived) target.variable->edge = {};
+           target.layout.tracking = wanted;
+         });
 }
 
 }  // namespace

@@ -11,13 +11,11 @@ using ir::Trust;
 // A value is kept only if it is at most this much more than twice the size of the weights that it comes from.
 constexpr std::int64_t kSpareBytes = 4 << 20;
 
-std::int64_t bytesOf(const ir::Value& value) {
-  return value.type.layout()->count() * rt::sizeOf(value.type.layout()->dtype);
-}
-
 // Of an operator on constants: filling, counting and integer arithmetic cost a kernel next to nothing.
 bool isCheap(const ir::Node& node) {
   const ir::TensorRule* rule = node.op->tensorRule;
+  const rt::Layout* source = node.operands.front()->type.layout();
+  if (source && source->device != node.result()->type.layout()->device) return false;
   return rule && rule->kind != ir::TensorRule::Kind::Reduction &&
          (rule->kind != ir::TensorRule::Kind::Pointwise || !rt::isInexact(node.result()->type.layout()->dtype));
 }
@@ -33,7 +31,7 @@ Steadiness::Steadiness(const ir::Block& body) {
 
 Steadiness::Facts Steadiness::factsOf(const ir::Value& value) const {
   if (value.constant()) return {Trust::Weight};
-  if (value.trust != Trust::None && value.type.layout()) return {value.trust, bytesOf(value)};
+  if (value.trust != Trust::None && value.type.layout()) return {value.trust, value.type.layout()->bytes()};
   const auto found = facts_.find(&value);
   return found == facts_.end() ? Facts() : found->second;
 }
@@ -48,9 +46,10 @@ Steadiness::Facts Steadiness::derive(const ir::Node& node) const {
     facts.isCostly = facts.isCostly || own.isCostly;
   }
   if (node.op->has(ir::kViews)) return facts;
-  const bool packs = isOp(&node, "tensor.pack") || isOp(&node, "tensor.pack_filters");
-  if (packs ? facts.trust == Trust::None
-            : facts.trust != Trust::Weight || bytesOf(*node.result()) > 2 * facts.sourceBytes + kSpareBytes)
+  const bool packs = node.op->name().starts_with("tensor.pack");
+  if (packs
+          ? facts.trust == Trust::None
+          : facts.trust != Trust::Weight || node.result()->type.layout()->bytes() > 2 * facts.sourceBytes + kSpareBytes)
     return {};
   return {Trust::Weight, std::min(facts.sourceBytes, INT64_MAX >> 24U),
           facts.isCostly || facts.sourceBytes > 0 || !isCheap(node)};

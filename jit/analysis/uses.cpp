@@ -1,8 +1,7 @@
 #include "jit/analysis/uses.h"
 
-#include <ranges>
-
 #include <algorithm>
+#include <ranges>
 
 namespace taper::jit {
 namespace {

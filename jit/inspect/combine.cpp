@@ -20,7 +20,7 @@ class Panel final : public Inspector {
   }
 
   void reach(lang::Span next) override {
-    if (!next.file || next.file->isStandard()) return;
+    if (!next.original().file || next.file->isStandard()) return;
     Inspector::reach(next);
     each(&Inspector::reach, next);
   }

@@ -101,6 +101,7 @@ class Explainer final : public Inspector {
       if (inner->op->computesTensors) members[lineOf(inner->span)].push_back(inner->op);
     }
     const bool varies = std::ranges::any_of(node.operands, &ir::Type::varies, &ir::Value::type);
+    const bool isRegular = node.form() == ir::Form::Group && fuser::isRegular(node);
     for (const auto& [line, ops] : members) {
       std::vector<std::string> others;
       for (const auto& [other, unused] : members) {
@@ -110,6 +111,8 @@ class Explainer final : public Inspector {
       explained.insert(line);
       if (node.form() == ir::Form::Once) {
         note(line, "computed once, from weights: " + listOperators(ops));
+      } else if (!isRegular) {
+        note(line, fmt::format("not fused: {}, since the indexing is too irregular", listOperators(ops)));
       } else {
         note(line, fmt::format("fused{}: {}{}{}", varies ? " for sizes that vary" : "", listOperators(ops),
                                others.empty()       ? ""

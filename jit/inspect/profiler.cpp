@@ -8,6 +8,7 @@
 
 #include "jit/inspect/inspector.h"
 #include "jit/inspect/wording.h"
+#include "runtime/cuda/stream.h"
 
 namespace taper::jit {
 namespace {
@@ -37,6 +38,7 @@ class Profiler final : public Inspector {
   void beginKernel() override { kernelStart_ = Clock::now(); }
 
   void endKernel(const ir::Node& node, std::span<const rt::Value> /*results*/) override {
+    if (rt::isGpuInUse && rt::cuda::isAvailable()) rt::cuda::synchronise();
     const Clock::duration time = Clock::now() - kernelStart_;
     Tally*& kernel = kernelsByNode_[{&node, current_}];
     if (!kernel) kernel = &kernels_[fmt::format("{}  {}", Line::of(place()).name(), kernelName(node))];

@@ -30,7 +30,14 @@ std::string describeAssumption(const ir::Node& node, const std::string& found) {
 
 }  // namespace
 
-std::string Line::name() const { return file ? fmt::format("{}:{}", file->path(), number) : "(library)"; }
+Line Line::of(lang::Span span) {
+  span = span.original();
+  return {span.file, span.file ? span.file->position(span.begin).line : 0};
+}
+
+std::string Line::name() const {
+  return file ? fmt::format("{}:{}", file->address(number).path, file->address(number).line) : "(library)";
+}
 
 std::string_view Line::text() const {
   const std::string_view whole = file ? file->line(number) : "";
@@ -68,9 +75,10 @@ std::string kernelName(const ir::Node& node) {
 
 std::string describeMiss(const ir::Node& node, const std::string& found) {
   std::string text = describeAssumption(node, found);
-  if (!node.span.file) return text;
-  const std::string_view source = node.span.text();
-  const bool isShort = source.size() <= kLongestQuotation && source.find('\n') == std::string_view::npos;
+  const std::string_view source = node.span.original().text();
+  if (!node.span.original().file) return text;
+  const bool isShort =
+      !source.empty() && source.size() <= kLongestQuotation && source.find('\n') == std::string_view::npos;
   return fmt::format("{}, {}at {}", text, isShort ? fmt::format("in '{}' ", source) : "", Line::of(node.span).name());
 }
 

@@ -6,7 +6,7 @@
 namespace taper::jit {
 
 struct Line {
-  static Line of(lang::Span span) { return {span.file, span.file ? span.file->position(span.begin).line : 0}; }
+  static Line of(lang::Span span);
 
   std::string name() const;       // "model.ts:12"
   std::string_view text() const;  // Without its indentation.

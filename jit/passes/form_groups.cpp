@@ -19,8 +19,8 @@ bool transposes(const ir::Node& node) {
   constexpr std::int64_t kShortestSide = 16;
   const rt::Layout* source = node.op->name() == "tensor.convert" ? node.operands.front()->type.pattern() : nullptr;
   const rt::Layout* result = source ? node.result()->type.pattern() : nullptr;
-  if (!result || source->dtype != rt::DType::Float32 || result->dtype != source->dtype ||
-      !(source->sizes == result->sizes))
+  if (!result || result->device != rt::Device::Cpu || source->dtype != rt::DType::Float32 ||
+      result->dtype != source->dtype || !(source->sizes == result->sizes))
     return false;
   const auto innermost = [](const rt::Layout& pattern) {
     for (std::int64_t dimension = 0; dimension < pattern.rank(); ++dimension) {
@@ -77,7 +77,9 @@ class Grouper {
     const auto isViewOfMember = [&](const ir::Value* operand) {
       return views_.contains(operand) && defined_.contains(baseOf(operand));
     };
-    return seamsOf(node) <= kDeepestSeams && fuser::varies(node) == fuser::varies(*open_.front()) &&
+    const auto deviceOf = [](const ir::Node& each) { return each.result()->type.pattern()->device; };
+    return deviceOf(node) == deviceOf(*open_.front()) && seamsOf(node) <= kDeepestSeams &&
+           fuser::varies(node) == fuser::varies(*open_.front()) &&
            !(fuser::varies(node) && std::ranges::any_of(node.operands, isViewOfMember));
   }
 

@@ -48,7 +48,8 @@ struct Chain {
 
 bool isFloatTensor(const ir::Value& value) {
   const rt::Layout* pattern = value.type.pattern();
-  return pattern && pattern->dtype == rt::DType::Float32 && std::ranges::count(pattern->sizes, 0) == 0;
+  return pattern && pattern->dtype == rt::DType::Float32 && pattern->device == rt::Device::Cpu &&
+         std::ranges::count(pattern->sizes, 0) == 0;
 }
 
 std::optional<double> numberIn(const ir::Value& value) {

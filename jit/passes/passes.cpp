@@ -9,46 +9,46 @@
 namespace taper::jit {
 namespace {
 
-void fuseProductsFreely(ir::Function& function) { fuseProducts(function, Liberty::Winograd); }
+template <void (*kRun)(ir::Function&)>
+void plain(ir::Function& function, Liberty /*liberty*/) {
+  kRun(function);
+}
 
 }  // namespace
 
 std::span<const Pass> allPasses() {
-  static constexpr auto kPasses = std::to_array<Pass>({{"inline-calls", inlineCalls},
-                                                       {"fold-constants", foldConstants},
-                                                       {"merge-common", mergeCommon},
-                                                       {"remove-dead-code", removeDeadCode},
-                                                       {"form-groups", formGroups},
-                                                       {"merge-tensors", mergeTensors, true},
-                                                       {"fuse-products", fuseProductsFreely, true},
-                                                       {"hoist-invariants", hoistInvariants, true},
-                                                       {"merge-siblings", mergeSiblings, true},
-                                                       {"propagate-layouts", propagateLayouts, true},
-                                                       {"join-separable", joinSeparable, true},
-                                                       {"freeze-weights", freezeWeights, true}});
+  static constexpr auto kPasses = std::to_array<Pass>({{"inline-calls", plain<inlineCalls>},
+                                                       {"fold-constants", plain<foldConstants>},
+                                                       {"merge-common", plain<mergeCommon>},
+                                                       {"remove-dead-code", plain<removeDeadCode>},
+                                                       {"form-groups", plain<formGroups>},
+                                                       {"merge-tensors", plain<mergeTensors>, true},
+                                                       {"fuse-products", fuseProducts, true},
+                                                       {"hoist-invariants", plain<hoistInvariants>, true},
+                                                       {"merge-siblings", plain<mergeSiblings>, true},
+                                                       {"propagate-layouts", plain<propagateLayouts>, true},
+                                                       {"join-separable", plain<joinSeparable>, true},
+                                                       {"freeze-weights", plain<freezeWeights>, true},
+                                                       {"place-scalars", plain<placeScalars>, true},
+                                                       {"form-replays", plain<formReplays>, true}});
   return kPasses;
 }
 
-void runPasses(ir::Function& function, std::span<const std::string_view> names, bool verify) {
+void runPasses(ir::Function& function, std::span<const std::string_view> names, bool verify, Liberty liberty) {
   for (const std::string_view name : names) {
     const auto pass = std::ranges::find(allPasses(), name, &Pass::name);
     if (pass == allPasses().end()) throw std::logic_error("no pass named " + std::string(name));
-    if (!pass->needsFlatGraph || isFlat(function.body)) pass->run(function);
+    if (!pass->needsFlatGraph || isFlat(function.body)) pass->run(function, liberty);
     if (verify) ir::assertValid(function, name);
   }
 }
 
 // Merging and removing come before the passes that count a value's uses.
 void optimiseRegion(ir::Function& function, bool verify, Liberty liberty) {
-  static constexpr auto kBefore =
-      std::to_array<std::string_view>({"merge-common", "merge-tensors", "remove-dead-code"});
-  static constexpr auto kAfter =
-      std::to_array<std::string_view>({"merge-common", "merge-tensors", "merge-siblings", "propagate-layouts",
-                                       "join-separable", "freeze-weights", "form-groups"});
-  runPasses(function, kBefore, verify);
-  if (isFlat(function.body)) fuseProducts(function, liberty);
-  if (verify) ir::assertValid(function, "fuse-products");
-  runPasses(function, kAfter, verify);
+  static constexpr auto kOrder = std::to_array<std::string_view>(
+      {"place-scalars", "merge-common", "merge-tensors", "remove-dead-code", "fuse-products", "merge-common",
+       "merge-tensors", "merge-siblings", "propagate-layouts", "join-separable", "freeze-weights", "form-groups"});
+  runPasses(function, kOrder, verify, liberty);
 }
 
 }  // namespace taper::jit

@@ -47,16 +47,23 @@ void joinSeparable(ir::Function& function);
 // Puts what depends only on weights into `once` nodes.
 void freezeWeights(ir::Function& function);
 
+// Puts the tensors of no dimensions that the host gives to operators on the GPU there too, so that those can be fused.
+void placeScalars(ir::Function& function);
+
+// Gathers the GPU's kernels that have fixed layouts into a `replay` node, which may become a CUDA graph.
+void formReplays(ir::Function& function);
+
 struct Pass {
   std::string_view name;
-  void (*run)(ir::Function& function);
+  void (*run)(ir::Function& function, Liberty liberty);
   bool needsFlatGraph = false;
 };
 
 std::span<const Pass> allPasses();
 
 // Runs the named passes in order, with the verifier after each if asked.
-void runPasses(ir::Function& function, std::span<const std::string_view> names, bool verify);
+void runPasses(ir::Function& function, std::span<const std::string_view> names, bool verify,
+               Liberty liberty = Liberty::Winograd);
 
 // Runs all those that a specialised region gets.
 void optimiseRegion(ir::Function& function, bool verify, Liberty liberty = Liberty::Winograd);

@@ -107,7 +107,8 @@ class Propagator {
   static bool isCopy(const ir::Node& node) {
     const Layout* source = isOp(&node, "tensor.convert") ? node.operands.front()->type.pattern() : nullptr;
     const Layout& result = *node.result()->type.pattern();
-    return source && source->dtype == result.dtype && source->sizes == result.sizes && node.operands[2]->constant();
+    return source && source->dtype == result.dtype && source->device == result.device &&
+           source->sizes == result.sizes && node.operands[2]->constant();
   }
 
   // A copy that the program itself makes into another order is taken to be there for a reason.
@@ -144,7 +145,7 @@ class Propagator {
     const Dims order = orderEndingIn(inner, twin->rank());
     Layout taken = Layout::dense(result->dtype, result->sizes, order);
     taken.tracking = result->tracking;
-    Layout rows = Layout::contiguous(taken.dtype, permuted(taken, order).sizes);
+    Layout rows = Layout::contiguous(taken.dtype, permuted(taken, order).sizes).on(result->device);
     rows.tracking = taken.tracking;
     ir::Value* source = rewriter_.view(twinOr(node.operands[0]), permuted(*twin, order));
     return adopt(

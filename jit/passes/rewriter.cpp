@@ -63,12 +63,12 @@ ir::Value* Rewriter::view(ir::Value* tensor, const rt::Layout& layout, std::int6
     return view(tensor->node->operands.front(), layout, shift + tensor->node->operands.back()->constant()->asInt());
   return add("tensor.restride",
              {tensor, layout.sizes, layout.strides, static_cast<std::int64_t>(layout.tracking), shift},
-             ir::Type(layout));
+             ir::Type(layout.on(tensor->type.pattern()->device)));
 }
 
 ir::Value* Rewriter::view(ir::Value* tensor, const rt::Dims& sizes, const rt::Dims& strides, std::int64_t shift) {
   const rt::Layout& own = *tensor->type.layout();
-  return view(tensor, {own.dtype, sizes, strides, own.tracking}, shift);
+  return view(tensor, {own.dtype, sizes, strides, own.tracking, own.device}, shift);
 }
 
 void Rewriter::replace(const ir::Value& old, ir::Value* twin) {

@@ -3,6 +3,7 @@
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/isa.h"
 #include "runtime/cpu/parallel.h"
+#include "runtime/cuda/indexing.h"
 #include "runtime/error.h"
 
 namespace taper::rt {
@@ -100,6 +101,7 @@ Ref<Tensor> poolRows(Tensor& table, const Bags& bags, Pooling pooling) {
   const Int width = table.layout.sizes[1];
   Ref<Tensor> out = Tensor::result(Layout::contiguous(computeType(dtype), {count, width}));
   if (out->isAbstract() || out->layout.count() == 0) return out;
+  if (table.isOnGpu()) return cuda::poolRows(table, bags, pooling, *out), out;
 
   const Ref<Tensor> rows = table.layout.strides[1] == 1 ? Ref<Tensor>(table) : contiguousAs(table, dtype);
   const Ref<Tensor> indices = contiguousAs(bags.indices, DType::Int64);

@@ -4,6 +4,7 @@
 
 #include "runtime/cpu/dense/kernels.h"
 #include "runtime/cpu/parallel.h"
+#include "runtime/cuda/elementwise.h"
 
 namespace taper::rt {
 namespace {
@@ -154,7 +155,7 @@ bool copiesBytes(const Tensor& source, const Tensor& output) {
       layout.count() == 0 || !layout.isContiguous() || !source.layout.isContiguous() || output.isAbstract() ||
       AbstractScope::isActive())
     return false;
-  std::memcpy(output.data(), source.data(), layout.count() * sizeOf(layout.dtype));
+  std::memcpy(output.data(), source.data(), layout.bytes());
   tensorWork += kCallWork;
   return true;
 }
@@ -188,9 +189,11 @@ void mapBlocks(const MapKernel& kernel, std::span<const BlockInput> inputs, std:
 void copyElements(const Value& source, const Tensor& output) {
   const Dims& sizes = output.layout.sizes;
   const bool isTensor = source.is(Tag::Tensor);
-  if (isTensor && copiesBytes(source.as<Tensor>(), output)) return;
+  const bool usesGpu = output.isOnGpu() || (isTensor && source.as<Tensor>().isOnGpu());
+  if (isTensor && !usesGpu && copiesBytes(source.as<Tensor>(), output)) return;
   const Dims strides = isTensor ? broadcastStrides(source.as<Tensor>().layout, sizes) : Dims::filled(sizes.size(), 0);
   if (output.isAbstract() || AbstractScope::isActive()) return;
+  if (usesGpu) return cuda::copy(source, output);
   const std::uint64_t number = source.bits();
   Walk walk(sizes);
   walk.add(output.data(), output.dtype(), output.layout.strides);
@@ -215,9 +218,21 @@ void copyElements(const Value& source, const Tensor& output) {
 }
 
 Ref<Tensor> contiguousAs(Tensor& tensor, DType dtype) {
-  if (tensor.dtype() == dtype && tensor.layout.isContiguous()) return Ref<Tensor>(tensor);
+  if (tensor.dtype() == dtype && tensor.layout.isContiguous() && tensor.layout.device == DeviceScope::current())
+    return Ref<Tensor>(tensor);
   Ref<Tensor> copy = Tensor::result(Layout::contiguous(dtype, tensor.layout.sizes));
   copyElements(Value::ofObject(tensor), *copy);
+  return copy;
+}
+
+Ref<Tensor> movedTo(const Tensor& tensor, Device device) {
+  Ref<Tensor> view = Tensor::on(tensor.storage, tensor.layout, tensor.offset);
+  if (tensor.layout.device == device) return view;
+  Layout layout = tensor.layout;
+  if (!layout.isDense()) layout.strides = Layout::contiguous(layout.dtype, layout.sizes).strides;
+  if (AbstractScope::isActive()) return Tensor::abstract(layout.on(device));
+  Ref<Tensor> copy = Tensor::allocate(layout.on(device));
+  copyElements(view, *copy);
   return copy;
 }
 

@@ -28,11 +28,14 @@ struct MapKernel {
 void mapBlocks(const MapKernel& kernel, std::span<const BlockInput> inputs, std::span<const Dims> strides,
                const Tensor& output);
 
-// Broadcasts a tensor or number into `output`, converting it. They must not overlap.
+// Broadcasts a tensor or number into `output`, converting it. They must not overlap, and may be on any devices.
 void copyElements(const Value& source, const Tensor& output);
 
-// The tensor itself if it is contiguous and has this dtype, or else such a copy.
+// The tensor itself if it is contiguous, has this dtype and is on the DeviceScope's device, or else such a copy.
 Ref<Tensor> contiguousAs(Tensor& tensor, DType dtype);
+
+// A view of the tensor if it is on this device, or else a copy there, with the same strides if they are dense.
+Ref<Tensor> movedTo(const Tensor& tensor, Device device);
 
 struct FoldKernel {
   // Combines `count` inputs into as many accumulators `stride` apart, or all into one if that is 0.

@@ -1,6 +1,7 @@
 #include "runtime/cpu/boxes.h"
 
 #include "runtime/cpu/blocks.h"
+#include "runtime/cuda/ordering.h"
 #include "runtime/error.h"
 
 namespace taper::rt {
@@ -34,6 +35,8 @@ Ref<Tensor> suppressOverlaps(Tensor& boxes, double threshold) {
   const std::int64_t count = boxes.layout.sizes[0];
   Ref<Tensor> kept = Tensor::result(Layout::contiguous(DType::Bool, {count}));
   if (kept->isAbstract()) return kept;
+  if (boxes.isOnGpu())
+    return cuda::suppressOverlaps(*contiguousAs(boxes, computeType(boxes.dtype())), threshold, *kept), kept;
   const Dims& strides = boxes.layout.strides;
   const Ref<Tensor> corners =
       contiguousAs(*boxes.view({4, count}, {strides[1], strides[0]}), computeType(boxes.dtype()));

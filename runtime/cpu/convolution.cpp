@@ -5,6 +5,7 @@
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/matmul.h"
 #include "runtime/cpu/parallel.h"
+#include "runtime/cuda/products.h"
 #include "runtime/error.h"
 
 namespace taper::rt {
@@ -163,7 +164,7 @@ Ref<Tensor> Convolution::pack(Tensor& weight) const {
   const dense::Filters filters{source->elements<float>(), inputs, depth_ / inputs};
   auto* to = packed->elements<float>();
   if (usesTiles() && areCounting({filters.data, static_cast<std::size_t>(weight.layout.count())}))
-    raise(ErrorKind::RuntimeError, "Winograd's method would round sums of whole numbers");
+    raise(ErrorKind::FloatingPointError, "Winograd's method would round sums of whole numbers");
   if (usesTiles()) winograd().pack(filters, to);
   if (method_ == Method::Depthwise)
     dense::kernels().transpose(filters.data, depth_, sliding_.groups, depth_, to, sliding_.groups);
@@ -205,7 +206,7 @@ void Convolution::runTiles(Tensor& input, const float* packed, const Tensor& out
   const dense::Images images{source->elements<float>(), sizes[0],           sizes[2], sizes[3],
                              sliding_.padding[0],       sliding_.padding[1]};
   if (!winograd().convolve(images, packed, {out.elements<float>(), weightSizes_[0], epilogue}))
-    raise(ErrorKind::RuntimeError, "the range of the input is too wide for Winograd's method");
+    raise(ErrorKind::FloatingPointError, "the range of the input is too wide for Winograd's method");
 }
 
 void Convolution::runProducts(Tensor& input, const float* packed, const Tensor& out,
@@ -297,14 +298,20 @@ Ref<Tensor> Convolution::applyBetween(Tensor& input, Stage before, Stage own, St
 
 Ref<Tensor> convolve(Tensor& input, Tensor& weight, Tensor* bias, const Sliding& sliding) {
   const Dims sizes = sliding.outputSizes(input.layout.sizes, weight.layout.sizes);
-  if (input.dtype() != DType::Float32 || weight.dtype() != DType::Float32 || (bias && bias->dtype() != DType::Float32))
-    raise(ErrorKind::RuntimeError, "the input, the weight and the bias must all be float32");
+  const DType dtype = input.isOnGpu() && isFloating(input.dtype()) ? input.dtype() : DType::Float32;
+  if (input.dtype() != dtype || weight.dtype() != dtype || (bias && bias->dtype() != dtype))
+    raise(ErrorKind::RuntimeError, "the input, the weight and the bias must all be {}", nameOf(dtype));
   if (bias && !(bias->layout.sizes == Dims{sizes[1]}))
     raise(ErrorKind::RuntimeError, "expected a bias of size [{}], but got {}", sizes[1], toString(bias->layout.sizes));
-  const Layout computed = channelsLast(DType::Float32, sizes);
+  const Layout computed = channelsLast(dtype, sizes);
   const bool keepsOrder = prefersChannelsLast(input.layout) || prefersChannelsLast(weight.layout);
-  const Layout wanted = keepsOrder ? computed : Layout::contiguous(DType::Float32, sizes);
+  const Layout wanted = keepsOrder ? computed : Layout::contiguous(dtype, sizes);
   if (AbstractScope::isActive() || computed.count() == 0) return Tensor::result(wanted);
+  if (input.isOnGpu()) {
+    Ref<Tensor> result = Tensor::result(wanted);
+    cuda::convolve(input, weight, bias, sliding, keepsOrder, *result);
+    return result;
+  }
   const Convolution convolution(weight.layout.sizes, sliding, Convolution::plainMethod(weight.layout.sizes, sliding));
   Ref<Tensor> out = convolution.apply(input, *convolution.pack(weight), {bias ? Ref<Tensor>(*bias) : Ref<Tensor>()});
   tensorWork += computed.count() + weight.layout.count();

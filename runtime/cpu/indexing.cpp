@@ -4,6 +4,7 @@
 
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/parallel.h"
+#include "runtime/cuda/indexing.h"
 #include "runtime/error.h"
 #include "runtime/objects.h"
 
@@ -49,7 +50,10 @@ class Selection {
   // Reads and checks the indices.
   void resolve() {
     outer_ = offsetsOf(before_);
-    if (!after_.isContiguous()) inner_ = offsetsOf(after_);
+    std::int64_t scattered = 0;
+    while (!partOf(after_, scattered, after_.rank()).isContiguous()) ++scattered;
+    if (scattered > 0) inner_ = offsetsOf(partOf(after_, 0, scattered));
+    run_ = partOf(after_, scattered, after_.rank()).count();
     picked_.resize(checkedCount(pickedSizes_));
     for (std::size_t position = 0; position < indices_.tensors.size(); ++position) addOffsets(position);
     tensorWork += checkedCount(sizes) / 2;
@@ -73,12 +77,14 @@ class Selection {
                       for (; at < stop; ++at) visit(start + *pick++, at * length, length);
                     }
                     for (; at < stop; ++at, ++pick) {
-                      for (std::int64_t step = 0; step < length; ++step)
-                        visit(start + *pick + inner_[step], at * length + step, 1);
+                      for (std::int64_t step = 0; step < std::ssize(inner_); ++step)
+                        visit(start + *pick + inner_[step], at * length + step * run_, run_);
                     }
                   }
                 });
   }
+
+  Ref<Tensor> resolveOnGpu() const { return cuda::resolve(layout_, indices_, pickedSizes_); }
 
   Dims sizes;
 
@@ -127,7 +133,8 @@ class Selection {
   Dims pickedSizes_;
   Offsets outer_;
   Offsets picked_;
-  Offsets inner_;  // Empty if those dimensions are contiguous.
+  Offsets inner_;  // Where each run starts. Empty if those dimensions are one run.
+  std::int64_t run_ = 0;
 };
 
 template <typename T>
@@ -168,7 +175,7 @@ T combined(Combine combine, T old, T given) {
 
 // Dense, and apart from the target.
 Ref<Tensor> valuesToPut(const Value& values, const Tensor& target, const Dims& sizes) {
-  const Layout layout = Layout::contiguous(target.dtype(), sizes);
+  const Layout layout = Layout::contiguous(target.dtype(), sizes).on(target.layout.device);
   if (values.is(Tag::Tensor) && !AbstractScope::isActive()) {
     auto& given = values.as<Tensor>();
     if (given.layout.hasShapeOf(layout) && given.storage.identity() != target.storage.identity())
@@ -185,6 +192,7 @@ Ref<Tensor> take(const Tensor& input, const Indices& indices) {
   Selection selection(input.layout, indices);
   Ref<Tensor> output = Tensor::result(Layout::contiguous(input.dtype(), selection.sizes));
   if (output->isAbstract()) return output;
+  if (input.isOnGpu()) return cuda::take(input, indices, *selection.resolveOnGpu(), *output), output;
   selection.resolve();
   withElementType(input.dtype(), [&]<typename T>(T) {
     selection.forEachRun(
@@ -200,9 +208,10 @@ void put(Tensor& target, const Indices& indices, const Value& values, Combine co
   if (isComplex(target.dtype()) && combine > Combine::Multiply)
     raise(ErrorKind::RuntimeError, "complex numbers have no order");
   const Ref<Tensor> source = valuesToPut(values, target, selection.sizes);
-  if (!source->isAbstract()) selection.resolve();
+  if (source->isAbstract()) return beginWrite(target, values);
+  const Ref<Tensor> offsets = target.isOnGpu() ? selection.resolveOnGpu() : (selection.resolve(), Ref<Tensor>());
   beginWrite(target, values);
-  if (source->isAbstract()) return;
+  if (offsets) return cuda::put(target, indices, *offsets, *source, combine);
   withElementType(target.dtype(), [&]<typename T>(T) {
     selection.forEachRun(true, [combine, from = source->elements<T>(), to = target.elements<T>()](
                                    auto place, auto position, auto count) {
@@ -217,6 +226,7 @@ void put(Tensor& target, const Indices& indices, const Value& values, Combine co
 }
 
 Ref<Tensor> nonzero(Tensor& mask) {
+  if (mask.isOnGpu() && !AbstractScope::isActive()) return cuda::nonzero(mask);
   const Ref<Tensor> dense = contiguousAs(mask, DType::Bool);
   const std::span truths(dense->elements<std::uint8_t>(), mask.layout.count());
   const std::int64_t count = std::ssize(truths) - std::ranges::count(truths, 0);

@@ -2,28 +2,31 @@
 
 #include <dlfcn.h>
 
-#include <initializer_list>
+#include <string>
 
 namespace taper::rt {
 namespace {
 
-void* openFirst(std::initializer_list<const char*> names) {
-  for (const char* name : names) {
-    if (void* library = dlopen(name, RTLD_LAZY | RTLD_LOCAL)) return library;
-  }
-  return nullptr;
-}
-
 void* handleOf(Library library) {
   if (library == Library::OneDnn) {
-    static void* const kOneDnn = openFirst({"libdnnl.so.3", "libdnnl.so.2"});
+    static void* const kOneDnn = openLibrary({"libdnnl.so.3", "libdnnl.so.2"});
     return kOneDnn;
   }
-  static void* const kLapack = openFirst({"libopenblas.so.0", "liblapack.so.3"});
+  static void* const kLapack = openLibrary({"libopenblas.so.0", "liblapack.so.3"});
   return kLapack;
 }
 
 }  // namespace
+
+void* openLibrary(std::initializer_list<std::string_view> names) {
+  for (const char* mark : {"-taper", ""}) {
+    for (const std::string_view name : names) {
+      const std::string file = std::string(name).insert(name.find(".so"), mark);
+      if (void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL)) return library;
+    }
+  }
+  return nullptr;
+}
 
 void* findFunction(Library library, const char* name) {
   void* handle = handleOf(library);

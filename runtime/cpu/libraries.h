@@ -2,11 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
+#include <string_view>
 #include <type_traits>
 
 namespace taper::rt {
 
 enum class Library : std::uint8_t { OneDnn, Lapack };  // The second has BLAS too.
+
+// Opens the first that is installed, or gives null. A package's own copy comes before the system's.
+void* openLibrary(std::initializer_list<std::string_view> names);
 
 // Null if the library is not installed.
 void* findFunction(Library library, const char* name);

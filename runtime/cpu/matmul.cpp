@@ -6,6 +6,7 @@
 #include "runtime/cpu/dense/product.h"
 #include "runtime/cpu/libraries.h"
 #include "runtime/cpu/parallel.h"
+#include "runtime/cuda/products.h"
 #include "runtime/error.h"
 
 namespace taper::rt {
@@ -156,6 +157,11 @@ Ref<Tensor> matmul(Tensor& left, Tensor& right) {
   Dims sizes = broadcast(batchOf(left.layout).sizes, batchOf(right.layout).sizes);
   sizes.append(a.rows);
   sizes.append(b.columns);
+  if (left.isOnGpu()) {
+    Ref<Tensor> out = Tensor::result(Layout::contiguous(dtype, sizes));
+    if (!out->isAbstract()) cuda::multiply(left, right, *out);
+    return out;
+  }
   const Ref<Tensor> product = Tensor::result(Layout::contiguous(computeType(dtype), sizes));
   if (product->isAbstract() || product->layout.count() == 0 || a.columns == 0) {
     copyElements(Value::ofInt(0), *product);

@@ -2,6 +2,7 @@
 
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/parallel.h"
+#include "runtime/cuda/ordering.h"
 #include "runtime/error.h"
 
 namespace taper::rt {
@@ -41,6 +42,7 @@ Ref<Tensor> arrangeRows(Tensor& input, std::int64_t count, bool descending, Arra
   Ref<Tensor> output = Tensor::result(Layout::contiguous(DType::Int64, sizes));
   if (output->isAbstract() || output->layout.count() == 0) return output;
   const Ref<Tensor> dense = contiguousAs(input, computeType(input.dtype()));
+  if (input.isOnGpu()) return cuda::sortRows(*dense, length, descending, *output), output;
   const std::int64_t rows = input.layout.count() / length;
   withOrderedType(input.dtype(), [&]<typename T>(T) {
     // Allocated here, because a thread cannot raise.
@@ -97,6 +99,10 @@ Ref<Tensor> insertionPositions(Tensor& sequence, Tensor& values, bool afterEqual
   if (output->isAbstract()) return output;
   const Ref<Tensor> rows = contiguousAs(sequence, common);
   const Ref<Tensor> sought = contiguousAs(values, common);
+  if (output->isOnGpu()) {
+    cuda::search(*rows, length, *sought, sequence.rank() == 1 ? INT64_MAX : perRow, afterEqual, *output);
+    return output;
+  }
   withOrderedType(common, [&]<typename T>(T) {
     parallelFor(values.layout.count(), kGrain, [&](std::int64_t begin, std::int64_t end) {
       for (std::int64_t at = begin; at < end; ++at) {

@@ -6,6 +6,10 @@
 
 #include "runtime/error.h"
 
+#ifdef TAPER_SANITIZE_THREADS
+#include <sanitizer/tsan_interface.h>
+#endif
+
 // Declared by hand: clang's -fopenmp would bring in libomp, and with it a second pool.
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
@@ -22,20 +26,35 @@ namespace {
 
 constexpr std::int64_t kMostThreads = 1024;
 
+// A point where libgomp orders threads. The thread sanitizer cannot see into that library, so it has to be told.
+struct Handover {
+#ifdef TAPER_SANITIZE_THREADS
+  void give() { __tsan_release(this); }
+  void take() { __tsan_acquire(this); }
+#else
+  void give() {}
+  void take() {}
+#endif
+};
+
 struct Job {
   std::int64_t count;
   RangeFunction function;
   const void* context;
+  Handover start;
+  Handover finish;
 };
 
 void runShare(void* data) {
-  const Job& job = *static_cast<const Job*>(data);
+  Job& job = *static_cast<Job*>(data);
+  job.start.take();
   const std::int64_t threads = omp_get_num_threads();
   const std::int64_t thread = omp_get_thread_num();
   const auto boundary = [&](std::int64_t index) {
     return job.count / threads * index + std::min(index, job.count % threads);
   };
   job.function(job.context, boundary(thread), boundary(thread + 1));
+  job.finish.give();
 }
 
 // An item is claimed by counting `left` down, so those taken from the front and from the back never meet.
@@ -57,7 +76,9 @@ void runInParallel(std::int64_t count, std::int64_t grain, RangeFunction functio
   const std::int64_t threads = std::min<std::int64_t>(threadCount(), count / std::max<std::int64_t>(grain, 1));
   if (threads <= 1) return function(context, 0, count);
   Job job{count, function, context};
+  job.start.give();
   GOMP_parallel(runShare, &job, threads, 0);
+  job.finish.take();
 }
 
 void runSharedOut(std::int64_t count, std::int64_t workers, ItemFunction function, const void* context) {

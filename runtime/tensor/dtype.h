@@ -47,8 +47,11 @@ constexpr DType computeType(DType dtype) {
 
 // The thread's settings that decide the types of results. Compiled code is guarded by them.
 struct Mode {
+  bool records() const { return keepsTape && tracksGradients; }
+
   DType defaultFloat = DType::Float32;
   bool tracksGradients = true;
+  bool keepsTape = false;  // Only a program that may ask for a derivative pays for one.
 };
 inline thread_local Mode mode;
 

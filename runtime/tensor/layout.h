@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "runtime/tensor/device.h"
 #include "runtime/tensor/dims.h"
 #include "runtime/tensor/dtype.h"
 
@@ -23,20 +24,23 @@ struct Layout {
 
   std::int64_t rank() const { return sizes.size(); }
   std::int64_t count() const;
+  std::int64_t bytes() const { return count() * sizeOf(dtype); }  // Of a dense copy.
   bool isContiguous() const;
   bool isDense() const;         // Contiguous in some order of its dimensions.
   bool overlapsItself() const;  // As an expanded tensor does.
   Promotable promotable() const { return {dtype, sizes.empty() ? Standing::ZeroDimensional : Standing::Dimensioned}; }
   bool liesLike(const Layout& other) const;     // Equal in sizes, and in the strides of those above 1.
   bool hasShapeOf(const Layout& other) const {  // Equal but for tracking.
-    return dtype == other.dtype && sizes == other.sizes && strides == other.strides;
+    return dtype == other.dtype && device == other.device && sizes == other.sizes && strides == other.strides;
   }
+  Layout on(Device place) const { return {dtype, sizes, strides, tracking, place}; }
   bool operator==(const Layout&) const = default;
 
   DType dtype = DType::Float32;
   Dims sizes;
   Dims strides;
   Tracking tracking = Tracking::None;
+  Device device = Device::Cpu;
 };
 
 std::int64_t checkedCount(const Dims& sizes);

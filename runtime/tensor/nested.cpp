@@ -1,5 +1,6 @@
 #include "runtime/tensor/nested.h"
 
+#include "runtime/cpu/blocks.h"
 #include "runtime/error.h"
 #include "runtime/host.h"
 #include "runtime/objects.h"
@@ -46,10 +47,10 @@ struct Flattener {
 
 void store(std::byte* address, DType dtype, const Value& number) {
   if (number.is(Tag::Tensor)) {
-    const auto& tensor = number.as<Tensor>();
-    return withElementType(tensor.dtype(), [&]<typename From>(From) {
+    const Ref<Tensor> tensor = movedTo(number.as<Tensor>(), Device::Cpu);
+    return withElementType(tensor->dtype(), [&]<typename From>(From) {
       withElementType(
-          dtype, [&]<typename To>(To) { *reinterpret_cast<To*>(address) = convert<To>(*tensor.elements<From>()); });
+          dtype, [&]<typename To>(To) { *reinterpret_cast<To*>(address) = convert<To>(*tensor->elements<From>()); });
     });
   }
   if (number.isNumber()) {

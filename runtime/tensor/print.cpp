@@ -6,6 +6,7 @@
 
 #include <limits>
 
+#include "runtime/cpu/blocks.h"
 #include "runtime/repr.h"
 
 namespace taper::rt {
@@ -125,6 +126,7 @@ std::vector<std::string> suffixesOf(const Layout& layout) {
   const bool empty = layout.count() == 0;
   const DType dtype = layout.dtype;
   std::vector<std::string> suffixes;
+  if (layout.device != Device::Cpu) suffixes.push_back(fmt::format("device='{}'", nameOf(layout.device)));
   if (empty && layout.rank() != 1) suffixes.push_back(fmt::format("size=({})", fmt::join(layout.sizes, ", ")));
   const bool isImplied =
       dtype == DType::Int64 || dtype == DType::Bool || dtype == promote(mode.defaultFloat, DType::Complex64);
@@ -141,7 +143,7 @@ std::string describe(const Tensor& tensor) {
   if (AbstractScope::refusesPrinting()) raise(ErrorKind::RuntimeError, "it prints the elements of a tensor");
   std::string out = std::string(kPrefix) + (tensor.layout.count() == 0 ? "[]"
                                             : tensor.isAbstract()      ? "..."
-                                                                       : Printer(tensor).print());
+                                                                  : Printer(*movedTo(tensor, Device::Cpu)).print());
   std::int64_t lastLine = std::ssize(out) - static_cast<std::int64_t>(out.rfind('\n') + 1) + 2;
   for (const std::string& suffix : suffixesOf(tensor.layout)) {
     const bool wraps = lastLine + std::ssize(suffix) + 2 > printOptions.lineWidth;

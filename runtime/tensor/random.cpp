@@ -81,9 +81,15 @@ double drawUnder(RandomStream& stream, const Hat& hat, double most, const LogDen
 
 }  // namespace
 
-RandomStream& RandomStream::current() {
-  thread_local RandomStream stream(unpredictableSeed());
+std::unique_ptr<RandomStream>& RandomStream::ofThread() {
+  thread_local std::unique_ptr<RandomStream> stream;
   return stream;
+}
+
+RandomStream& RandomStream::current() {
+  std::unique_ptr<RandomStream>& stream = ofThread();
+  if (!stream) stream = std::make_unique<RandomStream>(unpredictableSeed());
+  return *stream;
 }
 
 std::uint64_t RandomStream::unpredictableSeed() {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@ class RandomStream {
  public:
   // The thread's default stream, which the system seeds until a program does.
   static RandomStream& current();
+  static std::unique_ptr<RandomStream>& ofThread();  // Null until it is first used.
   static std::uint64_t unpredictableSeed();
 
   explicit RandomStream(std::uint64_t seed);
@@ -38,12 +40,20 @@ class RandomStream {
   double nextPoisson(double rate);
   double nextBinomial(double trials, double chance);
 
+  // The GPU's numbers are a function of these two, and are not in `state`.
+  struct OnGpu {
+    std::uint64_t seed;
+    std::uint64_t draws = 0;
+  };
+  OnGpu& onGpu() { return onGpu_; }
+
  private:
   static constexpr std::size_t kWords = 624;
 
   void twist();
 
   std::uint64_t seed_;
+  OnGpu onGpu_{seed_};
   std::array<std::uint32_t, kWords> words_;  // Of a Mersenne Twister.
   std::size_t next_ = kWords;
   bool hasSpareNormal_ = false;

@@ -1,16 +1,18 @@
 #include "runtime/tensor/storage.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <vector>
 
-#include <malloc.h>
-#include <bit>
-#include <cstring>
 #include "runtime/collector.h"
+#include "runtime/cuda/stream.h"
 #include "runtime/error.h"
 #include "runtime/tensor/derived.h"
 
@@ -91,7 +93,7 @@ BlockCache* threadCache() {
   return &cache;
 }
 
-void* allocateBlock(std::size_t capacity) {
+void* allocateElements(std::size_t capacity) {
   void* memory = nullptr;
   const bool huge = capacity >= kHugePage;
   if (posix_memalign(&memory, huge ? kHugePage : Storage::kAlignment, capacity) != 0) return nullptr;
@@ -100,24 +102,50 @@ void* allocateBlock(std::size_t capacity) {
   return memory;
 }
 
+Storage copyOf(const Storage& original, Device place) {
+  Storage copy = Storage::allocate(original.size(), place);
+  if (place == Device::Cpu && original.device() == Device::Cpu) {
+    std::copy_n(original.data(), original.size(), copy.data());
+  } else {
+    cuda::transfer(copy.data(), place, original.data(), original.device(), original.size());
+  }
+  return copy;
+}
+
 }  // namespace
 
 Storage Storage::allocate(std::size_t bytes) {
+  Budget* const budget = bytes == 0 ? nullptr : heap->budget;
+  if (budget && !budget->allows(bytes)) heap->emptyShelves();
+  if (budget && !budget->allows(bytes)) {
+    raise(ErrorKind::MemoryError, "a tensor of {} bytes would pass the memory limit of {} bytes", bytes, budget->limit);
+  }
   const std::size_t capacity = capacityFor(bytes);
   BlockCache* cache = threadCache();
   void* memory = cache ? cache->take(capacity) : nullptr;
   if (!memory) {
     noteAllocation(capacity);
-    memory = allocateBlock(capacity);
+    memory = allocateElements(capacity);
   }
   if (!memory && cache) {
     cache->trim(0);
-    memory = allocateBlock(capacity);
+    memory = allocateElements(capacity);
   }
   if (!memory) raise(ErrorKind::RuntimeError, "not enough memory: tried to allocate {} bytes", bytes);
-  return Storage(new (memory)
-                     Header{.capacity = capacity, .bytes = {static_cast<std::byte*>(memory) + kAlignment, bytes}});
+  if (budget) budget->chargeStorage(bytes);
+  return Storage(new (memory) Header{.budget = budget, .bytes = {static_cast<std::byte*>(memory) + kAlignment, bytes}});
 }
+
+Storage Storage::allocate(std::size_t bytes, Device device) {
+  if (device == Device::Cpu) return allocate(bytes);
+  const std::shared_ptr<void> block = cuda::allocate(bytes);
+  Storage storage = borrow({static_cast<std::byte*>(block.get()), bytes}, block);
+  storage.header_->device = device;
+  isGpuInUse.store(true, std::memory_order_relaxed);
+  return storage;
+}
+
+Storage Storage::on(Device place) const { return place == device() ? *this : copyOf(*this, place); }
 
 void Storage::releaseSpare() {
   if (BlockCache* cache = threadCache()) cache->trim(0);
@@ -128,9 +156,76 @@ void Storage::releaseSpare() {
 
 Storage Storage::borrow(std::span<std::byte> bytes, std::shared_ptr<void> owner) {
   Storage storage = allocate(0);
+  storage.header_->block = Block::Nothing;
   storage.header_->bytes = bytes;
   storage.header_->owner = std::move(owner);
   return storage;
+}
+
+Storage Storage::ofHost(std::span<std::byte> bytes, std::shared_ptr<void> owner, bool isReadOnly) {
+  Storage storage = borrow(bytes, std::move(owner));
+  storage.header_->exposures.store(1, std::memory_order_relaxed);
+  if (isReadOnly) storage.header_->sharing = Sharing::ReadOnly;
+  return storage;
+}
+
+Storage Storage::twin() const {
+  struct Shared {
+    Shared(std::shared_ptr<void> kept, std::uint64_t name) : owner(std::move(kept)), stamp(name) {}
+    Shared(const Shared&) = delete;
+    Shared& operator=(const Shared&) = delete;
+    ~Shared() { forgetDerived(stamp); }
+
+    std::shared_ptr<void> owner;
+    std::uint64_t stamp;
+  };
+  if (isExposed() || size() == 0) return copyOf(*this, device());
+  if (header_->sharing != Sharing::Twin) {
+    if (header_->block == Block::Bytes) moveBytes();
+    header_->owner = std::make_shared<Shared>(header_->owner, stamp());
+    header_->sharing = Sharing::Twin;
+  }
+  Storage other = borrow(header_->bytes, header_->owner);
+  other.header_->device = device();
+  other.header_->sharing = Sharing::Twin;
+  other.header_->stamp.store(stamp(), std::memory_order_relaxed);
+  return other;
+}
+
+void Storage::moveBytes() const {
+  const auto copy = std::make_shared<Storage>(copyOf(*this, device()));
+  if (header_->block == Block::Bytes) {
+    const auto start = std::bit_cast<std::uintptr_t>(data());
+    const std::size_t page = sysconf(_SC_PAGESIZE);
+    if (const std::size_t skipped = roundUp(start, page) - start; size() > skipped)
+      madvise(data() + skipped, (size() - skipped) / page * page, MADV_DONTNEED);
+    releaseCharge();
+    header_->block = Block::Vacated;
+  }
+  header_->bytes = copy->header_->bytes;
+  header_->owner = copy;
+}
+
+void Storage::detach() const {
+  moveBytes();
+  if (std::exchange(header_->sharing, Sharing::None) == Sharing::Twin) header_->stamp.store(0);
+}
+
+void Storage::endLoan() const {
+  const Unbudgeted unlimited;
+  if (header_->exposures.load(std::memory_order_relaxed) == 1 || !header_->owner) detach();
+  conceal();
+}
+
+void Storage::expose() const {
+  noteWrite();
+  if (isExposed()) return void(header_->exposures.fetch_add(1, std::memory_order_relaxed));
+  releaseCharge();
+  header_->exposures.store(1, std::memory_order_relaxed);
+}
+
+void Storage::releaseCharge() const {
+  if (header_->budget) std::exchange(header_->budget, nullptr)->releaseStorage(size());
 }
 
 Storage Storage::inHugePages() const {
@@ -139,10 +234,10 @@ Storage Storage::inHugePages() const {
     std::size_t used = 0;
   };
   thread_local Page page;
-  if (size() < kSmallestMoved || size() >= kHugePage) return *this;
+  if (device() != Device::Cpu || size() < kSmallestMoved || size() >= kHugePage) return *this;
   std::shared_ptr<void> memory = page.memory.lock();
   if (!memory || page.used + size() > kSharedBlock) {
-    memory = {allocateBlock(kSharedBlock), std::free};
+    memory = {allocateElements(kSharedBlock), std::free};
     if (!memory) return *this;
     page = {memory, 0};
   }
@@ -173,10 +268,11 @@ Storage::~Storage() {
   // A sole owner cannot race with anyone, so it skips the locked instruction.
   const bool sole = header_->references.load(std::memory_order_acquire) == 1;
   if (!sole && header_->references.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-  noteWrite();
+  if (header_->sharing != Sharing::Twin && header_->stamp.load(std::memory_order_relaxed) != 0) dropStamp();
+  releaseCharge();
   header_->owner.reset();
-  if (BlockCache* cache = threadCache()) {
-    cache->give(header_, header_->capacity);
+  if (BlockCache* cache = header_->block == Block::Vacated ? nullptr : threadCache()) {
+    cache->give(header_, capacityFor(header_->block == Block::Bytes ? size() : 0));
   } else {
     std::free(header_);
   }

@@ -1,7 +1,9 @@
 #include "runtime/tensor/tensor.h"
 
+#include "runtime/cuda/stream.h"
 #include "runtime/error.h"
 #include "runtime/sequences.h"
+#include "runtime/tensor/tape.h"
 
 namespace taper::rt {
 namespace {
@@ -23,10 +25,11 @@ void markDerived(const Value& value) {
 }  // namespace
 
 Ref<Tensor> Tensor::allocate(const Layout& layout) {
-  return Ref<Tensor>::adopt(new Tensor(layout, Storage::allocate(layout.count() * sizeOf(layout.dtype)), 0));
+  return Ref<Tensor>::adopt(new Tensor(layout, Storage::allocate(layout.bytes(), layout.device), 0));
 }
 
 Ref<Tensor> Tensor::abstract(const Layout& layout) {
+  const DeviceScope noted(layout.device);
   return Ref<Tensor>::adopt(new Tensor(layout, Storage::placeholder(), 0));
 }
 
@@ -35,6 +38,7 @@ Ref<Tensor> Tensor::on(Storage storage, const Layout& layout, std::int64_t offse
 }
 
 Ref<Tensor> Tensor::result(const Layout& layout) {
+  if (layout.device != DeviceScope::current()) return result(layout.on(DeviceScope::current()));
   if (offered && offered->layout.hasShapeOf(layout)) return Ref<Tensor>(*std::exchange(offered, nullptr));
   return abstractScope ? abstract(layout) : allocate(layout);
 }
@@ -47,17 +51,24 @@ Ref<Tensor> Tensor::view(Dims sizes, Dims strides, std::int64_t shift) const {
                             : mode.tracksGradients             ? Tracking::Derived
                                                                : Tracking::Leaf;
   return Ref<Tensor>::adopt(
-      new Tensor({dtype(), std::move(sizes), std::move(strides), tracking}, storage, offset + shift));
+      new Tensor({dtype(), std::move(sizes), std::move(strides), tracking, layout.device}, storage, offset + shift));
 }
 
 void Tensor::become(const Tensor& other) {
-  layout = {other.dtype(), other.layout.sizes, other.layout.strides, layout.tracking};
+  leaveFamily(*this);
+  layout = {other.dtype(), other.layout.sizes, other.layout.strides, layout.tracking, other.layout.device};
   storage = other.storage;
   offset = other.offset;
 }
 
 void Tensor::raiseAbstract() {
   raise(ErrorKind::RuntimeError, "the elements of a tensor are not known until the program runs");
+}
+
+void Tensor::raiseOnGpu() const {
+  if (isAbstract()) raiseAbstract();
+  raise(ErrorKind::RuntimeError, "this needs a tensor on the CPU, but got one on {}; call cpu() first",
+        nameOf(layout.device));
 }
 
 AbstractScope::AbstractScope(Printing printing) : outer_(std::exchange(abstractScope, this)), printing_(printing) {}
@@ -80,6 +91,8 @@ void beginWrite(Tensor& target, const Value& values) {
     raise(ErrorKind::RuntimeError, "a leaf Variable that requires grad is being used in an in-place operation.");
   if (tracking == Tracking::None) inheritTracking({&values, 1}, Value::ofObject(target));
   target.storage.noteWrite();
+  const Variable* base = target.variable && target.variable->base ? target.variable->base->variable : target.variable;
+  if (!base || !base->hidesWrites) target.storage.advanceVersion();
 }
 
 bool overlapPartly(const Tensor& a, const Tensor& b) {
@@ -97,7 +110,10 @@ Value item(const Tensor& tensor) {
   if (tensor.layout.count() != 1) {
     raise(ErrorKind::RuntimeError, "a Tensor with {} elements cannot be converted to Scalar", tensor.layout.count());
   }
-  return loadElement(tensor.data(), tensor.dtype());
+  if (!tensor.isOnGpu()) return loadElement(tensor.data(), tensor.dtype());
+  Complex<double> element{};
+  cuda::transfer(&element, Device::Cpu, tensor.address(), tensor.layout.device, sizeOf(tensor.dtype()));
+  return loadElement(reinterpret_cast<const std::byte*>(&element), tensor.dtype());
 }
 
 }  // namespace taper::rt

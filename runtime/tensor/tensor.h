@@ -4,13 +4,22 @@
 // shape rule.
 #pragma once
 
+#include "runtime/heap.h"
 #include "runtime/tensor/layout.h"
 #include "runtime/tensor/storage.h"
 
 namespace taper::rt {
 
-struct Tensor : Object {
+// A tensor's place on the tape; see tape.h.
+struct Variable;
+void destroyVariable(Variable* variable);
+
+struct Tensor : Object, InBlocks {
   static constexpr Tag kTag = Tag::Tensor;
+
+  ~Tensor() {
+    if (variable) destroyVariable(variable);
+  }
 
   // `layout` must be dense.
   static Ref<Tensor> allocate(const Layout& layout);
@@ -18,7 +27,7 @@ struct Tensor : Object {
   static Ref<Tensor> on(Storage storage, const Layout& layout,
                         std::int64_t offset = 0);  // The caller answers for the bounds.
 
-  // A tensor to hold the result of an operator: abstract if this thread is in an AbstractScope.
+  // A tensor to hold the result of an operator: on the DeviceScope's device, and abstract in an AbstractScope.
   static Ref<Tensor> result(const Layout& layout);
 
   // The next `result` on this thread that has this tensor's shape is this tensor. Null withdraws the offer.
@@ -33,11 +42,23 @@ struct Tensor : Object {
   DType dtype() const { return layout.dtype; }
   std::int64_t rank() const { return layout.rank(); }
   bool isAbstract() const { return storage.isPlaceholder(); }
+  bool isOnGpu() const { return layout.device != Device::Cpu; }
 
-  // The first element. Raises RuntimeError for an abstract tensor.
-  std::byte* data() const {
+  // Of the first element, on whichever device it is. Raises RuntimeError for an abstract tensor.
+  std::byte* address() const {
     if (isAbstract()) raiseAbstract();
     return storage.data() + offset * sizeOf(layout.dtype);
+  }
+
+  template <typename T>
+  T* addressAs() const {
+    return reinterpret_cast<T*>(address());
+  }
+
+  // The same, for the host to read and write. It also raises for a tensor on the GPU.
+  std::byte* data() const {
+    if (isOnGpu()) raiseOnGpu();
+    return address();
   }
 
   template <typename T>
@@ -48,11 +69,13 @@ struct Tensor : Object {
   Layout layout;
   Storage storage;
   std::int64_t offset;
+  Variable* variable = nullptr;
 
  private:
   Tensor(Layout shape, Storage memory, std::int64_t start)
       : Object(kTag), layout(std::move(shape)), storage(std::move(memory)), offset(start) {}
   [[noreturn]] static void raiseAbstract();
+  [[noreturn]] void raiseOnGpu() const;
 };
 
 // While one lives, operators on this thread work out shapes and compute nothing.
@@ -79,6 +102,9 @@ inline Promotable promotable(const Value& operand) {
   return operand.is(Tag::Tensor) ? operand.as<Tensor>().layout.promotable()
                                  : Promotable{defaultType(operand.tag()), Standing::PythonScalar};
 }
+
+inline thread_local bool isTapePaused = false;
+inline bool isRecording() { return mode.records() && !isTapePaused; }
 
 // Marks the result of an operator as requiring a gradient if an operand does. A tuple stands for its items.
 void inheritTracking(std::span<const Value> operands, const Value& result);

@@ -125,6 +125,16 @@ Ref<Tensor> restride(const Tensor& tensor, const Dims& sizes, const Dims& stride
   return tensor.view(sizes, strides, shift);
 }
 
+Ref<Tensor> diagonal(const Tensor& tensor) {
+  Layout layout = tensor.layout;
+  const std::int64_t last = wrapDimension(-2, std::max<std::int64_t>(tensor.rank(), 1)) + 1;
+  layout.sizes[last - 1] = std::min(layout.sizes[last - 1], layout.sizes[last]);
+  layout.strides[last - 1] += layout.strides[last];
+  layout.sizes.erase(last);
+  layout.strides.erase(last);
+  return tensor.view(layout.sizes, layout.strides);
+}
+
 Ref<Tensor> viewStorage(const Tensor& tensor, const Dims& sizes, const Dims& strides, std::int64_t offset) {
   const auto count = static_cast<std::int64_t>(tensor.storage.size()) / sizeOf(tensor.dtype());
   const Ref<Tensor> whole = tensor.view({tensor.isAbstract() ? INT64_MAX : count}, {1}, -tensor.offset);
@@ -132,7 +142,7 @@ Ref<Tensor> viewStorage(const Tensor& tensor, const Dims& sizes, const Dims& str
 }
 
 Ref<Tensor> reinterpret(const Tensor& tensor, DType dtype) {
-  Layout layout{dtype, tensor.layout.sizes, tensor.layout.strides};
+  Layout layout{dtype, tensor.layout.sizes, tensor.layout.strides, Tracking::None, tensor.layout.device};
   const auto rescale = [&](std::int64_t count) {
     const std::int64_t bytes = multiply(count, sizeOf(tensor.dtype()));
     if (bytes % sizeOf(dtype) != 0)
@@ -154,6 +164,9 @@ Ref<Tensor> reinterpret(const Tensor& tensor, DType dtype) {
   // Kernels rely on a bool being 0 or 1.
   if (dtype == DType::Bool && tensor.dtype() != dtype)
     raise(ErrorKind::RuntimeError, "a tensor cannot be viewed as bool; convert it with .bool()");
+  // Only the parts of complex numbers follow from them smoothly.
+  const bool splits = isInexact(dtype) && isInexact(tensor.dtype()) && isComplex(dtype) != isComplex(tensor.dtype());
+  if (splits) layout.tracking = tensor.view({}, {})->layout.tracking;
   return Tensor::on(tensor.storage, layout, rescale(tensor.offset));
 }
 

@@ -15,6 +15,7 @@ Ref<Tensor> permute(const Tensor& tensor, const Dims& order);
 Ref<Tensor> unsqueeze(const Tensor& tensor, std::int64_t dimension);
 Ref<Tensor> expand(const Tensor& tensor, Dims sizes);
 Ref<Tensor> unfold(const Tensor& tensor, std::int64_t dimension, std::int64_t size, std::int64_t step);
+Ref<Tensor> diagonal(const Tensor& tensor);  // Of the last two dimensions.
 
 // Any view that stays within the elements that `tensor` spans. `shift` is relative to the tensor's offset.
 Ref<Tensor> restride(const Tensor& tensor, const Dims& sizes, const Dims& strides, std::int64_t shift);

@@ -283,6 +283,11 @@ char32_t Codec::unitAt(Text bytes, std::size_t offset) const {
 
 Value decodeSystemText(Text bytes) { return Str::make(Codec().decode(bytes, "surrogateescape")); }
 
+Value checkedStr(Text bytes) {
+  const bool isAscii = std::ranges::all_of(bytes, [](char byte) { return (byte & 0x80) == 0; });
+  return isAscii ? Str::make(bytes) : Str::make(Codec().decode(bytes, "surrogatepass"));
+}
+
 std::string encodeSystemText(Text text) {
   if (text.find('\0') != Text::npos) raise(ErrorKind::ValueError, "embedded null byte");
   return Codec().encode(text, "surrogateescape");

@@ -34,6 +34,9 @@ struct Codec {
   bool isBigEndian = false;
 };
 
+// Raises UnicodeDecodeError unless the bytes are such text.
+Value checkedStr(std::string_view bytes);
+
 // File names, arguments and environment variables are UTF-8, with stray bytes kept as surrogates.
 Value decodeSystemText(std::string_view bytes);
 std::string encodeSystemText(std::string_view text);

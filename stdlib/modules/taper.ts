@@ -3,6 +3,12 @@ import torch
 from torch import Tensor
 
 
+@_ops.transparent
+def script(obj=None, /, **options):
+    """As in the Python package. Everything here is compiled already."""
+    return script if obj is None else obj
+
+
 def index_hash(indices: Tensor, *, modulo: int, seed: int = 0):
     """Maps feature ids into a table of `modulo` rows. The arithmetic wraps in the ids' own width."""
     if indices.dtype is not torch.int32 and indices.dtype is not torch.int64:

@@ -16,6 +16,7 @@ void addRegexBindings(ir::Registry& ops);
 void addSafetensorsBindings(ir::Registry& ops);
 void addStreamBindings(ir::Registry& ops);
 void addStructBindings(ir::Registry& ops);
+void addTorchFileBindings(ir::Registry& ops);
 void addTwisterBindings(ir::Registry& ops);
 void addUnicodeBindings(ir::Registry& ops);
 

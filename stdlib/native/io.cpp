@@ -1,10 +1,11 @@
 // Streams of bytes and of text. The module checks that a stream was opened for what is asked of it.
+#include <unistd.h>
+
 #include "ir/bind.h"
 #include "runtime/bytes.h"
 #include "stdlib/native/bindings.h"
-#include "stdlib/native/dry_run.h"
 #include "stdlib/native/io/text_stream.h"
-#include "stdlib/stdlib.h"
+#include "stdlib/process.h"
 
 namespace taper::stdlib {
 namespace {
@@ -28,6 +29,7 @@ Value bytesOf(Text data) { return rt::Bytes::make(std::string(data)); }
 void addByteOps(ir::Registry& ops) {
   define(ops, "stream.on_descriptor(descriptor: int, writable: bool, owned: bool) -> native", kOpens,
          [](int descriptor, bool isWritable, bool isOwned) {
+           if (isOwned || descriptor > STDERR_FILENO) requireAccess();
            return io::streamOnDescriptor(descriptor, isWritable, isOwned);
          });
   define(ops, "stream.in_memory(initial: bytes | bytearray) -> native", kOpens | ir::kReads,
@@ -78,10 +80,6 @@ void addTextOps(ir::Registry& ops) {
 }
 
 }  // namespace
-
-void shareStandardInput() { io::sharesStandardInput = true; }
-
-void beginDryRun() { isDryRun = true; }
 
 void addStreamBindings(ir::Registry& ops) {
   addByteOps(ops);

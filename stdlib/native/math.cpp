@@ -25,8 +25,13 @@ double checked(double result, double x, double y, Infinity infinity) {
 template <double (*Function)(double)>
 void unary(ir::Registry& ops, std::string_view signature) {
   // Between -1 and 1 nothing here overflows, so an infinity is a pole.
-  define(ops, signature, ir::kRaises,
-         [](double x) { return checked(Function(x), x, x, std::abs(x) <= 1 ? Infinity::Pole : Infinity::Overflow); });
+  const auto body = [](double x) {
+    return checked(Function(x), x, x, std::abs(x) <= 1 ? Infinity::Pole : Infinity::Overflow);
+  };
+  ops.add({.signature = signature,
+           .effects = ir::kRaises,
+           .kernel = ir::binding::kernel<std::remove_const_t<decltype(body)>>,
+           .real = Function});
 }
 
 template <double (*Function)(double, double)>

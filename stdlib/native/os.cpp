@@ -17,7 +17,7 @@
 #include "runtime/system_error.h"
 #include "runtime/text/codecs.h"
 #include "stdlib/native/bindings.h"
-#include "stdlib/native/dry_run.h"
+#include "stdlib/process.h"
 
 namespace taper::stdlib {
 namespace {
@@ -35,7 +35,7 @@ constexpr Int kMostEntropyAtOnce = 256;
 // A str as a C string, for the length of one call.
 class SystemText {
  public:
-  explicit SystemText(const Value& text) : bytes_(rt::encodeSystemText(rt::textOf(text))) {}
+  explicit SystemText(const Value& text) : bytes_(rt::encodeSystemText(rt::textOf(text))) { requireAccess(); }
   operator const char*() const { return bytes_.c_str(); }
 
  private:
@@ -44,7 +44,7 @@ class SystemText {
 
 // The path of something that a call will make, change or remove.
 struct ChangedPath : SystemText {
-  explicit ChangedPath(const Value& text) : SystemText(text) { refuseChangeInDryRun(); }
+  explicit ChangedPath(const Value& text) : SystemText(text) { requireChange(); }
 };
 
 // Removes a temporary file or folder when it is dropped, unless it has already done so.
@@ -71,7 +71,7 @@ int flagsOf(Text mode) {
 }
 
 int openFile(const Value& path, Text mode, mode_t permissions) {
-  if ((flagsOf(mode) & O_ACCMODE) != O_RDONLY) refuseChangeInDryRun();
+  if ((flagsOf(mode) & O_ACCMODE) != O_RDONLY) requireChange();
   const int descriptor = checkSystem(open(SystemText(path), flagsOf(mode), permissions), path);
   if (struct stat status{}; fstat(descriptor, &status) != 0 || !S_ISDIR(status.st_mode)) return descriptor;
   close(descriptor);
@@ -94,6 +94,7 @@ rt::Ref<rt::Tuple> statusOf(const Value& path, bool followsLinks) {
 // The file type bits, or zero where there is no such file.
 Int kindOf(Text path, bool followsLinks) {
   struct stat status{};
+  requireAccess();
   if (path.find('\0') != Text::npos) return 0;
   const int failed =
       fstatat(AT_FDCWD, rt::encodeSystemText(path).c_str(), &status, followsLinks ? 0 : AT_SYMLINK_NOFOLLOW);
@@ -113,7 +114,8 @@ rt::Ref<rt::List> listFolder(const Value& path) {
 void addFileOps(ir::Registry& ops) {
   define(ops, "os.open(path: str, mode: str, permissions: int) -> int", kMayFail,
          [](const Value& path, Text mode, mode_t permissions) { return openFile(path, mode, permissions); });
-  define(ops, "os.close(descriptor: int) -> None", kMayFail, [](int descriptor) { checkSystem(close(descriptor)); });
+  define(ops, "os.close(descriptor: int) -> None", kMayFail,
+         [](int descriptor) { requireAccess(), checkSystem(close(descriptor)); });
   define(ops, "os.sync(descriptor: int) -> None", kMayFail, [](int descriptor) { checkSystem(fsync(descriptor)); });
   define(ops, "os.is_terminal(descriptor: int) -> bool", ir::kWorld,
          [](int descriptor) { return isatty(descriptor) != 0; });
@@ -158,12 +160,14 @@ void addFolderOps(ir::Registry& ops) {
   define(ops, "os.change_folder(path: str) -> None", kMayFail,
          [](const Value& path) { checkSystem(chdir(SystemText(path)), path); });
   define(ops, "os.current_folder() -> str", kMayFail, [] {
+    requireAccess();
     const std::unique_ptr<char, void (*)(void*)> path(getcwd(nullptr, 0), std::free);
     if (!path) rt::raiseSystemError();
     return decodeSystemText(path.get());
   });
   // The empty name is the current user's.
   define(ops, "os.home_folder(user: str) -> str | None", kMayFail, [](const Value& user) {
+    requireAccess();
     const passwd* entry = rt::textOf(user).empty() ? getpwuid(getuid()) : getpwnam(SystemText(user));
     return entry ? decodeSystemText(entry->pw_dir) : Value::none();
   });
@@ -182,6 +186,7 @@ void addSystemOps(ir::Registry& ops) {
   define(ops, "os.remove_variable(name: str) -> None", kMayFail,
          [](const Value& name) { checkSystem(unsetenv(SystemText(name))); });
   define(ops, "os.variable_names() -> list[str]", kMayFail | ir::kAllocates, [] {
+    requireAccess();
     rt::Ref<rt::List> names = rt::List::make();
     for (char** entry = environ; entry && *entry; ++entry) {
       if (const char* equals = std::strchr(*entry, '=')) names->append(decodeSystemText({*entry, equals}));

@@ -8,7 +8,7 @@
 #include "runtime/system_error.h"
 #include "runtime/text/codecs.h"
 #include "stdlib/native/bindings.h"
-#include "stdlib/stdlib.h"
+#include "stdlib/process.h"
 
 namespace taper::stdlib {
 namespace {
@@ -17,8 +17,6 @@ using ir::Int;
 using rt::ErrorKind;
 
 constexpr Int kNanoseconds = 1'000'000'000;
-
-thread_local std::vector<std::string> programArguments;
 
 template <clockid_t Clock>
 Int now() {
@@ -41,13 +39,11 @@ void sleep(double seconds) {
 
 }  // namespace
 
-void setArguments(std::vector<std::string> arguments) { programArguments = std::move(arguments); }
-
 void addProcessBindings(ir::Registry& ops) {
   constexpr ir::Effects kMayFail = ir::kWorld | ir::kRaises;
   define(ops, "process.arguments() -> list[str]", ir::kWorld | ir::kAllocates, [] {
     rt::Ref<rt::List> list = rt::List::make();
-    for (const std::string& argument : programArguments) list->append(rt::decodeSystemText(argument));
+    for (const std::string& argument : Process::current().arguments) list->append(rt::decodeSystemText(argument));
     return list;
   });
   define(ops, "clock.wall() -> int", ir::kWorld, [] { return now<CLOCK_REALTIME>(); });

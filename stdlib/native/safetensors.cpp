@@ -4,21 +4,17 @@
 
 #include "ir/bind.h"
 #include "runtime/bytes.h"
+#include "runtime/cpu/blocks.h"
 #include "runtime/dict.h"
 #include "runtime/objects.h"
 #include "runtime/repr.h"
 #include "stdlib/native/bindings.h"
-#include "stdlib/native/dry_run.h"
+#include "stdlib/process.h"
 
 namespace taper::stdlib {
 namespace {
 
 using rt::Tag;
-
-std::string checkedPath(std::string_view path) {
-  if (path.find('\0') != std::string_view::npos) rt::raise(rt::ErrorKind::ValueError, "embedded null byte");
-  return std::string(path);
-}
 
 void forEachEntry(const rt::Dict& dict, Tag valueTag, const std::function<void(std::string, const rt::Value&)>& visit) {
   for (const rt::Dict::Entry& entry : dict.entries()) {
@@ -40,7 +36,8 @@ rt::Ref<rt::Dict> dictOf(const archive::NamedTensors& tensors) {
 archive::NamedTensors tensorsIn(const rt::Dict& dict) {
   archive::NamedTensors tensors;
   forEachEntry(dict, Tag::Tensor, [&](std::string name, const rt::Value& value) {
-    tensors.emplace_back(std::move(name), value.as<rt::Tensor>());
+    const auto& tensor = value.as<rt::Tensor>();
+    tensors.emplace_back(std::move(name), rt::movedTo(tensor, rt::Device::Cpu));
   });
   return tensors;
 }
@@ -52,22 +49,31 @@ archive::Metadata metadataIn(const rt::Dict& dict) {
   return metadata;
 }
 
+archive::Writing writing(const rt::Dict& tensors, const rt::Dict& metadata) {
+  return
+      [&](const archive::Sink& write) { archive::writeSafetensors(tensorsIn(tensors), metadataIn(metadata), write); };
+}
+
 }  // namespace
 
 void addSafetensorsBindings(ir::Registry& ops) {
   constexpr ir::Effects kUsesFiles = ir::kWorld | ir::kComputes;
-  define(ops, "safetensors.load(path: str) -> dict[str, Tensor]", kUsesFiles,
-         [](std::string_view path) { return dictOf(archive::loadSafetensors(checkedPath(path))); });
-  define(ops, "safetensors.decode(data: bytes) -> dict[str, Tensor]", kUsesFiles,
-         [](rt::Bytes& bytes) { return dictOf(archive::decodeSafetensors(bytes.data)); });
+  define(ops, "safetensors.load(path: str) -> dict[str, Tensor]", kUsesFiles, [](std::string_view path) {
+    requireAccess();
+    const std::string name(path);
+    return dictOf(archive::readSafetensors(name, archive::Content::ofFile(name)));
+  });
+  define(ops, "safetensors.decode(data: bytes) -> dict[str, Tensor]", kUsesFiles, [](rt::Bytes& bytes) {
+    return dictOf(archive::readSafetensors("<bytes>", archive::Content::ofBytes(bytes.data)));
+  });
   define(ops, "safetensors.save(tensors: dict, path: str, metadata: dict) -> None", kUsesFiles,
          [](rt::Dict& tensors, std::string_view path, rt::Dict& metadata) {
-           refuseChangeInDryRun();
-           archive::saveSafetensors(checkedPath(path), tensorsIn(tensors), metadataIn(metadata));
+           requireChange();
+           archive::replaceFile(std::string(path), writing(tensors, metadata));
          });
   define(ops, "safetensors.encode(tensors: dict, metadata: dict) -> bytes", kUsesFiles,
          [](rt::Dict& tensors, rt::Dict& metadata) {
-           return rt::Bytes::make(archive::encodeSafetensors(tensorsIn(tensors), metadataIn(metadata)));
+           return rt::Bytes::make(archive::collect(writing(tensors, metadata)));
          });
 }
 

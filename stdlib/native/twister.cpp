@@ -7,8 +7,8 @@
 #include "ir/bind.h"
 #include "runtime/bytes.h"
 #include "runtime/sequences.h"
+#include "runtime/sha512.h"
 #include "stdlib/native/bindings.h"
-#include "stdlib/native/sha512.h"
 
 namespace taper::stdlib {
 namespace {
@@ -48,7 +48,7 @@ rt::Ref<rt::List> stateFromKey(std::vector<Word> key) {
 
 // The text and then its digest, read as one big-endian number.
 std::vector<Word> keyFromText(std::string_view text) {
-  const std::string bytes = std::string(text) + sha512(text);
+  const std::string bytes = std::string(text) + rt::sha512(text);
   std::vector<Word> key((bytes.size() + 3) / 4);
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     key[i / 4] |= Word{static_cast<unsigned char>(bytes[bytes.size() - 1 - i])} << (i % 4 * 8);

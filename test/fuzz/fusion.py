@@ -1,6 +1,7 @@
 """Runs random tensor functions interpreted and compiled, and compares their results.
 
-With --python, they are also compared with PyTorch's. A failing program is kept, and its path printed.
+With --python, they are also compared with PyTorch's, and with --device cuda, with the CPU's. A failing program is kept,
+and its path printed. It takes the device as its argument.
 """
 
 import argparse
@@ -35,12 +36,20 @@ JUMPING += ["{}.bfloat16().float()", "(({0} > 0) & ~({0} > 1)).float()", "(({} *
 REDUCTIONS = ["sum", "mean", "amax", "amin", "logsumexp"]
 
 PRELUDE = """\
+import sys
+
 import torch
+
+DEVICE = sys.argv[1]
+
+
+def randn(sizes):
+    return torch.randn(sizes).to(DEVICE)
 
 
 def show(tensors):
     for tensor in tensors:
-        flat = tensor.double().reshape(-1)
+        flat = tensor.cpu().double().reshape(-1)
         weights = torch.arange(flat.numel()).double().sin()
         print([list(tensor.shape), flat.abs().sum().item(), (flat * weights).sum().item()])
 
@@ -74,12 +83,10 @@ class Function:
 
     def add_input(self, shape):
         order = self.rng.sample(range(len(shape)), len(shape))
-        forms = [f"torch.randn({shape})"] * 2
+        forms = [f"randn({shape})"] * 2
         if shape:
-            forms.append(
-                f"torch.randn({[shape[d] for d in order]}).permute({[order.index(d) for d in range(len(shape))]})"
-            )
-            forms.append(f"torch.randn({[*shape[:-1], 3 * shape[-1]]})[..., 1::3]")
+            forms.append(f"randn({[shape[d] for d in order]}).permute({[order.index(d) for d in range(len(shape))]})")
+            forms.append(f"randn({[*shape[:-1], 3 * shape[-1]]})[..., 1::3]")
         self.inputs.append(self.rng.choice(forms))
         name = f"x{len(self.inputs) - 1}"
         return self.add(self.rng.choice(JUMPING).format(name) if self.rng.random() < 0.25 else name, shape)
@@ -132,7 +139,10 @@ class Function:
         if len(shape) < 4:
             dim = self.rng.randint(0, len(shape))
             wider = [*shape[:dim], self.rng.choice([2, 3, 9]), *shape[dim:]]
-            self.add(f"{name}.unsqueeze({dim}).expand({wider}) + torch.arange({wider[-1]}) / {wider[-1]}", wider)
+            self.add(
+                f"{name}.unsqueeze({dim}).expand({wider}) + torch.arange({wider[-1]}, device=DEVICE) / {wider[-1]}",
+                wider,
+            )
 
     def reshape(self, name, shape):
         rest, sizes = math.prod(shape), []
@@ -191,6 +201,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--taper", default="build/bin/taper")
     parser.add_argument("--python")
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--programs", type=int, default=10)
     args = parser.parse_args()
@@ -199,12 +210,15 @@ def main():
         with tempfile.NamedTemporaryFile("w", suffix=".ts", delete=False) as file:
             file.write(PRELUDE + "".join(Function(rng, f"f{index}").text() for index in range(FUNCTIONS)))
         try:
-            interpreted, _ = run([args.taper, "run", "--jit=off", file.name])
-            compiled, statistics = run([args.taper, "run", "--jit=eager", "--verify", "--jit-stats", file.name])
+            interpreted, _ = run([args.taper, "run", "--jit=off", file.name, args.device])
+            compiled, statistics = run(
+                [args.taper, "run", "--jit=eager", "--verify", "--jit-stats", file.name, args.device]
+            )
             compare(compiled, interpreted, "the compiled tier")
             assert int(re.search(r"(\d+) kernels", statistics)[1]) >= FUNCTIONS, statistics
-            if args.python:
-                compare(interpreted, run([args.python, file.name])[0], "the interpreter")
+            if args.python or args.device != "cpu":
+                reference = [args.python] if args.python else [args.taper, "run", "--jit=off"]
+                compare(interpreted, run([*reference, file.name, "cpu"])[0], "the interpreter")
         except AssertionError as failure:
             sys.exit(f"{file.name}: {failure}")
         Path(file.name).unlink()

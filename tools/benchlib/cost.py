@@ -21,7 +21,7 @@ def count(workload: Workload) -> Cost:
     from torch.utils._python_dispatch import TorchDispatchMode
     from torch.utils.flop_counter import FlopCounterMode
 
-    program = load(workload)
+    program = load("workload", workload.path)
     call = program.build().eval() if workload.is_module else program.run
     inputs = program.make_inputs(0)
     weights = {weight.data_ptr() for weight in call.state_dict().values()} if workload.is_module else set()

@@ -107,19 +107,23 @@ def tensor_driver(job: "Job", engine: str, form: str, output: str | Path) -> str
         callee = "model"
         setup += f"model = build()\nmodel.load_state_dict(load_file({quoted(job.folder / 'weights.safetensors')}))\n"
         setup += "model.eval()\n" + ('model.to("cuda")\n' if cuda else "")
+    if job.workload.is_archive:
+        callee = "model"
+        setup += f'model = torch.jit.load({quoted(job.folder / "model.pt")}, "{job.device}")\n'
     if engine != "taper":
         imports += "from benchlib import peers\n"
         setup += f'call = peers.{engine}({callee}, "{form}")\n'
         callee = "call"
-    timing = loop(input_sets, f"{callee}({arguments(job)})", cuda)
+    call = f"run({callee}, {arguments(job)})" if job.workload.is_archive else f"{callee}({arguments(job)})"
+    timing = loop(input_sets, call, cuda)
     timing += "outputs = {\n"
     for i in range(SETS):
         for k in range(job.facts["outputs"]):
             timing += f'    "{i}.{k}": kept[{i}]{f"[{k}]" if job.facts["tuple"] else ""}{back}.contiguous(),\n'
     timing += f"}}\nsave_file(outputs, {quoted(output)})\n"
-    if engine != "taper":
+    if engine != "taper" and not job.workload.trains:
         timing = "with torch.inference_mode():\n" + indent(timing, "    ")
-    elif job.workload.is_module:
+    elif job.workload.has_weights and not job.workload.trains:
         timing = "with torch.no_grad():\n" + indent(timing, "    ")
     return program([job.workload.text, imports, loader], setup + timing)
 

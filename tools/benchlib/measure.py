@@ -16,7 +16,7 @@ from .workload import Workload
 
 TENSOR_PEERS = ["eager", "torchscript", "inductor", "ort"]
 SCALAR_PEERS = ["cpython", "torchscript", "numba"]
-FORMS = ["plain", "channels-last", "scripted", "frozen", "optimized", "cpp-wrapper", "cuda-graphs"]
+FORMS = ["plain", "channels-last", "scripted", "frozen", "optimized", "cpp-wrapper", "cuda-graphs", "unfrozen"]
 CONTENDER = 1.15  # a form this much slower than its peer's best is dropped from later rounds
 
 
@@ -38,6 +38,7 @@ class Job:
         here = Path(__file__).parent
         recipe = [
             workload.text,
+            workload.maker_path.read_text() if workload.is_archive else "",
             str(self.python),
             (here / "prepare.py").read_text(),
             (here / "workload.py").read_text(),
@@ -54,6 +55,8 @@ class Job:
         process.run([python, "-m", "benchlib.prepare", what, self.workload.path, self.folder], 1)
 
     def why_not(self, engine: str) -> str | None:
+        if self.workload.is_archive and engine != "torchscript":
+            return "it does not load archives"
         if engine == "numba" and not self.workload.numba_path.exists():
             return f"there is no {self.workload.numba_path.name}"
         if engine == "ort" and not process.python(self.device, "ort"):
@@ -62,9 +65,13 @@ class Job:
 
     def forms(self, engine: str) -> list[str]:
         """The ways to run an engine, of which the fastest counts."""
+        if self.workload.trains:
+            return ["scripted" if engine == "torchscript" else "unfrozen" if engine == "inductor" else "plain"]
         layouts = ["channels-last"] if self.workload.has_convolutions else []
         if engine == "eager":
             return ["plain", *layouts]
+        if engine == "torchscript" and self.workload.is_archive:
+            return ["scripted", "frozen", "optimized"]
         if engine == "torchscript":
             return ["frozen", "optimized", *layouts] if self.workload.is_module else ["scripted"]
         if engine == "inductor":

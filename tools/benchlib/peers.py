@@ -15,7 +15,7 @@ def torchscript(target: Any, form: str) -> Any:
     scripted = torch.jit.script(eager(target, form))
     if form == "scripted":
         return scripted
-    frozen = torch.jit.freeze(scripted)
+    frozen = torch.jit.freeze(scripted, [name for name in scripted._c._method_names() if name != "forward"])
     return torch.jit.optimize_for_inference(frozen) if form == "optimized" else frozen
 
 
@@ -47,7 +47,7 @@ def inductor(target: Any, form: str) -> Any:
 
     if not torch.cuda.is_available():
         require_vector_code()
-    config.freezing = isinstance(target, torch.nn.Module)
+    config.freezing = isinstance(target, torch.nn.Module) and form != "unfrozen"
     config.cpp_wrapper = form == "cpp-wrapper"
     if form != "cuda-graphs":
         return torch.compile(target)

@@ -1,8 +1,9 @@
 """Writes a workload's data: `python -m benchlib.prepare data|onnx WORKLOAD FOLDER`.
 
-`data` gives the inputs, the weights, the expected outputs and facts.json; `onnx` adds model.onnx.
+`data` gives the inputs, the weights or the archive, the expected outputs and facts.json; `onnx` adds model.onnx.
 """
 
+import functools
 import json
 import sys
 from importlib.machinery import SourceFileLoader
@@ -14,11 +15,11 @@ from . import check
 from .workload import SETS, Workload
 
 
-def load(workload: Workload) -> Any:
-    loader = SourceFileLoader("workload", str(workload.path))
-    spec = spec_from_loader("workload", loader)
+def load(name: str, path: Path) -> Any:
+    loader = SourceFileLoader(name, str(path))
+    spec = spec_from_loader(name, loader)
     assert spec
-    module = sys.modules["workload"] = module_from_spec(spec)
+    module = sys.modules[name] = module_from_spec(spec)
     loader.exec_module(module)
     return module
 
@@ -62,16 +63,22 @@ def tensor_data(workload: Workload, program: Any, folder: Path) -> dict[str, Any
     sets = [program.make_inputs(i) for i in range(SETS)]
     call = program.build() if workload.is_module else program.run
     if workload.is_module:
-        settle_norms(call, sets)
+        if not workload.trains:
+            settle_norms(call, sets)
         save_file(call.state_dict(), folder / "weights.safetensors")
+    if workload.is_archive:
+        archive = load("maker", workload.maker_path).make(sets)
+        (folder / "model.pt").write_bytes(archive)
+        call = functools.partial(program.run, torch.jit.load(folder / "model.pt"))
     expected = []
     for i, inputs in enumerate(sets):
         save_file({str(k): x.contiguous() for k, x in enumerate(inputs)}, folder / f"inputs{i}.safetensors")
-        result = call(*inputs)
+        with torch.set_grad_enabled(workload.trains):
+            result = call(*inputs)
         expected.append(result if isinstance(result, tuple) else (result,))
     named = {f"{i}.{k}": y.contiguous() for i, outputs in enumerate(expected) for k, y in enumerate(outputs)}
     save_file(named, folder / "expected.safetensors")
-    tolerance = 1e-3 if workload.is_module else 1e-4
+    tolerance = 1e-3 if workload.has_weights else 1e-4
     for i in range(SETS):
         if not any(check.difference(a.numpy(), b.numpy(), tolerance) for a, b in zip(expected[i], expected[i - 1])):
             sys.exit("two input sets give the same result")
@@ -113,7 +120,7 @@ def export_onnx(workload: Workload, program: Any, folder: Path) -> None:
 
 def main(what: str, path: str, folder: str | Path) -> None:
     workload, folder = Workload(path), Path(folder)
-    program = load(workload)
+    program = load("workload", workload.path)
     if what == "onnx":
         export_onnx(workload, program, folder)
     else:

@@ -18,8 +18,12 @@ class Workload:
         functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
         if "make_inputs" not in functions or not functions & {"run", "build"}:
             raise ValueError(f"{path}: a workload defines make_inputs, and run or build")
+        self.maker_path = self.path.with_suffix(".archive.py")
+        self.is_archive = self.maker_path.exists()
         self.is_module = "build" in functions
+        self.has_weights = self.is_module or self.is_archive
         self.has_tensors = re.search(r"^(import|from) torch\b", self.text, re.M) is not None
+        self.trains = "trains" in self.options
         self.has_convolutions = "Conv2d" in self.text
 
 

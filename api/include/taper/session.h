@@ -8,7 +8,7 @@
 namespace taper {
 
 // An input that fails leaves the session as it was when the failure came, and later ones may still run.
-class Session {
+class TAPER_API Session {
  public:
   enum class Progress : std::uint8_t {
     Complete,
@@ -40,6 +40,7 @@ class Session {
 
 // Calls `converse` on a thread of its own, and exits with its result. The source only says where modules are found
 // and what sys.argv[0] is; it does not run unless it is loaded.
-Outcome interact(const Source& source, const RunOptions& options, const std::function<int(Session&)>& converse);
+TAPER_API Outcome interact(const Source& source, const RunOptions& options,
+                           const std::function<int(Session&)>& converse);
 
 }  // namespace taper

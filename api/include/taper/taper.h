@@ -1,5 +1,5 @@
-// Taper's public interface: run a program, check it, or show what the compiler makes of it.
-// No function here throws, and each may be called from any thread.
+// Taper's public interface. To call a model, see model.h. The functions here do what the `taper` command does: none of
+// them throws, and each may be called from any thread.
 #pragma once
 
 #include <cstdint>
@@ -8,28 +8,20 @@
 #include <string_view>
 #include <vector>
 
+#include "taper/error.h"
+#include "taper/model.h"
+#include "taper/operators.h"
+#include "taper/source.h"
+
 namespace taper {
 
-std::string_view version();
-
-struct Source {
-  std::string path;
-  std::vector<std::string> importPaths;  // Searched after the file's own folder.
-  std::optional<std::string> text;       // If given, the file is not read.
-};
+TAPER_API std::string_view version();
 
 // What a command line tool would exit with, and print.
 struct Outcome {
   int status = 0;      // 1 after an error in the program; 2 if the options make no sense.
   std::string output;  // A listing. A running program prints to the process's own streams.
   std::string errors;
-};
-
-enum class Jit : std::uint8_t {
-  Off,       // Only interpret.
-  Auto,      // Compile what turns out to be hot, in the background.
-  Eager,     // Compile each region when it is first reached. For tests.
-  Blocking,  // As Auto, but wait for each kernel. Results then repeat to the last bit.
 };
 
 struct RunOptions {
@@ -41,16 +33,18 @@ struct RunOptions {
   bool explain = false;     // Add to `errors` what became of each line that works on tensors.
   bool profile = false;     // Add to `errors` the time that each line and kernel took.
   std::string trace;        // A file to write a Chrome trace to.
+  bool endsProcess =
+      false;  // The caller will end it with std::_Exit, so compiling that is under way is not waited for.
 };
 
-Outcome run(const Source& source, const RunOptions& options = {});
+TAPER_API Outcome run(const Source& source, const RunOptions& options = {});
 
 // Runs a program in both tiers, and lists in `output` how well their tensors agree. The status is 1 if one diverges: if
 // its signal-to-noise ratio is below `leastSqnr`, in dB, or without that below a limit for its dtype.
-Outcome compare(const Source& source, const RunOptions& options = {}, std::optional<double> leastSqnr = {});
+TAPER_API Outcome compare(const Source& source, const RunOptions& options = {}, std::optional<double> leastSqnr = {});
 
 // If `strict`, what only may fail is reported everywhere in the user's code.
-Outcome check(const Source& source, bool strict = false);
+TAPER_API Outcome check(const Source& source, bool strict = false);
 
 struct CheckOptions {
   bool strict = false;
@@ -65,9 +59,9 @@ struct CheckOptions {
 };
 
 // Checks each source as a main file, and lists every error once.
-Outcome checkAll(const std::vector<Source>& sources, const CheckOptions& options = {});
+TAPER_API Outcome checkAll(const std::vector<Source>& sources, const CheckOptions& options = {});
 
-enum class Stage : std::uint8_t { Ast, Types, Ir, Bytecode, Loops, Llvm, Assembly, Dot, Plan };
+enum class Stage : std::uint8_t { Ast, Types, Ir, Bytecode, Loops, Llvm, Assembly, Dot, Plan, Cuda, Ptx };
 
 struct ListOptions {
   Stage stage = Stage::Ir;
@@ -78,12 +72,22 @@ struct ListOptions {
 };
 
 // The source may also be IR text, in a .tir file.
-Outcome list(const Source& source, const ListOptions& options = {});
+TAPER_API Outcome list(const Source& source, const ListOptions& options = {});
 
-std::vector<std::string> passNames();
+TAPER_API std::vector<std::string> passNames();
+
+// Runs a source's top level, as an import would, and saves a bundle of the expression `entry`, or of the whole module.
+TAPER_API Outcome build(const Source& source, const std::string& output, const std::string& entry = "");
+
+// The public modules of the library, and whether a module has a name. With no name, whether there is such a module.
+TAPER_API std::vector<std::string> libraryModules();
+TAPER_API bool libraryHas(const std::string& module, const std::string& name = "");
+
+// Lists what a bundle, a TorchScript archive, a file from `torch.save` or a safetensors file holds, or its code.
+TAPER_API Outcome inspect(const std::string& path, bool code = false);
 
 // Makes a running program raise KeyboardInterrupt. False if the last request is still waiting to be noticed.
 // Safe in a signal handler.
-bool interrupt();
+TAPER_API bool interrupt();
 
 }  // namespace taper

@@ -112,6 +112,9 @@ struct Kernels {
   // out[row][column] is the dot product of a left row, which has one run, and a row of `right`.
   void (*multiplyRows)(const Rows& left, const float* right, Int rightStride, Int columns, float* out, Int outStride);
 
+  // to[row][column] = from[row][column], and zeros up to a whole vector. There are at most `panelWidth` columns.
+  void (*copyPanel)(const float* from, Int fromStride, Int rows, Int columns, float* to, Int toStride);
+
   // to[column][row] = from[row][column]
   void (*transpose)(const float* from, Int fromStride, Int rows, Int columns, float* to, Int toStride);
 

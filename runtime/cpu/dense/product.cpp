@@ -32,16 +32,16 @@ Rows someRows(Rows rows, Int first, Int count) {
   return rows;
 }
 
-// Rows of `stride` floats, with zeros after the matrix's own.
+// Rows of `stride` floats: the matrix's own, and zeros up to a whole vector.
 void packPanel(const Matrix& matrix, float* to, Int stride) {
+  if (matrix.columnStride == 1)
+    return kernels().copyPanel(matrix.data, matrix.rowStride, matrix.rows, matrix.columns, to, stride);
   if (matrix.columns < stride) std::fill_n(to, matrix.rows * stride, 0.0F);
-  if (matrix.rowStride == 1 && matrix.columnStride != 1)
+  if (matrix.rowStride == 1)
     return kernels().transpose(matrix.data, matrix.columnStride, matrix.columns, matrix.rows, to, stride);
   for (Int row = 0; row < matrix.rows; ++row, to += stride) {
     const float* from = matrix.data + row * matrix.rowStride;
-    if (matrix.columnStride == 1) std::copy_n(from, matrix.columns, to);
-    for (Int column = 0; matrix.columnStride != 1 && column < matrix.columns; ++column)
-      to[column] = from[column * matrix.columnStride];
+    for (Int column = 0; column < matrix.columns; ++column) to[column] = from[column * matrix.columnStride];
   }
 }
 

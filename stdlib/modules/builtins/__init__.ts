@@ -34,5 +34,6 @@ from ._os_errors import (
 
 # The library has these as built-in names, and Python does not.
 _INTERNAL_NAMES = (
-    "NoneType", "NotImplementedType", "dict_items", "dict_keys", "dict_values", "ellipsis", "function", "generator",
+    "NoneType", "NotImplementedType", "OutOfMemoryError", "dict_items", "dict_keys", "dict_values", "ellipsis",
+    "function", "generator",
 )

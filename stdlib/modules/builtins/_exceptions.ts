@@ -66,6 +66,7 @@ class NameError(Exception): pass
 class UnboundLocalError(NameError): pass
 class RuntimeError(Exception): pass
 class NotImplementedError(RuntimeError): pass
+class OutOfMemoryError(RuntimeError): pass
 class RecursionError(RuntimeError): pass
 class SyntaxError(Exception): pass
 class SystemError(Exception): pass

@@ -184,11 +184,12 @@ class range:
         self.step = _as_index(step)
         if self.step == 0:
             raise ValueError("range() arg 3 must not be zero")
-        self._length = max(0, -((self.start - self.stop) // self.step))
+        is_empty = self.start >= self.stop if self.step > 0 else self.start <= self.stop
+        self._length = 0 if is_empty else -((self.start - self.stop) // self.step)
 
     def __len__(self): return self._length
     def _has(self, cursor): return cursor < self._length
-    def _item(self, cursor): return self.start + cursor * self.step
+    def _item(self, cursor): return _ops.int.advance(self.start, cursor, self.step)
     def __hash__(self): return hash(self._identity())
     def __eq__(self, other: range): return self._identity() == other._identity()
 
@@ -206,7 +207,7 @@ class range:
     def __getitem__(self, index):
         if isinstance(index, slice):
             first, last, step = _ops.tuple.resolve_slice(index.start, index.stop, index.step, self._length)
-            return range(self._item(first), self._item(last), self.step * step)
+            return range(self.start + first * self.step, self.start + last * self.step, self.step * step)
         position = _position(self, index)
         if not -self._length <= position < self._length:
             raise IndexError("range object index out of range")

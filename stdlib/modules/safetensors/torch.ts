@@ -1,12 +1,15 @@
 """Reads and writes dictionaries of tensors. Files are mapped, so only what is used is read."""
 import os
 
-from torch._devices import _check_device
+from torch._devices import _CPU, _place_of
 
 
 def load_file(filename, device="cpu"):
-    _check_device(device)
-    return _ops.safetensors.load(os.fspath(filename))
+    tensors = _ops.safetensors.load(os.fspath(filename))
+    if _place_of(device) != _CPU:
+        for name in tensors:
+            tensors[name] = tensors[name].to(device)
+    return tensors
 
 
 def save_file(tensors: dict, filename, metadata: dict | None = None):

@@ -1,4 +1,6 @@
 """PyTorch's tensor library, on Taper's primitives. A file is parsed only when a program names something in it."""
+from builtins import OutOfMemoryError
+
 from ._arithmetic import *
 from ._calculus import *
 from ._comparisons import *
@@ -14,12 +16,14 @@ from ._joining import *
 from ._layer_functions import *
 from ._linear import *
 from ._matrices import *
+from ._operators import ops
 from ._random import *
 from ._rearranging import *
 from ._reductions import *
 from ._sampling import *
 from ._scans import *
 from ._scatter import *
+from ._serialization import load, save
 from ._settings import *
 from ._size import Size
 from ._sorting import *

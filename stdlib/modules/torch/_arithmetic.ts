@@ -1,7 +1,9 @@
 """Arithmetic, element by element. Each function is also a method of Tensor."""
 from ._dtypes import bool as _bool, finfo
 from ._forms import _store as _finish_, _update as _update_
-from ._support import Number, _as, _check, _common_type, _element, _is_inexact, _narrowed, _operand, _wide, _widened
+from ._support import (
+    Number, _as, _check, _common_type, _element, _is_inexact, _narrowed, _operand, _wide, _widened, _with_rule,
+)
 from ._tensor import Tensor
 
 _in_place_ = (
@@ -20,7 +22,7 @@ def trunc(input: Tensor): return _ops.tensor.trunc(input)
 def frac(input: Tensor): return input - input.trunc()
 def reciprocal(input: Tensor): return _ops.tensor.div(1, input)
 def square(input: Tensor): return pow(input, 2)
-def relu(input: Tensor): return _ops.tensor.maximum(input, 0)
+def relu(input: Tensor): return _with_rule("relu", _ops.tensor.maximum(input, 0), input)
 def maximum(input: Tensor, other: Tensor): return _ops.tensor.maximum(input, other)
 def minimum(input: Tensor, other: Tensor): return _ops.tensor.minimum(input, other)
 def fmax(input: Tensor, other: Tensor): return other.where(input.isnan() | (other > input), input)
@@ -34,9 +36,14 @@ def floor_divide(input: Tensor | int | float, other: Tensor | int | float):
 def remainder(input: Tensor | int | float, other: Tensor | int | float): return _ops.tensor.remainder(input, other)
 def fmod(input: Tensor, other: Tensor | int | float): return _ops.tensor.fmod(input, other)
 def copysign(input: Tensor, other: Tensor | int | float): return _ops.tensor.copysign(input, other)
-def abs(input: Tensor): return input.real.hypot(input.imag) if input.dtype.is_complex else _ops.tensor.abs(input)
 def sgn(input: Tensor): return (input / input.abs()).masked_fill(input == 0, 0) if input.is_complex() else sign(input)
 def rsub(input: Tensor, other: Tensor | Number, *, alpha: Number | None = None): return sub(other, input, alpha=alpha)
+
+
+def abs(input: Tensor):
+    if input.dtype.is_complex:
+        return _with_rule("complex_abs", input.real.hypot(input.imag), input)
+    return _ops.tensor.abs(input)
 
 
 def mul(input: Tensor | Number, other: Tensor | Number):
@@ -128,8 +135,12 @@ def _limit(input, value):
     return value
 
 
-def clamp_min(input: Tensor, min: Tensor | int | float): return _ops.tensor.maximum(input, _limit(input, min))
-def clamp_max(input: Tensor, max: Tensor | int | float): return _ops.tensor.minimum(input, _limit(input, max))
+def clamp_min(input: Tensor, min: Tensor | int | float):
+    return _with_rule("clamp_min", _ops.tensor.maximum(input, _limit(input, min)), input, min)
+
+
+def clamp_max(input: Tensor, max: Tensor | int | float):
+    return _with_rule("clamp_max", _ops.tensor.minimum(input, _limit(input, max)), input, max)
 
 
 def clamp(input: Tensor, min: Tensor | int | float | None = None, max: Tensor | int | float | None = None):

@@ -1,5 +1,6 @@
 """Sums of products over any dimensions, each reduced to batched matrix products."""
 from ._forms import _store as _finish_
+from ._statistics import _root
 from ._support import _check, _narrowed, _product, _widened
 from ._tensor import Tensor
 from ._views import _distinct_dims
@@ -172,5 +173,5 @@ def cdist(x1: Tensor, x2: Tensor, p: int | float = 2.0, compute_mode: str = "use
     many = max(a.size(-2), b.size(-2)) > 25 and compute_mode != "donot_use_mm_for_euclid_dist"
     if p == 2 and (many or compute_mode == "use_mm_for_euclid_dist"):
         squares = (a * a).sum(-1, True) - 2 * (a @ b.mT) + (b * b).sum(-1).unsqueeze(-2)
-        return _narrowed(squares.clamp_min(0).sqrt(), x1)
+        return _narrowed(_root(squares.clamp_min(0)), x1)
     return _narrowed((a.unsqueeze(-2) - b.unsqueeze(-3)).norm(p if a.size(-1) else 1, -1), x1).contiguous()

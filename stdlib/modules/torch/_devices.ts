@@ -19,19 +19,38 @@ class device:
         )
 
 
-def _cpu():
+# In the order of rt::Device.
+_CPU = 0
+_GPU = 1
+
+
+def _device_at(place):
     made = device.__new__(device)
-    made.type, made.index = "cpu", None
+    made.type, made.index = ("cpu", None) if place == _CPU else ("cuda", 0)
     return made
 
 
-def _check_device(given: str | int | device | None):
-    if given is not None and given != "cpu" and (given if isinstance(given, device) else device(given)).type != "cpu":
-        raise RuntimeError(f"the device '{given}' is not available: Taper computes on the CPU")
+def _place_of(given: str | int | device | None, otherwise: int = _CPU):
+    if given is None:
+        return otherwise
+    if isinstance(given, str) and (given == "cpu" or given == "cuda"):
+        return _CPU if given == "cpu" else _GPU
+    named = given if isinstance(given, device) else device(given)
+    if named.type == "cpu":
+        return _CPU
+    if named.type != "cuda":
+        raise RuntimeError(f"the device '{given}' is not available: Taper computes on the CPU and with CUDA")
+    if named.index:
+        raise RuntimeError(f"the device '{named}' is not available: Taper uses the first in CUDA_VISIBLE_DEVICES")
+    return _GPU
 
 
-def get_default_device(): return _cpu()
-def set_default_device(device): _check_device(device)
+def get_default_device(): return _device_at(_CPU)
+
+
+def set_default_device(device):
+    if _place_of(device) != _CPU:
+        raise NotImplementedError("the default device is always the CPU; pass device= or call to()")
 
 
 class layout:

@@ -1,7 +1,7 @@
 """Elementary functions, element by element. Each is also a method of Tensor."""
 from ._dtypes import float64
 from ._forms import _store as _finish_, _update as _update_
-from ._support import _as, _check, _common_type, _floated, _is_inexact, _narrowed, _wide
+from ._support import _as, _check, _common_type, _floated, _is_inexact, _narrowed, _wide, _with_rule
 from ._tensor import Tensor
 
 _in_place_ = (
@@ -64,7 +64,7 @@ def _widened_to(value, dtype):
 
 def xlogy(input: Tensor | int | float, other: Tensor | int | float):
     x, y, dtype = _in_common(input, other)
-    return _as((x * y.log()).masked_fill((x == 0) & (y == y), 0), dtype)
+    return _as(_with_rule("xlogy", (x * y.log()).masked_fill((x == 0) & (y == y), 0), x, y), dtype)
 
 
 def logaddexp(input: Tensor, other: Tensor):
@@ -72,12 +72,13 @@ def logaddexp(input: Tensor, other: Tensor):
     a, b, dtype = _in_common(input, other)
     first_is_less = a.real < b.real
     high, low = b.where(first_is_less, a), a.where(first_is_less, b)
-    return _as(high + (low - high).masked_fill(a == b, 0).exp().log1p(), dtype)
+    return _as(_with_rule("logaddexp", high + (low - high).masked_fill(a == b, 0).exp().log1p(), a, b, 1.0), dtype)
 
 
 def logaddexp2(input: Tensor, other: Tensor):
     a, b, dtype = _in_common(input, other)
-    return _as(a.maximum(b) + (-(a - b).abs().masked_fill(a == b, 0)).exp2().log1p() * 1.4426950408889634, dtype)
+    result = a.maximum(b) + (-(a - b).abs().masked_fill(a == b, 0)).exp2().log1p() * 1.4426950408889634
+    return _as(_with_rule("logaddexp", result, a, b, 0.6931471805599453), dtype)
 
 
 arccos = acos

@@ -1,5 +1,5 @@
 """The forms that the checker derives from a function: in place, with `out=`, and with a factory's keywords."""
-from ._devices import _check_device, layout
+from ._devices import layout
 from ._dtypes import can_cast
 from ._tensor import Tensor
 
@@ -7,6 +7,11 @@ from ._tensor import Tensor
 def _check_cast(result, target):
     if result.dtype is not target.dtype and not can_cast(result.dtype, target.dtype):
         raise RuntimeError(f"result type {result.dtype} can't be cast to the desired output type {target.dtype}")
+
+
+def _check_beside(result, target):
+    if _ops.tensor.device(result) != _ops.tensor.device(target):
+        raise RuntimeError(f"Expected the output to be on {result.device}, but it is on {target.device}")
 
 
 def _check_apart(target, operand):
@@ -21,6 +26,7 @@ def _update(target, result, operand=None):
             f"output with shape {list(target.shape)} doesn't match the broadcast shape {list(result.shape)}"
         )
     _check_cast(result, target)
+    _check_beside(result, target)
     _ops.tensor.assign(target, result)
     return target
 
@@ -32,6 +38,7 @@ def _store(result, *, out: Tensor | tuple | list | None = None):
         if not isinstance(out, Tensor):
             return _ops.static.reject("'out' must be a tensor, not {}", out)
         _check_cast(result, out)
+        _check_beside(result, out)
         _check_untracked(result)
         return out.resize_(result.shape).copy_(result)
     if not isinstance(result, tuple) or isinstance(out, Tensor):
@@ -73,6 +80,5 @@ def _place(
     result, *, out: Tensor | None = None, layout: layout | None = None, device=None, requires_grad: bool = False,
     pin_memory: bool = False,
 ):
-    _check_device(device)
-    placed = _into(out, result)
+    placed = _into(out, result if device is None else result.to(device))
     return placed.requires_grad_() if requires_grad else placed

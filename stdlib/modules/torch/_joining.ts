@@ -1,7 +1,7 @@
 """Functions of several tensors, which are not methods of any of them."""
 from ._forms import _store as _finish_, _store_exactly
 from ._size import Size
-from ._support import Number, _along, _check, _common_type, _ints, _is_inexact, _operand, _product, _sizes
+from ._support import Number, _along, _check, _common_type, _ints, _iota, _is_inexact, _operand, _product, _sizes
 from ._tensor import Tensor
 
 
@@ -100,7 +100,7 @@ def combinations(input: Tensor, r: int = 2, with_replacement: bool = False):
     _check(input.dim() == 1 and r >= 0, "combinations() needs a vector, and a count that is not negative")
     if r == 0:
         return input.new_zeros(0)
-    places = _ops.tensor.iota(input.size(0))
+    places = _iota(input.size(0), input)
     chosen = places.unsqueeze(1)
     for _ in range(r - 1):
         rows, columns = (places >= chosen[:, -1:] + int(not with_replacement)).nonzero().unbind(1)

@@ -31,7 +31,7 @@ def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False):
 
 
 def cholesky_inverse(input: Tensor, upper: bool = False):
-    return cholesky_solve(eye(input.size(-1), dtype=input.dtype), input, upper)
+    return cholesky_solve(eye(input.size(-1), dtype=input.dtype, device=input.device), input, upper)
 
 
 def triangular_solve(

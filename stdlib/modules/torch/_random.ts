@@ -5,22 +5,22 @@ from ._dtypes import dtype, finfo, float64, int64
 from ._forms import _place as _finish_
 from ._generator import Generator, _stream_of
 from ._sampling import _BINOMIAL, _GAMMA, _POISSON, _check_deviation
-from ._support import _as, _check, _floating, _sizes
+from ._support import _as, _check, _constant_in, _floating, _sizes, _with_rule
 from ._tensor import Tensor
 
 
 def rand(
     *sizes, size: tuple | list | None = None, generator: Generator | None = None, dtype: dtype | None = None,
-    out: Tensor | None = None,
+    device=None, out: Tensor | None = None,
 ):
-    return empty(_sizes(sizes), size=size, dtype=dtype, out=out).uniform_(generator=generator)
+    return empty(_sizes(sizes), size=size, dtype=dtype, device=device, out=out).uniform_(generator=generator)
 
 
 def randn(
     *sizes, size: tuple | list | None = None, generator: Generator | None = None, dtype: dtype | None = None,
-    out: Tensor | None = None,
+    device=None, out: Tensor | None = None,
 ):
-    return empty(_sizes(sizes), size=size, dtype=dtype, out=out).normal_(generator=generator)
+    return empty(_sizes(sizes), size=size, dtype=dtype, device=device, out=out).normal_(generator=generator)
 
 
 def rand_like(
@@ -39,11 +39,11 @@ def randn_like(
 
 def randint(
     low: int = 0, high: int | tuple | list | None = None, size: tuple | list | None = None, *,
-    generator: Generator | None = None, dtype: dtype | None = None,
+    generator: Generator | None = None, dtype: dtype | None = None, device=None,
 ):
     if not isinstance(high, int):
-        return randint(0, low, size if high is None else high, generator=generator, dtype=dtype)
-    return empty(tuple(size), dtype=dtype or int64).random_(low, high, generator=generator)
+        return randint(0, low, size if high is None else high, generator=generator, dtype=dtype, device=device)
+    return empty(tuple(size), dtype=dtype or int64, device=device).random_(low, high, generator=generator)
 
 
 def randint_like(
@@ -53,25 +53,26 @@ def randint_like(
     return empty_like(input, dtype=dtype, memory_format=memory_format).random_(int(low), high, generator=generator)
 
 
-def randperm(n: int, *, generator: Generator | None = None, dtype: dtype | None = None):
-    made = empty(n, dtype=dtype or int64)
+def randperm(n: int, *, generator: Generator | None = None, dtype: dtype | None = None, device=None):
+    made = empty(n, dtype=dtype or int64, device=device)
     _ops.random.permutation(made, _stream_of(generator))
     return made
 
 
 def normal(
     mean: Tensor | float = 0.0, std: Tensor | float = 1.0, size: tuple | list | None = None, *,
-    generator: Generator | None = None, dtype: dtype | None = None,
+    generator: Generator | None = None, dtype: dtype | None = None, device=None,
 ):
     if isinstance(std, Tensor):
         _check(not std.is_complex(), "normal expects a standard deviation that is not complex")
         if _ops.mode.has_elements() and std.numel():
             _check_deviation(float(std.min()))
         model = mean.expand(_ops.tensor.broadcast(mean.shape, std.shape)) if isinstance(mean, Tensor) else std
-        return _as(empty(model.shape, dtype=model.dtype).normal_(generator=generator) * std + mean, model.dtype)
+        drawn = model.new_empty(model.shape).normal_(generator=generator) * std + mean
+        return _constant_in(_as(drawn, model.dtype).detach(), mean, std)
     if isinstance(mean, Tensor):
-        return empty(mean.shape, dtype=mean.dtype).normal_(0.0, std, generator=generator) + mean
-    return empty(tuple(size), dtype=dtype).normal_(mean, std, generator=generator)
+        return _constant_in(mean.new_empty(mean.shape).normal_(0.0, std, generator=generator) + mean.detach(), mean)
+    return empty(tuple(size), dtype=dtype, device=device).normal_(mean, std, generator=generator)
 
 
 def _each(distribution, firsts, seconds, generator):
@@ -88,4 +89,5 @@ def binomial(count: Tensor, prob: Tensor, generator: Generator | None = None):
 
 
 def _standard_gamma(input: Tensor, generator: Generator | None = None):
-    return _each(_GAMMA, input, 0.0, generator).clamp_min(finfo(input.dtype).tiny)
+    drawn = _each(_GAMMA, input.detach(), 0.0, generator).clamp_min(finfo(input.dtype).tiny)
+    return _with_rule("gamma_sample", _constant_in(drawn, input), input)

@@ -1,6 +1,6 @@
 """Operators that copy elements to other places. Each is also a method of Tensor."""
 from ._forms import _store as _finish_, _update as _update_
-from ._support import Ints, _NATURAL, _check, _ints, _sizes, _wrap
+from ._support import Ints, _NATURAL, _check, _ints, _iota, _sizes, _wrap
 from ._tensor import Tensor
 from ._views import _distinct_dims
 
@@ -12,7 +12,7 @@ def flip(input: Tensor, *named, dims: Ints | None = None):
     for dim in _distinct_dims(input, _sizes(named) if dims is None else dims):
         if input.dim() > 0:
             size = input.size(dim)
-            result = _ops.tensor.take(result, dim, (size - 1 - _ops.tensor.iota(size),), _NATURAL)
+            result = _ops.tensor.take(result, dim, (size - 1 - _iota(size, input),), _NATURAL)
     return input.clone() if result is input else result
 
 
@@ -58,7 +58,7 @@ def tile(input: Tensor, *named, dims: tuple | list | None = None):
 def _repeated_positions(counts):
     _check(counts.dim() == 1 and not counts.is_floating_point(), "repeats must be a 0-dim or 1-dim integer tensor")
     _check(not (counts < 0).any(), "repeats can not be negative")
-    return _ops.tensor.search(counts.cumsum(0), _ops.tensor.iota(int(counts.sum())), True)
+    return _ops.tensor.search(counts.cumsum(0), _iota(int(counts.sum()), counts), True)
 
 
 def repeat_interleave(
@@ -85,7 +85,7 @@ def repeat_interleave(
 
 def _diagonals(input):
     _check(input.dim() >= 2, "the input tensor must have at least 2 dimensions")
-    return _ops.tensor.iota(input.size(-1)) - _ops.tensor.iota(input.size(-2)).unsqueeze(1)
+    return _iota(input.size(-1), input) - _iota(input.size(-2), input).unsqueeze(1)
 
 
 def tril(input: Tensor, diagonal: int = 0): return input.masked_fill(_diagonals(input) > diagonal, 0)

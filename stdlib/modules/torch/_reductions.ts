@@ -2,7 +2,10 @@
 from . import return_types
 from ._dtypes import bool as _bool, dtype, uint8 as _uint8
 from ._forms import _store as _finish_, _store_exactly
-from ._support import Ints, _as, _check, _floated, _floating, _inexact, _narrowed, _positions, _sizes, _wrap
+from ._support import (
+    Ints, _as, _check, _floated, _floating, _inexact, _iota, _is_recorded, _narrowed, _positions, _sizes, _with_rule,
+    _wrap,
+)
 from ._tensor import Tensor
 
 
@@ -94,7 +97,7 @@ def all(input: Tensor, dim: Ints | None = None, keepdim: bool = False):
 def _first_index(input, extreme, dim, keepdim):
     """Where the extreme first occurs. A NaN counts as the extreme."""
     if input.dim() == 0:
-        return _ops.tensor.iota(1).view(())
+        return _iota(1, input).view(())
     return _positions(input, dim).where((input == extreme) | input.isnan(), input.size(dim)).amin(dim, keepdim)
 
 
@@ -113,17 +116,22 @@ def argmin(input: Tensor, dim: int | None = None, keepdim: bool = False):
     return _arg_extreme(input, dim, keepdim, False)
 
 
+def _with_indices(input, extreme, dim, keepdim):
+    """Of equal extremes, only the one that is named gets a gradient."""
+    indices = _first_index(input, extreme, dim, keepdim)
+    values = input.gather(dim, indices.view(extreme.shape)) if _is_recorded(input) else extreme
+    return _drop(values, (dim,), keepdim), indices
+
+
 def max(input: Tensor, dim: Tensor | int | None = None, keepdim: bool = False, *, other: Tensor | None = None):
     if isinstance(dim, int):
-        values = input.amax(dim, True)
-        return return_types.max(_drop(values, (dim,), keepdim), _first_index(input, values, dim, keepdim))
+        return return_types.max(*_with_indices(input, input.amax(dim, True), dim, keepdim))
     return input.maximum(dim) if dim is not None else input.amax() if other is None else input.maximum(other)
 
 
 def min(input: Tensor, dim: Tensor | int | None = None, keepdim: bool = False, *, other: Tensor | None = None):
     if isinstance(dim, int):
-        values = input.amin(dim, True)
-        return return_types.min(_drop(values, (dim,), keepdim), _first_index(input, values, dim, keepdim))
+        return return_types.min(*_with_indices(input, input.amin(dim, True), dim, keepdim))
     return input.minimum(dim) if dim is not None else input.amin() if other is None else input.minimum(other)
 
 
@@ -135,13 +143,13 @@ def _shifted(x, dim):
 def softmax(input: Tensor, dim: int, dtype: dtype | None = None):
     x = _as(input, dtype)
     powers = _shifted(_floating(x, "softmax"), dim).exp()
-    return _narrowed(powers * powers.sum(dim, True).reciprocal(), x).contiguous()
+    return _with_rule("softmax", _narrowed(powers * powers.sum(dim, True).reciprocal(), x).contiguous(), x, dim)
 
 
 def log_softmax(input: Tensor, dim: int, dtype: dtype | None = None):
     x = _as(input, dtype)
     shifted = _shifted(_floating(x, "log_softmax"), dim)
-    return _narrowed(shifted - shifted.exp().sum(dim, True).log(), x).contiguous()
+    return _with_rule("log_softmax", _narrowed(shifted - shifted.exp().sum(dim, True).log(), x).contiguous(), x, dim)
 
 
 def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False):
@@ -150,7 +158,8 @@ def logsumexp(input: Tensor, dim: Ints, keepdim: bool = False):
         return _narrowed(x.sum(dim, keepdim).log(), input)
     peak = x.real.amax(dim, True)
     shift = peak.masked_fill(peak.isinf(), 0)
-    return _narrowed(_drop((x - shift).exp().sum(dim, True).log() + shift, _dims(x, dim), keepdim), input)
+    result = _with_rule("logsumexp", (x - shift).exp().sum(dim, True).log() + shift, x)
+    return _narrowed(_drop(result, _dims(x, dim), keepdim), input)
 
 
 def trace(input: Tensor):

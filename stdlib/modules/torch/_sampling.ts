@@ -3,7 +3,7 @@ from ._creation import empty_like
 from ._dtypes import bool as _bool, finfo, float64, iinfo
 from ._forms import _store as _finish_, _store_exactly
 from ._generator import Generator, _stream_of
-from ._support import _check, _floating
+from ._support import _check, _constant_in, _floating
 from ._tensor import Tensor
 
 # In the order of the distributions of `random.each`.
@@ -95,7 +95,8 @@ def bernoulli_(input: Tensor, p: Tensor | float = 0.5, *, generator: Generator |
 
 
 def bernoulli(input: Tensor, p: float | None = None, *, generator: Generator | None = None):
-    return bernoulli_(input.new_empty(input.shape), input if p is None else p, generator=generator)
+    drawn = bernoulli_(input.new_empty(input.shape), input.detach() if p is None else p, generator=generator)
+    return _constant_in(drawn, input)
 
 
 def multinomial(

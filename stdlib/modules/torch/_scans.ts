@@ -2,14 +2,15 @@
 from . import return_types
 from ._dtypes import bool as _bool, dtype
 from ._forms import _store as _finish_, _update as _update_
-from ._support import _as, _check, _floating, _narrowed, _positions
+from ._support import _as, _check, _floating, _iota, _is_recorded, _narrowed, _positions, _with_rule
 from ._tensor import Tensor
 
 _in_place_ = ("cumprod", "cumsum")
 
 
 def cumsum(input: Tensor, dim: int, *, dtype: dtype | None = None):
-    return _as(_ops.tensor.scan(_as(input, dtype), dim, "sum"), dtype)
+    x = _as(input, dtype)
+    return _as(_with_rule("cumsum", _ops.tensor.scan(x, dim, "sum"), x, dim), dtype)
 
 
 def cumprod(input: Tensor, dim: int, *, dtype: dtype | None = None):
@@ -18,18 +19,18 @@ def cumprod(input: Tensor, dim: int, *, dtype: dtype | None = None):
 
 def _last_index(input, extremes, dim):
     if input.dim() == 0:
-        return _ops.tensor.iota(1).view(())
+        return _iota(1, input).view(())
     return _ops.tensor.scan(_positions(input, dim).where((input == extremes) | input.isnan(), 0), dim, "amax")
 
 
-def cummax(input: Tensor, dim: int):
-    values = _ops.tensor.scan(input, dim, "amax")
-    return return_types.cummax(values, _last_index(input, values, dim))
+def _running_extremes(input, dim, reduction):
+    values = _ops.tensor.scan(input, dim, reduction)
+    indices = _last_index(input, values, dim)
+    return input.gather(dim, indices) if _is_recorded(input) else values, indices
 
 
-def cummin(input: Tensor, dim: int):
-    values = _ops.tensor.scan(input, dim, "amin")
-    return return_types.cummin(values, _last_index(input, values, dim))
+def cummax(input: Tensor, dim: int): return return_types.cummax(*_running_extremes(input, dim, "amax"))
+def cummin(input: Tensor, dim: int): return return_types.cummin(*_running_extremes(input, dim, "amin"))
 
 
 def logcumsumexp(input: Tensor, dim: int):

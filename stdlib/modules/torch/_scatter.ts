@@ -6,7 +6,7 @@ from ._forms import _check_unshared, _store as _finish_, _store_exactly
 from ._indexing import _write
 from ._support import (
     Number, _ADD, _MAXIMUM, _MINIMUM, _MULTIPLY, _NATURAL, _NATURAL_OR_RUNTIME_ERROR, _REPLACE, _WRAPPING, _check,
-    _element, _is_inexact, _positions, _wrap,
+    _constant_in, _element, _is_inexact, _is_recorded, _positions, _wrap,
 )
 from ._tensor import Tensor
 
@@ -76,7 +76,7 @@ def _grid(input, dim, index):
 def gather(input: Tensor, dim: int, index: Tensor, *, sparse_grad: bool = False, out: Tensor | None = None):
     if index.numel() == 0:
         _wrap(dim, input)
-        return _store_exactly(input.new_zeros(index.shape), out)
+        return _store_exactly(_constant_in(input.new_zeros(index.shape), input), out)
     source = _dimensioned(input)
     picked = _ops.tensor.take(source, 0, _grid(source, dim, _dimensioned(index)), _NATURAL_OR_RUNTIME_ERROR)
     return _store_exactly(picked.view(()) if index.dim() == 0 else picked, out, input, index)
@@ -133,14 +133,18 @@ def scatter_(
 def scatter_add_(input: Tensor, dim: int, index: Tensor, src: Tensor): return _scatter(input, dim, index, src, _ADD)
 
 
+def _neutral(source, reduce):
+    if reduce != "amax" and reduce != "amin":
+        return source.new_full(source.shape, reduce == "prod")
+    return source.new_full(source.shape, -1e999 if reduce == "amax" else 1e999) if _is_inexact(source) else source
+
+
 def _reduce_into(target, write, source, reduce, include_self):
     """`write(target, values, combine)` puts values at the indexed places."""
     names = ("sum", "mean", "prod", "amax", "amin")
     _check(reduce in names, "reduce argument must be either sum, prod, mean, amax or amin")
     if not include_self:
-        write(
-            target, source if reduce in ("amax", "amin") else source.new_full(source.shape, reduce == "prod"), _REPLACE
-        )
+        write(target, _neutral(source, reduce), _REPLACE)
     write(target, source, (_ADD, _ADD, _MULTIPLY, _MAXIMUM, _MINIMUM)[names.index(reduce)])
     if reduce == "mean":
         counts = write(target.new_full(target.shape, include_self), source.new_ones(source.shape), _ADD)
@@ -181,7 +185,11 @@ def index_reduce_(input: Tensor, dim: int, index: Tensor, source: Tensor, reduce
 
 def index_fill_(input: Tensor, dim: int, index: Tensor, value: Tensor | Number):
     _check(index.dim() <= 1, "Index has to be a vector/scalar")
-    _ops.tensor.put(_dimensioned(input), _wrap(dim, input), (index,), _WRAPPING, _element(value, input.dtype), _REPLACE)
+    target, at = _dimensioned(input), _wrap(dim, input)
+    # A place that is named twice gives the value its gradient once.
+    is_recorded = isinstance(value, Tensor) and _is_recorded(value)
+    places = (index + target.size(at)).where(index < 0, index).unique() if is_recorded else index
+    _ops.tensor.put(target, at, (places,), _WRAPPING, _element(value, input.dtype), _REPLACE)
     return input
 
 

@@ -4,7 +4,7 @@ from typing import Final
 from . import return_types
 from ._dtypes import bool as _bool, float32, float64, int32
 from ._forms import _store as _finish_, _store_exactly
-from ._support import _ADD, _NATURAL, _REPLACE, _as, _check, _common_type, _wrap
+from ._support import _ADD, _NATURAL, _REPLACE, _as, _check, _common_type, _iota, _wrap
 from ._tensor import Tensor
 
 
@@ -121,7 +121,7 @@ def _runs(input, dim, sorts):
     slices = input.reshape(-1) if dim is None else input.movedim(dim, 0)
     count = slices.size(0)
     _check(count == 0 or slices.numel() > 0, "unique cannot be applied along a dimension when another is empty")
-    order = _ops.tensor.iota(count)
+    order = _iota(count, input)
     if count == 0:
         return (
             (slices if dim is None else input).clone(),

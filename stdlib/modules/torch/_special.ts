@@ -2,7 +2,7 @@
 from . import return_types
 from ._dtypes import float64
 from ._forms import _store as _finish_, _update as _update_
-from ._support import _as, _check, _floated, _is_inexact, _narrowed
+from ._support import _as, _check, _floated, _iota, _is_inexact, _narrowed, _with_rule
 from ._tensor import Tensor
 
 _in_place_ = ("digamma", "erfinv", "gcd", "heaviside", "i0", "igamma", "igammac", "lcm", "lgamma", "mvlgamma", "sinc")
@@ -15,7 +15,9 @@ def igamma(input: Tensor, other: Tensor): return _ops.tensor.igamma(input, other
 def igammac(input: Tensor, other: Tensor): return _ops.tensor.igammac(input, other)
 
 
-def float_power(input: Tensor, exponent: Tensor | int | float):
+def float_power(input: Tensor | int | float, exponent: Tensor | int | float):
+    if not isinstance(input, Tensor):
+        return input ** _as(exponent, _ops.dtype.promote(exponent.dtype, float64))
     return _as(input, _ops.dtype.promote(input.dtype, float64)) ** exponent
 
 
@@ -27,7 +29,7 @@ def i0(input: Tensor):
 def sinc(input: Tensor):
     x = _floated(input)
     angle = x * 3.141592653589793
-    return _narrowed((angle.sin() / angle).masked_fill(x == 0, 1), input)
+    return _narrowed(_with_rule("sinc", (angle.sin() / angle).masked_fill(x == 0, 1), x), input)
 
 
 def polygamma(first: int | Tensor, second: Tensor | int | None = None, /, *, n: int | None = None):
@@ -48,7 +50,7 @@ def _polygamma(n: int, input: Tensor):
 def mvlgamma(input: Tensor, p: int):
     _check(p >= 1, "p has to be greater than or equal to 1")
     x = _floated(input)
-    terms = (x.unsqueeze(-1) - _as(_ops.tensor.iota(p), x.dtype) / 2).lgamma()
+    terms = (x.unsqueeze(-1) - _as(_iota(p, x), x.dtype) / 2).lgamma()
     return _narrowed(terms.sum(-1) + p * (p - 1) * 0.28618247146235004, input)
 
 

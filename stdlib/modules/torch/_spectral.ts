@@ -1,6 +1,6 @@
 """Short-time Fourier transforms. Each function is also a method of Tensor."""
 from . import fft as _fft
-from ._support import _check, _is_inexact
+from ._support import _check, _iota, _is_inexact
 from ._tensor import Tensor
 from .nn.functional._padding import pad as _pad
 
@@ -44,7 +44,7 @@ def stft(
 def _overlapped(frames, hop):
     """The sum of the frames, each `hop` later than the one before."""
     count, size = frames.size(-2), frames.size(-1)
-    places = _ops.tensor.iota(count).unsqueeze(1) * hop + _ops.tensor.iota(size)
+    places = _iota(count, frames).unsqueeze(1) * hop + _iota(size, frames)
     return frames.new_zeros(frames.shape[:-2] + (size + hop * (count - 1),)).index_add(
         -1, places.view(-1), frames.flatten(-2)
     )

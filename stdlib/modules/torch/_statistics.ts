@@ -4,13 +4,17 @@ from ._creation import linspace
 from ._dtypes import bool as _bool, dtype, float32, float64, int64
 from ._forms import _store as _finish_, _update as _update_
 from ._reductions import _count, _dims
-from ._support import Ints, _ADD, _NATURAL, _as, _check, _floated, _inexact, _is_inexact, _narrowed, _wrap
+from ._support import (
+    Ints, _ADD, _NATURAL, _as, _check, _constant_in, _floated, _inexact, _is_inexact, _is_recorded, _narrowed,
+    _with_rule, _wrap,
+)
 from ._tensor import Tensor
 
 _in_place_ = ("renorm",)
 
 
 def _squared(x): return x.real * x.real + x.imag * x.imag if x.is_complex() else x * x
+def _root(total, order=2): return _with_rule("root", total ** (1 / order), total, order)
 
 
 def _variance(input, dim, unbiased, keepdim, correction):
@@ -26,7 +30,7 @@ def var(input: Tensor, dim: Ints | None = None, unbiased: bool = True, keepdim: 
 
 
 def std(input: Tensor, dim: Ints | None = None, unbiased: bool = True, keepdim: bool = False, *, correction=None):
-    return _narrowed(_variance(input, dim, unbiased, keepdim, correction).sqrt(), input)
+    return _narrowed(_root(_variance(input, dim, unbiased, keepdim, correction)), input)
 
 
 def var_mean(input: Tensor, dim: Ints | None = None, unbiased: bool = True, keepdim: bool = False, *, correction=None):
@@ -39,20 +43,27 @@ def std_mean(input: Tensor, dim: Ints | None = None, unbiased: bool = True, keep
     return spread, input.mean(None if isinstance(dim, bool) else dim, keepdim)
 
 
+def _powers(sizes, p):
+    """Below the order 1 the slope at zero is infinite, and is left out."""
+    if p < 1 and _is_recorded(sizes):
+        return (sizes.masked_fill(sizes == 0, 1) ** p).where(sizes != 0, sizes.detach() ** p)
+    return sizes ** p
+
+
 def _vector_norm(input, p, dim, keepdim):
     x = _inexact(input, "norm")
     if p == 2:
-        result = _squared(x).sum(dim, keepdim).sqrt()
+        result = _root(_squared(x).sum(dim, keepdim))
     elif p == 1:
         result = x.abs().sum(dim, keepdim)
     elif p == 0:
-        result = (x != 0).sum(dim, keepdim, dtype=x.dtype.to_real())
+        result = _constant_in((x != 0).sum(dim, keepdim, dtype=x.dtype.to_real()), x)
     elif p == 1e999 or p == -1e999:
         _check(_count(x, _dims(x, dim)) > 0, "the norm of this order has no identity, so it needs elements to reduce")
         result = x.abs().amax(_dims(x, dim), keepdim) if p > 0 else x.abs().amin(_dims(x, dim), keepdim)
     else:
         _check(p > 0 or _count(x, _dims(x, dim)) > 0, "a norm of negative order needs elements to reduce")
-        result = (x.abs() ** p).sum(dim, keepdim) ** (1 / p)
+        result = _root(_powers(x.abs(), p).sum(dim, keepdim), p)
     return _narrowed(result, input)
 
 
@@ -111,7 +122,7 @@ def _even_edges(values, bins, range):
         low, high = (float(values.min()), float(values.max())) if values.numel() else (0.0, 1.0)
     _check(-1e999 < low <= high < 1e999, "histogram: the range must be finite, and must not descend")
     margin = 0.5 if low == high else 0.0
-    return linspace(low - margin, high + margin, bins + 1, dtype=values.dtype)
+    return linspace(low - margin, high + margin, bins + 1, dtype=values.dtype, device=values.device)
 
 
 def histogram(

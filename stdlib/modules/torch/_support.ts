@@ -59,7 +59,8 @@ def _along(vector, dim, rank):
     return vector.view((vector.size(0),) + (1,) * (rank - 1 - _ops.tensor.wrap_dim(dim, rank)))
 
 
-def _positions(input, dim): return _along(_ops.tensor.iota(input.size(dim)), dim, input.dim())
+def _iota(count, beside): return _ops.tensor.iota(count, _ops.tensor.device(beside))
+def _positions(input, dim): return _along(_iota(input.size(dim), input), dim, input.dim())
 
 
 def _as(input, dtype):
@@ -130,3 +131,31 @@ def _inexact(input, name):
 def _floated(input):
     """For an operator that makes floats of integers."""
     return _widened(input) if _is_inexact(input) else _as(input, _ops.mode.default_float())
+
+
+def _is_recorded(input): return _ops.mode.records() and input.requires_grad
+
+
+def _is_any_recorded(*inputs):
+    return _ops.mode.records() and any([each is not None and each.requires_grad for each in inputs])
+
+
+def _with_rule(rule, result, *operands):
+    """Gives a new tensor the derivative `of_RULE` in `autograd._rules`, in place of those of its parts."""
+    _ops.tape.derive(rule, result, *operands)
+    return result
+
+
+def _constant_in(result, *inputs):
+    """For a result that does not change with these, whose gradients are then zeros and not missing."""
+    tied = result
+    for input in inputs:
+        if isinstance(input, Tensor) and _is_recorded(input) and _is_inexact(result):
+            tied = _ops.tensor.where(_ops.tensor.from_nested(True, None), tied, _as(input.real.sum(), result.dtype))
+    return tied
+
+
+def _clear_gradient(parameter: Tensor, set_to_none):
+    gradient = parameter.grad
+    if gradient is not None:
+        parameter.grad = None if set_to_none else gradient.detach_().zero_()

@@ -2,7 +2,7 @@
 from . import _devices, _dtypes
 from ._arithmetic import pow, sub
 from ._creation import _filled, tensor
-from ._devices import _check_device, _cpu, _order, device, memory_format
+from ._devices import _CPU, _GPU, _device_at, _order, _place_of, device, memory_format
 from ._dtypes import dtype
 from ._forms import _check_apart, _place as _finish_, _update
 from ._indexing import _assign, _read
@@ -12,6 +12,9 @@ from ._support import (
     _product, _sizes,
 )
 from ._typed import _class_name, _dtype_named, _make
+from .autograd._node import Node
+from .autograd._passes import backward as _backward
+from .nn.modules._registry import RemovableHandle
 
 
 def _as_complex(nested, depth):
@@ -40,18 +43,21 @@ class Tensor:
     def ndim(self): return _ops.tensor.rank(self)
 
     @property
-    def device(self): return _cpu()
+    def device(self): return _device_at(_ops.tensor.device(self))
 
     @property
     def layout(self): return _devices.strided
 
     @property
-    def is_cpu(self): return True
+    def is_cpu(self): return _ops.tensor.device(self) == _CPU
 
     @property
-    def is_cuda(self): return False
+    def is_cuda(self): return _ops.tensor.device(self) == _GPU
 
-    is_meta = is_mps = is_nested = is_quantized = is_sparse = is_cuda
+    @property
+    def is_sparse(self): return False
+
+    is_meta = is_mps = is_nested = is_quantized = is_sparse
 
     @property
     def itemsize(self): return self.dtype.itemsize
@@ -80,7 +86,11 @@ class Tensor:
     def imag(self): return self.view_as_real().select(-1, 1)
 
     @property
-    def data(self): return self.detach()
+    def data(self):
+        alias = self.detach()
+        if _ops.mode.keeps_tape():
+            _ops.tape.hide_writes(alias)
+        return alias
 
     @data.setter
     def data(self, value: Tensor): _ops.tensor.become(self, value)
@@ -94,10 +104,26 @@ class Tensor:
         self.requires_grad_(value)
 
     @property
-    def grad(self): return None
+    def grad(self): return _ops.static.doubt(_ops.tape.gradient(self))
 
     @grad.setter
-    def grad(self, value: None): pass
+    def grad(self, value: Tensor | None):
+        if value is not None:
+            _check(value is not self, "can't assign a tensor as its own grad")
+            _check(
+                value.shape == self.shape and value.dtype is self.dtype and value.is_cuda == self.is_cuda,
+                "the gradient that is assigned must have the tensor's size, dtype and device",
+            )
+        _ops.tape.set_gradient(self, value)
+
+    @property
+    def grad_fn(self): return _ops.static.doubt(None if self.is_leaf else Node(_ops.tape.rule(self)))
+
+    @property
+    def retains_grad(self): return _ops.tape.retains(self)
+
+    @property
+    def _version(self): return _ops.tape.version(self)
 
     @property
     def is_leaf(self): return _ops.tensor.tracking(self) != _DERIVED
@@ -116,6 +142,22 @@ class Tensor:
         _ops.tensor.set_tracking(self, _FROZEN_PARAMETER if _ops.tensor.tracking(self) >= _PARAMETER else _UNTRACKED)
         return self
 
+    def backward(
+        self, gradient: Tensor | None = None, retain_graph: bool | None = None, create_graph: bool = False, inputs=None
+    ):
+        _backward(self, gradient, retain_graph, create_graph, inputs=inputs)
+
+    def retain_grad(self):
+        _check(self.requires_grad, "can't retain_grad on Tensor that has requires_grad=False")
+        if not self.is_leaf:
+            _ops.tape.retain(self)
+
+    def register_hook(self, hook):
+        _check(self.requires_grad, "cannot register a hook on a tensor that doesn't require gradient")
+        hooks, entry = _ops.tape.hooks(self, []), _ops.static.forget([hook])
+        hooks.append(entry)
+        return RemovableHandle(hooks, entry)
+
     def _note_history(self):
         if _ops.tensor.tracking(self) == _UNTRACKED and _is_inexact(self):
             _ops.tensor.set_tracking(self, _DERIVED)
@@ -127,9 +169,9 @@ class Tensor:
     def storage_offset(self): return _ops.tensor.offset(self)
     def data_ptr(self): return _ops.tensor.address(self)
     def element_size(self): return self.dtype.itemsize
-    def get_device(self): return -1
-    def cpu(self): return self
-    def cuda(self, device=None, non_blocking: bool = False): return self.to("cuda")
+    def get_device(self): return 0 if self.is_cuda else -1
+    def cpu(self): return self.to("cpu") if self.is_cuda else self
+    def cuda(self, device=None, non_blocking: bool = False): return self.to("cuda" if device is None else device)
     def is_pinned(self): return False
     def pin_memory(self): return self
 
@@ -165,26 +207,26 @@ class Tensor:
         # Without a device the other arguments come one place earlier.
         if isinstance(device, (Tensor, _dtypes.dtype)):
             wanted = device.dtype if isinstance(device, Tensor) else device
-            return self.to(
-                None, wanted, False, copy or isinstance(dtype, bool) and non_blocking, memory_format=memory_format
-            )
-        _check_device(device)
+            copies = copy or isinstance(dtype, bool) and non_blocking
+            beside = device.device if isinstance(device, Tensor) else None
+            return self.to(beside, wanted, False, copies, memory_format=memory_format)
         wanted = dtype if isinstance(dtype, _dtypes.dtype) else self.dtype
         keeps_order = (
             memory_format is None or memory_format._name == "preserve_format" or self.is_contiguous(memory_format)
         )
-        if wanted is self.dtype and keeps_order and not copy:
+        place = _place_of(device, _ops.tensor.device(self))
+        if wanted is self.dtype and keeps_order and not copy and place == _ops.tensor.device(self):
             return self
-        return _ops.tensor.convert(self, wanted, _ops.tensor.sizes(self), _order(self, memory_format))
+        return _ops.tensor.convert(self, wanted, _ops.tensor.sizes(self), _order(self, memory_format), place)
 
     def type(self, dtype=None, non_blocking: bool = False):
         if dtype is None:
-            return _class_name(self.dtype)
+            return _class_name(self.dtype).replace("torch.", "torch.cuda." if self.is_cuda else "torch.")
         if isinstance(dtype, str):
-            return _as(self, _dtype_named(dtype))
+            return self.to("cuda" if ".cuda." in dtype else "cpu", _dtype_named(dtype.replace(".cuda.", ".")))
         return _as(self, dtype if isinstance(dtype, _dtypes.dtype) else dtype.dtype)
 
-    def type_as(self, other: Tensor): return _as(self, other.dtype)
+    def type_as(self, other: Tensor): return self.to(other) if self.is_cuda or other.is_cuda else _as(self, other.dtype)
     def bool(self, memory_format=None): return self.to(_dtypes.bool, memory_format=memory_format)
     def byte(self, memory_format=None): return self.to(_dtypes.uint8, memory_format=memory_format)
     def char(self, memory_format=None): return self.to(_dtypes.int8, memory_format=memory_format)
@@ -251,11 +293,13 @@ class Tensor:
     def where(self, condition: Tensor, other: Tensor | Number):
         return _ops.tensor.where(condition, self, _operand(other, self))
 
-    def new(self, *arguments): return _make(arguments, self.dtype)
-    def new_tensor(self, data, *, dtype: dtype | None = None): return tensor(data, dtype=dtype or self.dtype)
+    def new(self, *arguments): return _make(arguments, self.dtype).to(self.device)
+
+    def new_tensor(self, data, *, dtype: dtype | None = None):
+        return tensor(data, dtype=dtype or self.dtype, device=self.device)
 
     def new_full(self, size: tuple | list, fill_value: Tensor | Number, *, dtype: dtype | None = None):
-        return _filled(fill_value, dtype or self.dtype, tuple(size), None)
+        return _filled(fill_value, dtype or self.dtype, tuple(size), None, _ops.tensor.device(self))
 
     def new_zeros(self, *sizes, size: tuple | list | None = None, dtype: dtype | None = None):
         return self.new_full(_sizes(sizes) if size is None else size, 0, dtype=dtype)

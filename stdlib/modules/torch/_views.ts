@@ -8,7 +8,7 @@ _in_place_ = ("as_strided", "squeeze", "swapaxes", "swapdims", "t", "transpose",
 
 
 def _update_(target, view, operand=None):
-    _ops.tensor.become(target, view)
+    _ops.tape.adopt_view(target, view)
     return target
 
 
@@ -125,12 +125,7 @@ def narrow(input: Tensor, dim: int, start: Tensor | int, length: int):
 def diagonal(input: Tensor, offset: int = 0, dim1: int = 0, dim2: int = 1):
     rows, columns = _wrap(dim1, input), _wrap(dim2, input)
     _check(rows != columns, "diagonal dimensions cannot be identical")
-    corner = input.movedim((rows, columns), (-2, -1))[..., max(-offset, 0):, max(offset, 0):]
-    sizes, strides = _ops.tensor.sizes(corner), corner.stride()
-    return _ops.tensor.restride(
-        corner, sizes[:-2] + (min(sizes[-2:]),), strides[:-2] + (strides[-2] + strides[-1],),
-        _ops.tensor.tracking(corner), 0,
-    )
+    return _ops.tensor.diagonal(input.movedim((rows, columns), (-2, -1))[..., max(-offset, 0):, max(offset, 0):])
 
 
 def split_with_sizes(input: Tensor, split_sizes: tuple | list, dim: int = 0):

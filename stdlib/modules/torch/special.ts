@@ -7,7 +7,7 @@ from ._special import (
     digamma, digamma as psi, erfinv, i0, igamma as gammainc, igammac as gammaincc, lgamma as gammaln,
     mvlgamma as multigammaln, polygamma, sinc,
 )
-from ._support import _as, _floated, _narrowed
+from ._support import _as, _floated, _narrowed, _with_rule
 from ._tensor import Tensor
 
 _ROOT_HALF = 0.7071067811865476
@@ -28,8 +28,10 @@ def zeta(input: Tensor | int | float, other: Tensor | int | float):
 
 
 def log_ndtr(input: Tensor):
-    t = _floated(input) * _ROOT_HALF
-    return _narrowed(((erfcx(-t) / 2).log() - t * t).where(input < -1, (-t.erfc() / 2).log1p()), input)
+    x = _floated(input)
+    t = x * _ROOT_HALF
+    result = ((erfcx(-t) / 2).log() - t * t).where(input < -1, (-t.erfc() / 2).log1p())
+    return _narrowed(_with_rule("log_ndtr", result, x), input)
 
 
 def entr(input: Tensor):

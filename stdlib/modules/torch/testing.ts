@@ -39,7 +39,7 @@ def _difference(actual, expected, rtol, atol, equal_nan, check_dtype):
     if isinstance(actual, Tensor) != isinstance(expected, Tensor):
         raise TypeError(f"No comparison pair was able to handle inputs of type {type(actual)} and {type(expected)}.")
     a, b = [as_tensor(each, float64 if isinstance(each, float) else None) for each in (actual, expected)]
-    return _tensor_difference(a, b, rtol, atol, equal_nan, check_dtype)
+    return _tensor_difference(a.cpu(), b.cpu(), rtol, atol, equal_nan, check_dtype)
 
 
 def _tensor_difference(a, b, rtol, atol, equal_nan, check_dtype):
@@ -72,6 +72,9 @@ def assert_close(
     if (rtol is None) != (atol is None):
         raise ValueError("Both 'rtol' and 'atol' must be either specified or omitted")
     problem = _difference(actual, expected, rtol, atol, equal_nan, check_dtype)
+    if check_device and isinstance(actual, Tensor) and isinstance(expected, Tensor):
+        if actual.device != expected.device:
+            problem = f"The values for attribute 'device' do not match: {actual.device} != {expected.device}."
     if (
         check_stride
         and isinstance(actual, Tensor)

@@ -10,8 +10,8 @@
 
 #include "runtime/error.h"
 #include "runtime/system_error.h"
-#include "stdlib/native/dry_run.h"
 #include "stdlib/native/io/stream.h"
+#include "stdlib/process.h"
 
 namespace taper::io {
 namespace {
@@ -20,6 +20,7 @@ constexpr std::size_t kSmallestRead = 8 << 10;
 constexpr std::size_t kLargestRead = 1 << 20;
 
 void awaitStandardInput() {
+  stdlib::requireAccess();
   for (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, rt::kLongestWaitMilliseconds) <= 0;) {
     if (rt::takeInterrupt()) throw rt::Error{rt::ErrorKind::KeyboardInterrupt, {}, {}};
   }
@@ -58,7 +59,9 @@ class FileStream final : public Stream {
   }
 
   void write(std::string_view bytes) override {
-    if (stdlib::isDryRun) return;
+    const stdlib::Process& process = stdlib::Process::current();
+    if (process.isDryRun) return;
+    if (isStandard_ && process.print) return process.print(bytes, descriptor_ == STDERR_FILENO);
     if (!unread().empty()) seek(0, SEEK_CUR);
     isUsed_ |= !bytes.empty();
     if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), output_) != bytes.size()) rt::raiseSystemError();
@@ -100,7 +103,7 @@ class FileStream final : public Stream {
   bool fill() {
     if (descriptor_ == STDIN_FILENO) awaitStandardInput();
     const std::size_t size = input_.size();
-    const bool isShared = sharesStandardInput && descriptor_ == STDIN_FILENO;
+    const bool isShared = stdlib::Process::current().sharesStandardInput && descriptor_ == STDIN_FILENO;
     input_.resize(size + (isShared ? 1 : std::clamp(size, kSmallestRead, kLargestRead)));
     const ssize_t count = ::read(descriptor_, &input_[size], input_.size() - size);
     input_.resize(size + std::max<ssize_t>(count, 0));

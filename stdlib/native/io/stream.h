@@ -59,9 +59,6 @@ class MemoryStream final : public Stream {
   std::size_t position_ = 0;
 };
 
-// While this is set, no stream takes more of standard input than it is asked for.
-inline thread_local constinit bool sharesStandardInput = false;
-
 // A stream that does not own its descriptor leaves it open.
 rt::Ref<Stream> streamOnDescriptor(int descriptor, bool isWritable, bool isOwned);
 

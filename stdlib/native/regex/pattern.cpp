@@ -7,6 +7,7 @@
 #include "runtime/str.h"
 #include "stdlib/native/regex/empty_matches.h"
 #include "stdlib/native/regex/scanner.h"
+#include "stdlib/process.h"
 
 namespace taper::regex {
 namespace {
@@ -39,7 +40,10 @@ class FinalNewline {
 }  // namespace
 
 rt::Ref<Pattern> Pattern::compile(const rt::Value& source, unsigned flags) {
-  thread_local std::map<std::tuple<unsigned, rt::Tag, std::string>, rt::Ref<Pattern>, std::less<>> kept;
+  using Kept = std::map<std::tuple<unsigned, rt::Tag, std::string>, rt::Ref<Pattern>, std::less<>>;
+  std::shared_ptr<void>& place = stdlib::Process::current().keptPatterns;
+  if (!place) place = std::make_shared<Kept>();
+  Kept& kept = *static_cast<Kept*>(place.get());
   const std::tuple key(flags, source.tag(), contentsOf(source));
   if (const auto known = kept.find(key); known != kept.end()) return known->second;
   auto pattern = rt::Ref<Pattern>::adopt(new Pattern(parse(source, flags)));

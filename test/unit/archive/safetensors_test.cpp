@@ -11,6 +11,12 @@
 namespace taper::archive {
 namespace {
 
+NamedTensors load(const std::string& path) { return readSafetensors(path, Content::ofFile(path)); }
+
+void save(const std::string& path, const NamedTensors& tensors) {
+  replaceFile(path, [&](const Sink& sink) { writeSafetensors(tensors, {}, sink); });
+}
+
 class Safetensors : public testing::Test {
  protected:
   void TearDown() override { std::filesystem::remove(path); }
@@ -23,7 +29,7 @@ class Safetensors : public testing::Test {
 
   // The name of the error, if loading raises one.
   std::string_view failure() const {
-    return rt::guarded([&] { loadSafetensors(path); }) ? "" : rt::errorName(rt::takePending().kind);
+    return rt::guarded([&] { load(path); }) ? "" : rt::errorName(rt::takePending().kind);
   }
 
   const std::string path = testing::TempDir() + "taper_" + std::to_string(getpid()) + ".safetensors";
@@ -33,8 +39,8 @@ TEST_F(Safetensors, ReadsWhatTheFormatSpecifiesAndWhatItWrote) {
   write(R"({"__metadata__":{"k":"v"},"b":{"dtype":"I16","shape":[1,2],"data_offsets":[1,5]},)"
         R"("a":{"dtype":"BOOL","shape":[],"data_offsets":[0,1]}})",
         "\x07\x01\x02\xFF\xFF");
-  saveSafetensors(path, loadSafetensors(path), {});
-  const NamedTensors tensors = loadSafetensors(path);
+  save(path, load(path));
+  const NamedTensors tensors = load(path);
   ASSERT_EQ(tensors.size(), 2);
   EXPECT_EQ(tensors[0].first + " " + rt::repr(tensors[0].second), "b tensor([[513,  -1]], dtype=torch.int16)");
   EXPECT_EQ(tensors[1].first + " " + rt::repr(tensors[1].second), "a tensor(True)");
@@ -60,9 +66,9 @@ TEST_F(Safetensors, RefusesMalformedFiles) {
 
 TEST_F(Safetensors, AFailedSaveLeavesTheOldFile) {
   write(R"({"a":{"dtype":"U8","shape":[4],"data_offsets":[0,4]}})", "data");
-  const NamedTensors strided{{"a", loadSafetensors(path)[0].second->view({2}, {2})}};
-  EXPECT_THROW(saveSafetensors(path, strided, {}), rt::Error);
-  EXPECT_EQ(loadSafetensors(path)[0].second->layout.count(), 4);
+  const NamedTensors strided{{"a", load(path)[0].second->view({2}, {2})}};
+  EXPECT_THROW(save(path, strided), rt::Error);
+  EXPECT_EQ(load(path)[0].second->layout.count(), 4);
 }
 
 }  // namespace

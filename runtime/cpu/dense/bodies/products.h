@@ -151,6 +151,14 @@ void multiplyPanel(const PanelProduct& product) {
   multiplyTiles<V>(product, std::make_integer_sequence<int, mostRows(V)>());
 }
 
+void copyPanel(const float* from, Int fromStride, Int rows, Int columns, float* to, Int toStride) {
+  for (Int row = 0; row < rows; ++row, from += fromStride, to += toStride) {
+    TAPER_UNROLLED(int v = 0; v < kPanelVectors; ++v) {
+      if (v * kLanes < columns) store(to + v * kLanes, load(from + v * kLanes, columns - v * kLanes));
+    }
+  }
+}
+
 void multiplyStreams(const PanelProduct* products) {
   const float* const row[] = {products->left.data};
   Vector sums[kStreams][1][kPanelVectors] = {};

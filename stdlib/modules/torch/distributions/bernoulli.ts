@@ -1,4 +1,5 @@
 """The distribution of one trial."""
+from .._support import _iota
 from ..nn.functional._activation import logsigmoid
 from . import constraints
 from .distribution import _Trials
@@ -33,4 +34,4 @@ class Bernoulli(_Trials):
     def entropy(self): return -_log_chance(self.logits, self.probs)
 
     def enumerate_support(self, expand: bool = True):
-        return _enumerated(self, _ops.tensor.iota(2).to(self._param.dtype), expand)
+        return _enumerated(self, _iota(2, self._param).to(self._param.dtype), expand)

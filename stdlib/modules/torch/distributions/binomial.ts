@@ -1,4 +1,5 @@
 """The number of successes in some trials."""
+from .._support import _iota
 from .._random import binomial
 from . import constraints
 from .bernoulli import _enumerated, _log_chance
@@ -40,7 +41,7 @@ class Binomial(_Trials):
     def enumerate_support(self, expand: bool = True):
         if self.total_count.min() != self.total_count.max():
             raise NotImplementedError("the counts must all be the same")
-        return _enumerated(self, _ops.tensor.iota(int(self.total_count.max()) + 1).to(self._param.dtype), expand)
+        return _enumerated(self, _iota(int(self.total_count.max()) + 1, self._param).to(self._param.dtype), expand)
 
     def entropy(self):
         logarithms = self.log_prob(self.enumerate_support(False))

@@ -1,4 +1,5 @@
 """The choice of one of several classes."""
+from .._support import _iota
 from .._dtypes import finfo
 from .._size import Size
 from . import constraints
@@ -41,7 +42,7 @@ class Categorical(Distribution):
     def entropy(self): return -(self.logits.clamp_min(finfo(self._param.dtype).min) * self.probs).sum(-1)
 
     def enumerate_support(self, expand: bool = True):
-        return _enumerated(self, _ops.tensor.iota(self._param.size(-1)), expand)
+        return _enumerated(self, _iota(self._param.size(-1), self._param), expand)
 
     def _parameters(self):
         return (
@@ -78,4 +79,4 @@ class _OverClasses(Distribution):
     def _parameters(self): return self._categorical._parameters()
 
     def _marked(self, classes):
-        return (classes.unsqueeze(-1) == _ops.tensor.iota(self.param_shape[-1])).to(self.probs.dtype)
+        return (classes.unsqueeze(-1) == _iota(self.param_shape[-1], self.probs)).to(self.probs.dtype)

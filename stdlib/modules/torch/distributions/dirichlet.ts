@@ -1,4 +1,5 @@
 """Dirichlet's distribution of shares."""
+from .._support import _iota
 from .._dtypes import finfo
 from .._random import _standard_gamma
 from .._tensor import Tensor
@@ -27,7 +28,7 @@ class Dirichlet(Distribution):
     @property
     def mode(self):
         excess = (self.concentration - 1).clamp_min(0)
-        corner = _ops.tensor.iota(excess.size(-1)) == 0
+        corner = _iota(excess.size(-1), excess) == 0
         return (excess / excess.sum(-1, True)).where((self.concentration >= 1).any(-1, True), corner)
 
     def _parameters(self):

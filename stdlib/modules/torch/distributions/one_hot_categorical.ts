@@ -1,4 +1,5 @@
 """The choice of a class, as a vector with one 1."""
+from .._support import _iota
 from . import constraints
 from .bernoulli import _enumerated
 from .categorical import _OverClasses
@@ -24,7 +25,7 @@ class OneHotCategorical(_OverClasses):
     def entropy(self): return self._categorical.entropy()
 
     def enumerate_support(self, expand: bool = True):
-        return _enumerated(self, self._marked(_ops.tensor.iota(self.param_shape[-1])), expand)
+        return _enumerated(self, self._marked(_iota(self.param_shape[-1], self.probs)), expand)
 
 
 class OneHotCategoricalStraightThrough(OneHotCategorical):

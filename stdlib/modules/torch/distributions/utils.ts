@@ -9,7 +9,9 @@ def broadcast_all(*values):
     """Numbers become tensors of the first tensor's dtype."""
     given = [value for value in values if isinstance(value, Tensor)]
     dtype = given[0].dtype if given else _ops.mode.default_float()
-    return broadcast_tensors(*[value if isinstance(value, Tensor) else tensor(value, dtype=dtype) for value in values])
+    place = given[0].device if given else None
+    made = [value if isinstance(value, Tensor) else tensor(value, dtype=dtype, device=place) for value in values]
+    return broadcast_tensors(*made)
 
 
 def clamp_probs(probs: Tensor): return probs.clamp(finfo(probs.dtype).eps, 1 - finfo(probs.dtype).eps)

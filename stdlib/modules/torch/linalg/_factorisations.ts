@@ -1,7 +1,7 @@
 """Factorisations, and what follows directly from one."""
 from .. import return_types
 from .._forms import _store as _finish_
-from .._support import _as, _check
+from .._support import _as, _check, _iota, _with_rule
 from .._tensor import Tensor
 
 # In the order of rt::Vectors.
@@ -94,27 +94,32 @@ def lu_factor_ex(A: Tensor, *, pivot: bool = True, check_errors: bool = False):
     return return_types.linalg_lu_factor_ex(factors, swaps, statuses)
 
 
+def _permutation(swaps, A):
+    rows = _iota(A.size(-2), A)
+    places = rows.expand(A.shape[:-1])
+    for row in range(swaps.size(-1)):
+        other = swaps[..., row:row + 1].long() - 1
+        places = other.where(places == row, places.masked_fill(places == other, row))
+    return _as(places.unsqueeze(-1) == rows, A.dtype)
+
+
 def lu(A: Tensor, *, pivot: bool = True):
     _check(pivot, "linalg.lu: LU without pivoting is not implemented on the CPU")
     factors, swaps, _ = _ops.tensor.lu(A)
-    rows, least = _ops.tensor.iota(A.size(-2)), swaps.size(-1)
-    places = rows.expand(A.shape[:-1])
-    for row in range(least):
-        other = swaps[..., row:row + 1].long() - 1
-        places = other.where(places == row, places.masked_fill(places == other, row))
+    rows, least = _iota(A.size(-2), A), swaps.size(-1)
     lower = factors[..., :least].tril(-1) + (rows.unsqueeze(1) == rows[:least])
-    return return_types.linalg_lu(_as(places.unsqueeze(-1) == rows, A.dtype), lower, factors[..., :least, :].triu())
+    return return_types.linalg_lu(_permutation(swaps, A), lower, factors[..., :least, :].triu())
 
 
 def _pivots(A, name):
     """The diagonal of U, and the sign of the permutation."""
     factors, swaps, _ = _ops.tensor.lu(_check_square(A, name))
-    return factors.diagonal(0, -2, -1), 1 - (swaps != _ops.tensor.iota(A.size(-1)) + 1).sum(-1) % 2 * 2
+    return factors.diagonal(0, -2, -1), 1 - (swaps != _iota(A.size(-1), A) + 1).sum(-1) % 2 * 2
 
 
 def det(A: Tensor):
     diagonal, sign = _pivots(A, "det")
-    return diagonal.prod(-1) * sign
+    return _with_rule("det", diagonal.prod(-1) * sign, A)
 
 
 def slogdet(A: Tensor):

@@ -3,7 +3,7 @@ from .. import return_types
 from .._creation import eye
 from .._dtypes import finfo
 from .._forms import _store as _finish_
-from .._support import _check
+from .._support import _check, _with_rule
 from .._tensor import Tensor
 from ._factorisations import _check_matrices, _check_square, _require_success, eigh, eigvalsh, svd, svdvals
 
@@ -41,7 +41,7 @@ def inv_ex(A: Tensor, *, check_errors: bool = False):
     factors, swaps, statuses = _ops.tensor.lu(_check_square(A, "inv"))
     if check_errors:
         _require_success(statuses, "inv", "The inversion could not be completed because the input matrix is singular.")
-    return return_types.linalg_inv_ex(_solve_factored(factors, swaps, eye(A.size(-1), dtype=A.dtype)), statuses)
+    return return_types.linalg_inv_ex(_solve_factored(factors, swaps, eye(A.size(-1), dtype=A.dtype, device=A.device)), statuses)
 
 
 def inv(A: Tensor): return inv_ex(A, check_errors=True).inverse
@@ -50,7 +50,7 @@ def inv(A: Tensor): return inv_ex(A, check_errors=True).inverse
 def lu_solve(LU: Tensor, pivots: Tensor, B: Tensor, *, left: bool = True, adjoint: bool = False):
     if left and not adjoint:
         return _solve_factored(_check_square(LU, "lu_solve"), pivots, B)
-    inverse = lu_solve(LU, pivots, eye(LU.size(-1), dtype=LU.dtype))
+    inverse = lu_solve(LU, pivots, eye(LU.size(-1), dtype=LU.dtype, device=LU.device))
     inverse = inverse.mH if adjoint else inverse
     return inverse @ B if left else B @ inverse
 
@@ -87,7 +87,8 @@ def pinv(
         left, values, vh = svd(input, False)
         right = vh.mH
     kept = _counts(values.abs(), input, atol, rcond if rtol is None else rtol)
-    return (right * values.reciprocal().where(kept, 0).unsqueeze(-2)).to(input.dtype) @ left.mH
+    inverse = (right * values.reciprocal().where(kept, 0).unsqueeze(-2)).to(input.dtype) @ left.mH
+    return _with_rule("pinv", inverse, input)
 
 
 def matrix_rank(

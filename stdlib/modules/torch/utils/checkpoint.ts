@@ -1,4 +1,4 @@
-"""Checkpoints save memory only for gradients, so these just call their functions."""
+"""These just call their functions, so the gradients are right and no memory is saved."""
 
 
 def checkpoint(function, *args, use_reentrant: bool | None = None, preserve_rng_state: bool = True, **kwargs):

@@ -34,7 +34,7 @@ def _mixing(start, length, bins, samples, size, like):
     pixels = torch.arange(first, min(max(math.ceil(max(start, start + length)), first) + 1, size))
     weights = (1 - (positions.clamp(0, size - 1).unsqueeze(1) - pixels).abs()).clamp_min(0)
     counted = weights * ((positions >= -1) & (positions <= size)).unsqueeze(1)
-    return first, counted.view(bins, count, len(pixels)).sum(1) / max(count, 1)
+    return first, (counted.view(bins, count, len(pixels)).sum(1) / max(count, 1)).to(like.device)
 
 
 def roi_align(

@@ -37,7 +37,7 @@ def deform_conv2d(
 
     # Everything is laid out as (image, offset group, kernel row, kernel column, row, column).
     moves = _widened(offset).reshape((batch, offset_groups) + kernel + (2,) + sizes)
-    along = lambda count, dim: torch.arange(count).view((count,) + (1,) * (5 - dim))
+    along = lambda count, dim: torch.arange(count, device=input.device).view((count,) + (1,) * (5 - dim))
     positions = [
         moves.select(4, at)
         + (along(sizes[at], 4 + at) * steps[at] - margins[at] + along(kernel[at], 2 + at) * gaps[at])

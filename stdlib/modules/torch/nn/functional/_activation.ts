@@ -1,7 +1,7 @@
 """Activations, as composites that fuse with the code around them."""
 from ..._dtypes import dtype as _dtype
 from ..._joining import where as _where
-from ..._support import _along, _check, _element, _floating, _narrowed, _positions, _wrap
+from ..._support import _along, _check, _element, _floating, _narrowed, _positions, _with_rule, _wrap
 from ..._tensor import Tensor
 
 
@@ -17,7 +17,7 @@ def hardtanh(input: Tensor, min_val: int | float = -1.0, max_val: int | float = 
     if min_val > max_val:
         raise ValueError("min_val cannot be greater than max_val")
     if input.is_floating_point():
-        return _result(input.clamp(min_val, max_val), input, inplace)
+        return _result(_with_rule("hardtanh", input.clamp(min_val, max_val), input, min_val, max_val), input, inplace)
     _check(input.is_signed() or min_val >= 0, "hardtanh cannot limit an unsigned tensor to a negative number")
     return _result(input.clamp(int(min_val), int(max_val)), input, inplace)
 
@@ -66,13 +66,13 @@ def rrelu(
 
 def elu(input: Tensor, alpha: float = 1.0, inplace: bool = False):
     x = _floating(input, "elu")
-    return _result(_where(x > 0, x, x.expm1() * alpha), input, inplace)
+    return _result(_with_rule("elu", _where(x > 0, x, x.expm1() * alpha), x, alpha, 1.0), input, inplace)
 
 
 def celu(input: Tensor, alpha: float = 1.0, inplace: bool = False):
     _check(alpha != 0, "alpha cannot be 0 for celu")
     x = _floating(input, "celu")
-    return _result(_where(x > 0, x, (x / alpha).expm1() * alpha), input, inplace)
+    return _result(_with_rule("elu", _where(x > 0, x, (x / alpha).expm1() * alpha), x, alpha, alpha), input, inplace)
 
 
 def selu(input: Tensor, inplace: bool = False):
@@ -81,40 +81,43 @@ def selu(input: Tensor, inplace: bool = False):
 
 def silu(input: Tensor, inplace: bool = False):
     x = input if input.dtype.is_complex else _floating(input, "silu")
-    return _result(x / (1 + (-x).exp()), input, inplace)
+    return _result(_with_rule("silu", x / (1 + (-x).exp()), x), input, inplace)
 
 
 def gelu(input: Tensor, approximate: str = "none"):
     x = _floating(input, "gelu")
     if approximate == "none":
-        return _result(0.5 * x * (1 + (x * 0.7071067811865476).erf()), input)
+        return _result(_with_rule("gelu", 0.5 * x * (1 + (x * 0.7071067811865476).erf()), x, True), input)
     if approximate == "tanh":
-        return _result(0.5 * x * (1 + (0.7978845608028654 * (x + 0.044715 * (x * x * x))).tanh()), input)
+        result = 0.5 * x * (1 + (0.7978845608028654 * (x + 0.044715 * (x * x * x))).tanh())
+        return _result(_with_rule("gelu", result, x, False), input)
     raise RuntimeError("approximate argument must be either none or tanh.")
 
 
 def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0):
     x = _floating(input, "softplus")
-    return _result(_where(x * beta > threshold, x, (x * beta).exp().log1p() / beta), input)
+    result = _where(x * beta > threshold, x, (x * beta).exp().log1p() / beta)
+    return _result(_with_rule("softplus", result, x, beta, threshold), input)
 
 
 def mish(input: Tensor, inplace: bool = False):
     x = _floating(input, "mish")
-    return _result(x * x.exp().log1p().tanh(), input, inplace)
+    return _result(_with_rule("mish", x * x.exp().log1p().tanh(), x), input, inplace)
 
 
 def logsigmoid(input: Tensor):
     x = _floating(input, "logsigmoid")
-    return _result(x.clamp(max=0) - (-x.abs()).exp().log1p(), input)
+    return _result(_with_rule("logsigmoid", x.clamp(max=0) - (-x.abs()).exp().log1p(), x), input)
 
 
 def hardsigmoid(input: Tensor, inplace: bool = False):
-    return _result((_floating(input, "hardsigmoid") + 3).clamp(0, 6) / 6, input, inplace)
+    x = _floating(input, "hardsigmoid")
+    return _result(_with_rule("hardsigmoid", (x + 3).clamp(0, 6) / 6, x), input, inplace)
 
 
 def hardswish(input: Tensor, inplace: bool = False):
     x = _floating(input, "hardswish")
-    return _result(x * (x + 3).clamp(0, 6) / 6, input, inplace)
+    return _result(_with_rule("hardswish", x * (x + 3).clamp(0, 6) / 6, x), input, inplace)
 
 
 def hardshrink(input: Tensor, lambd: float = 0.5):

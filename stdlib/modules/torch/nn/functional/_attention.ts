@@ -1,7 +1,7 @@
 """Attention: a product, a softmax and another product, with no branch on the data."""
 from ..._dtypes import bool as _bool, finfo as _finfo, float32 as _float32
 from ..._joining import cat as _cat
-from ..._support import _as, _check, _floating, _narrowed, _wide, _widened
+from ..._support import _as, _check, _floating, _iota, _is_any_recorded, _narrowed, _wide, _widened, _with_rule
 from ..._tensor import Tensor
 from ._dropout import dropout as _dropout
 from ._linear import linear as _linear
@@ -12,7 +12,7 @@ def _softmax_or_zeros(scores):
     if scores.numel() == 0:
         return scores
     powers = (scores - scores.amax(-1, True).clamp_min(_finfo(scores.dtype).min)).exp()
-    return powers * powers.sum(-1, True).clamp_min(1).reciprocal()
+    return _with_rule("softmax", powers * powers.sum(-1, True).clamp_min(1).reciprocal(), scores, -1)
 
 
 def _product_by_heads(left, right, is_grouped):
@@ -27,6 +27,8 @@ def _product_by_heads(left, right, is_grouped):
 
 def _suits_kernel(query, key, value, is_grouped):
     """Whether the one primitive can do the work: nothing is broadcast, empty or float64."""
+    if query.is_cuda:
+        return False
     if query.dim() != 4 or key.dim() != 4 or value.dim() != 4 or _wide(query.dtype) is not _float32:
         return False
     if 0 in query.shape or 0 in key.shape or 0 in value.shape:
@@ -56,12 +58,13 @@ def scaled_dot_product_attention(
     factor = max(query.size(-1), 1) ** -0.5 if scale is None else scale
     if attn_mask is not None and attn_mask.dtype not in (_bool, _float32, query.dtype):
         raise RuntimeError(f"attn_mask must be bool, float32 or of the query's dtype, but it is {attn_mask.dtype}")
-    if dropout_p == 0 and _suits_kernel(query, key, value, enable_gqa):
+    is_recorded = _is_any_recorded(query, key, value, attn_mask)
+    if dropout_p == 0 and not is_recorded and _suits_kernel(query, key, value, enable_gqa):
         q, k, v = _widened(query), _widened(key), _widened(value)
         return _narrowed(_ops.tensor.attend(q, k, v, _as_penalties(attn_mask), float(factor), bool(is_causal)), query)
     scores = _product_by_heads(_floating(query, "attention"), _widened(key).mT, enable_gqa) * factor
     if is_causal:
-        rows, columns = _ops.tensor.iota(scores.size(-2)), _ops.tensor.iota(scores.size(-1))
+        rows, columns = _iota(scores.size(-2), scores), _iota(scores.size(-1), scores)
         scores = scores.where(columns <= rows.unsqueeze(1), -1e999)
     weights = scores.softmax(-1) if attn_mask is None else _softmax_or_zeros(_masked(scores, attn_mask))
     if dropout_p > 0:

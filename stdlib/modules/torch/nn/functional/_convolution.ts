@@ -1,6 +1,6 @@
 """Convolutions, and cutting images into windows."""
 from ..._dtypes import float32 as _float32
-from ..._support import Ints, _as, _check, _widened
+from ..._support import Ints, _as, _check, _iota, _widened
 from ..._tensor import Tensor
 from ._padding import _pad_constant
 from ._windows import _batched, _check_sliding, _each, _padded, _windows
@@ -27,6 +27,8 @@ def _with_bias(result, bias):
 
 
 def _convolve(x, weight, bias, stride, padding, dilation, groups):
+    if x.is_cuda and x.is_floating_point():  # The bias is better fused with what follows.
+        return _with_bias(_ops.tensor.convolve(x, weight, None, stride, padding, dilation, groups), bias)
     if x.dtype is _float32:
         return _ops.tensor.convolve(x, weight, bias, stride, padding, dilation, groups)
     return _by_products(x, weight, bias, stride, padding, dilation, groups)
@@ -36,6 +38,8 @@ def _operands(input, weight, bias, rank):
     _check(weight.dim() == rank + 2, "the weight has the wrong number of dimensions for this convolution")
     if weight.dtype is not input.dtype or bias is not None and bias.dtype is not input.dtype:
         raise RuntimeError(f"the weight and the bias must have the input's dtype, which is {input.dtype}")
+    if input.is_cuda:
+        return _batched(input, rank, "a convolution"), weight, bias
     return _widened(_batched(input, rank, "a convolution")), _widened(weight), None if bias is None else _widened(bias)
 
 
@@ -155,7 +159,7 @@ def fold(
 ):
     columns, (height, width) = _batched(input, 1, "fold"), _each(output_size, 2, "output_size")
     # Each element goes back to where `unfold` would take it from, and those of the padding to a spare first place.
-    places = unfold(_ops.tensor.iota(height * width).view(1, height, width) + 1, kernel_size, dilation, padding, stride)
+    places = unfold(_iota(height * width, input).view(1, height, width) + 1, kernel_size, dilation, padding, stride)
     _check(
         columns.size(1) % places.size(0) == 0 and columns.size(2) == places.size(1),
         "fold: the input's size does not suit the windows",

@@ -1,6 +1,6 @@
 """The loss of connectionist temporal classification."""
 from ..._creation import as_tensor
-from ..._support import _check, _floating
+from ..._support import _check, _floating, _iota, _is_recorded
 from ..._tensor import Tensor
 from ._loss import _reduced
 from ._padding import pad
@@ -10,7 +10,7 @@ _NEVER = -1e999
 
 def _rows(targets, lengths, blank):
     """Each sequence's labels, padded with blanks. A vector holds the sequences end to end."""
-    places = _ops.tensor.iota(int(lengths.max()))
+    places = _iota(int(lengths.max()), targets)
     is_label = places < lengths.unsqueeze(1)
     _check(targets.dim() == 1 or targets.size(1) >= places.size(0), "ctc_loss: a target length exceeds the targets")
     labels = targets if targets.dim() == 1 else targets[:, :places.size(0)][is_label]
@@ -38,7 +38,7 @@ def ctc_loss(
 ):
     _check(log_probs.dim() in (2, 3) and targets.dim() in (1, 2), "ctc_loss: wrong number of dimensions")
     scores = _floating(log_probs if log_probs.dim() == 3 else log_probs.unsqueeze(1), "ctc_loss")
-    frames, lengths = as_tensor(input_lengths).long().reshape(-1), as_tensor(target_lengths).long().reshape(-1)
+    frames, lengths = [as_tensor(each).to(log_probs.device).long().reshape(-1) for each in (input_lengths, target_lengths)]
     _check(0 <= blank < scores.size(2), "ctc_loss: blank must be in the range of the labels")
     _check(frames.numel() == lengths.numel() == scores.size(1), "ctc_loss: each sequence needs its two lengths")
     losses = scores.new_zeros(scores.size(1))
@@ -46,6 +46,9 @@ def ctc_loss(
         _check(frames.min() >= 0 and lengths.min() >= 0, "ctc_loss: a length cannot be negative")
         _check(frames.max() <= scores.size(0), "ctc_loss: an input length exceeds the number of frames")
         losses = _losses(scores, _rows(targets, lengths, blank), frames, lengths, blank)
+    if _is_recorded(scores):  # PyTorch's gradient is that with respect to the scores before their log_softmax.
+        mass = scores.exp().sum(2).where(_iota(scores.size(0), scores).unsqueeze(1) < frames, 0).sum(0)
+        losses = losses + (mass - mass.detach())
     losses = losses.masked_fill(losses.isinf(), 0) if zero_infinity else losses
     losses = losses / lengths.clamp_min(1) if reduction == "mean" else losses
     return _reduced(losses if log_probs.dim() == 3 else losses.squeeze(0), log_probs, None, None, reduction)

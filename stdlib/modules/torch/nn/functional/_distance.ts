@@ -1,6 +1,6 @@
 """How far apart, or how alike, vectors are."""
 from ..._joining import broadcast_tensors as _broadcast_tensors
-from ..._support import _as, _check, _common_type, _floating, _narrowed, _wide
+from ..._support import _as, _check, _common_type, _floating, _iota, _narrowed, _wide
 from ..._tensor import Tensor
 
 
@@ -18,6 +18,6 @@ def pairwise_distance(x1: Tensor, x2: Tensor, p: float = 2.0, eps: float = 1e-06
 
 def pdist(input: Tensor, p: float = 2.0):
     _check(input.dim() == 2 and p >= 0, "pdist needs a matrix, and an order that is not negative")
-    x, rows = _floating(input, "pdist"), _ops.tensor.iota(input.size(0))
+    x, rows = _floating(input, "pdist"), _iota(input.size(0), input)
     first, second = (rows.unsqueeze(1) < rows).nonzero(as_tuple=True)
     return _narrowed((x[first] - x[second]).norm(p if x.size(1) else 2.0, 1), input)

@@ -1,6 +1,8 @@
 """Looking up the rows of a table."""
 from ..._dtypes import int32 as _int32, int64 as _int64
-from ..._support import _NATURAL, _NATURAL_OR_RUNTIME_ERROR, _REPLACE, _as, _check, _narrowed
+from ..._support import (
+    _NATURAL, _NATURAL_OR_RUNTIME_ERROR, _REPLACE, _as, _check, _iota, _is_recorded, _narrowed, _with_rule,
+)
 from ..._tensor import Tensor
 
 # In the order of rt::Pooling.
@@ -35,15 +37,16 @@ def embedding(
 ):
     _check(weight.dim() == 2, "'weight' must be 2-D")
     _check_indices(input)
-    _padding_row(padding_idx, weight.size(0))
+    padding = _padding_row(padding_idx, weight.size(0))
     if max_norm is not None:
         _limit_norms(weight, input, max_norm, norm_type)
-    return _ops.tensor.take(weight, 0, (input,), _NATURAL)
+    rows = _ops.tensor.take(weight, 0, (input,), _NATURAL)
+    return _with_rule("embedding", rows, weight, input, padding, scale_grad_by_freq)
 
 
 def _bag_starts(input, offsets):
     if input.dim() == 2 and offsets is None:
-        return _ops.tensor.iota(input.size(0)) * input.size(1)
+        return _iota(input.size(0), input) * input.size(1)
     if input.dim() != 1 or offsets is None or offsets.dim() != 1:
         raise ValueError("embedding_bag takes a matrix of indices, or a vector of them with a vector of offsets")
     return offsets
@@ -62,6 +65,8 @@ def embedding_bag(
         raise ValueError("mode has to be one of sum, mean or max")
     if mode == "max" and (sparse or scale_grad_by_freq):
         raise ValueError("the mode 'max' supports neither sparse nor scale_grad_by_freq")
+    if scale_grad_by_freq and _is_recorded(weight):
+        raise NotImplementedError("the gradient of embedding_bag cannot be scaled by frequency")
     starts = _bag_starts(input, offsets)
     if per_sample_weights is not None and mode != "sum":
         raise NotImplementedError(f"per_sample_weights needs the mode 'sum', not '{mode}'")
@@ -79,7 +84,7 @@ def embedding_bag(
 def one_hot(input: Tensor, num_classes: int = -1):
     _check(input.dtype is _int64, "one_hot needs an int64 tensor")
     _check(num_classes > 0 or input.numel(), "the number of classes cannot be inferred from an empty tensor")
-    classes = _ops.tensor.iota(int(input.max()) + 1 if num_classes == -1 else num_classes)
+    classes = _iota(int(input.max()) + 1 if num_classes == -1 else num_classes, input)
     # Looking each class up checks its range, with no branch on the data.
     checked = _ops.tensor.take(classes, 0, (input,), _NATURAL_OR_RUNTIME_ERROR)
     return _as(checked.unsqueeze(-1) == classes, _int64).contiguous()

@@ -7,6 +7,8 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None):
     if bias is None:
         return input @ weight.t()
     _check(input.dtype is weight.dtype, "linear: the input and the weight must have the same dtype")
+    if input.is_cuda:  # Tensor cores take 16-bit floats as they are.
+        return input @ weight.t() + bias
     return _narrowed(_widened(input) @ _widened(weight).t() + bias, input)
 
 

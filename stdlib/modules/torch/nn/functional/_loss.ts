@@ -1,6 +1,6 @@
 """Losses. `size_average` and `reduce` are the old way to choose a reduction."""
 from ..._dtypes import int64, uint8
-from ..._support import _NATURAL, _along, _check, _floating, _narrowed, _widened
+from ..._support import _NATURAL, _along, _check, _floating, _iota, _narrowed, _widened, _with_rule
 from ..._tensor import Tensor
 from ._activation import logsigmoid, softplus
 from ._distance import pairwise_distance
@@ -110,7 +110,7 @@ def _label_loss(scores, input, target, weight, ignore_index, reduction, smoothin
     _check(target.dtype is int64 or target.dtype is uint8, "expected a target of the dtype int64")
     counts = labels != ignore_index
     classes = _ops.tensor.take(
-        _ops.tensor.iota(max(scores.size(dim), 1)), 0, (labels.long().where(counts, 0),), _NATURAL
+        _iota(max(scores.size(dim), 1), scores), 0, (labels.long().where(counts, 0),), _NATURAL
     )
     weighted = _by_class(scores, scores, weight)
     losses = -weighted.gather(dim, classes.unsqueeze(dim)).select(dim, 0)
@@ -176,7 +176,7 @@ def binary_cross_entropy(
             ((x >= 0) & (x <= 1) & (t >= 0) & (t <= 1)).all(),
             "all elements of input and target should be between 0 and 1",
         )
-    losses = (t - 1) * (-x).log1p().clamp_min(-100) - t * x.log().clamp_min(-100)
+    losses = _with_rule("binary_entropy", (t - 1) * (-x).log1p().clamp_min(-100) - t * x.log().clamp_min(-100), x, t)
     return _reduced(losses if weight is None else losses * weight, input, size_average, reduce, reduction)
 
 

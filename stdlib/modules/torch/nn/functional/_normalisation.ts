@@ -1,13 +1,21 @@
 """Normalisations."""
 from ..._forms import _store
 from ..._joining import cat as _cat
-from ..._support import Ints, _along, _check, _floating, _ints, _narrowed, _product, _widened
+from ..._support import Ints, _along, _check, _floating, _ints, _is_recorded, _narrowed, _product, _widened, _with_rule
 from ..._tensor import Tensor
 
 
+def _moments(x, dims, eps):
+    mean = x.mean(dims, True)
+    centred = x - mean
+    return mean, centred, ((centred * centred).mean(dims, True) + eps).rsqrt()
+
+
 def _standardised(x, dims, eps):
-    centred = x - x.mean(dims, True)
-    return centred * ((centred * centred).mean(dims, True) + eps).rsqrt()
+    mean, centred, scale = _moments(x, dims, eps)
+    if not _is_recorded(x):
+        return centred * scale
+    return _with_rule("standardised", centred * scale, x, mean.detach(), scale.detach(), dims, eps)
 
 
 def _affine(x, weight, bias):

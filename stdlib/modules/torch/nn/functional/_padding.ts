@@ -1,5 +1,5 @@
 """Padding. A negative amount cuts."""
-from ..._support import _NATURAL, _check
+from ..._support import _NATURAL, _check, _iota
 from ..._tensor import Tensor
 
 
@@ -19,7 +19,7 @@ def _pad_from_itself(input, dim, before, after, mode):
     _check(
         size > 0 and size + before + after > 0, "the input and the result must not be empty along a padded dimension"
     )
-    places = _ops.tensor.iota(size + before + after) - before
+    places = _iota(size + before + after, input) - before
     if mode == "reflect":
         _check(before < size and after < size, "Padding size should be less than the corresponding input dimension")
         places = size - 1 - (size - 1 - places.abs()).abs()

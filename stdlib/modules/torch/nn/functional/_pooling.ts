@@ -2,7 +2,7 @@
 from typing import Final
 
 from ..._dtypes import iinfo as _iinfo
-from ..._support import Ints, _NATURAL, _along, _as, _check, _floating, _ints, _product, _widened
+from ..._support import Ints, _NATURAL, _along, _as, _check, _floating, _ints, _iota, _is_recorded, _product, _widened
 from ..._tensor import Tensor
 from ._padding import _pad_constant
 from ._windows import _batched, _check_sliding, _each, _windows
@@ -69,7 +69,7 @@ def _places_of_maxima(values, places, dims):
     return first.where(~values.isnan().any(dims), places.where(values.isnan(), -1).amax(dims))
 
 
-def _places(x): return _ops.tensor.iota(_product(x.shape[2:])).view((1, 1) + x.shape[2:])
+def _places(x): return _iota(_product(x.shape[2:]), x).view((1, 1) + x.shape[2:])
 
 
 def _picked(input, x, places):
@@ -87,6 +87,8 @@ def _max_pool(input, kernel_size, stride, padding, dilation, ceil_mode, return_i
             places = _covering(places, at + 2, kernel[at], steps[at], margins[at], gaps[at], ceil_mode, -1)
         values, places = _windows(x, kernel, steps, gaps), _windows(places, kernel, steps, gaps)
         return _picked(input, images, _places_of_maxima(values, places, tuple(range(-rank, 0))).contiguous())
+    if _is_recorded(input):  # Of equal maxima, only the first gets a gradient.
+        return _max_pool(input, kernel, steps, margins, gaps, ceil_mode, True, rank)[0]
     x, first = _in_memory_order(images)
     for at in range(rank):
         x = _covering(x, first + at, kernel[at], steps[at], margins[at], gaps[at], ceil_mode, _lowest(x))
@@ -105,7 +107,7 @@ def _avg_pool(input, kernel_size, stride, padding, ceil_mode, count_include_pad,
         x = _combined(
             _covering(x, dim, kernel[at], steps[at], margins[at], 1, ceil_mode, 0), dim, kernel[at], steps[at], 1, False
         )
-        starts = _along(_ops.tensor.iota(x.size(dim)), dim, x.dim()) * steps[at] - margins[at]
+        starts = _along(_iota(x.size(dim), x), dim, x.dim()) * steps[at] - margins[at]
         is_whole = counted == margins[at] and not ceil_mode
         counts = (
             counts * kernel[at]
@@ -135,9 +137,9 @@ def _spans(x, dim, count, filler):
     size = x.size(dim)
     if count and size % count == 0:
         return x.unflatten(dim, (count, size // count)).movedim(dim + 1, -1), size // count
-    steps = _ops.tensor.iota(count)
+    steps = _iota(count, x)
     starts, ends = steps * size // max(count, 1), -(-(steps + 1) * size // max(count, 1))
-    places = starts.unsqueeze(1) + _ops.tensor.iota(size // max(count, 1) + 2)
+    places = starts.unsqueeze(1) + _iota(size // max(count, 1) + 2, x)
     spans = _ops.tensor.take(x, dim, (places.clamp_max(size - 1),), _NATURAL)
     inside = (places < ends.unsqueeze(1)).view(places.shape + (1,) * (x.dim() - 1 - dim))
     return spans.where(inside, filler).movedim(dim + 1, -1), _along(ends - starts, dim, x.dim())
@@ -163,6 +165,8 @@ def _adaptive_max_pool(input, output_size, return_indices: Final, rank):
         x, places = _spans(x, at + 2, sizes[at], _lowest(x))[0], _spans(places, at + 2, sizes[at], -1)[0]
     if return_indices:
         return _picked(input, images, _places_of_maxima(x, places, tuple(range(-rank, 0))).contiguous())
+    if _is_recorded(input):
+        return _adaptive_max_pool(input, output_size, True, rank)[0]
     return _like_input(x.amax(tuple(range(-rank, 0))), 2, input)
 
 

@@ -2,7 +2,7 @@
 from ..._creation import linspace, ones
 from ..._dtypes import uint8
 from ..._joining import meshgrid, stack
-from ..._support import Ints, _NATURAL, _along, _as, _check, _floating, _narrowed
+from ..._support import Ints, _NATURAL, _along, _as, _check, _constant_in, _floating, _iota, _narrowed
 from ..._tensor import Tensor
 from ._pooling import _adaptive_avg_pool, _in_memory_order
 
@@ -14,7 +14,7 @@ def _nearest(x, dim, count, ratio, shift):
     size = x.size(dim)
     if count % size == 0 and ratio == size / count:
         return x.repeat_interleave(count // size, dim)
-    return _at(x, dim, ((_ops.tensor.iota(count).float() + shift) * ratio).long())
+    return _at(x, dim, ((_iota(count, x).float() + shift) * ratio).long())
 
 
 def _cubic(distance, a):
@@ -26,7 +26,7 @@ def _cubic(distance, a):
 
 
 def _blended(x, dim, count, ratio, align_corners, is_cubic):
-    steps = _as(_ops.tensor.iota(count), x.dtype)
+    steps = _as(_iota(count, x), x.dtype)
     positions = steps * ((x.size(dim) - 1) / max(count - 1, 1)) if align_corners else (steps + 0.5) * ratio - 0.5
     positions = positions if is_cubic else positions.clamp_min(0)
     first, share = positions.floor().long(), _along(positions - positions.floor(), dim, x.dim())
@@ -42,8 +42,8 @@ def _filtered(x, dim, count, ratio, align_corners, is_cubic):
     """The kernel widens with the shrinking, so that every input counts."""
     size = x.size(dim)
     scale = ((size - 1) / (count - 1) if count > 1 else 0.0) if align_corners else ratio
-    centres = (_as(_ops.tensor.iota(count), x.dtype).unsqueeze(1) + 0.5) * scale
-    distances = (_ops.tensor.iota(size) + 0.5 - centres).abs() / max(scale, 1.0)
+    centres = (_as(_iota(count, x), x.dtype).unsqueeze(1) + 0.5) * scale
+    distances = (_iota(size, x) + 0.5 - centres).abs() / max(scale, 1.0)
     weights = _cubic(distances, -0.5) if is_cubic else (1 - distances).clamp_min(0)
     return (x.movedim(dim, -1) @ (weights / weights.sum(1, True)).t()).movedim(-1, dim)
 
@@ -93,6 +93,11 @@ def interpolate(
     counts, ratios = _targets(input, size, scale_factor, recompute_scale_factor)
     if mode == "area":
         return _adaptive_avg_pool(input, counts, rank)
+    return _resized(input, counts, ratios, mode, align_corners, antialias)
+
+
+def _resized(input, counts, ratios, mode, align_corners, antialias):
+    rank, blends = input.dim() - 2, not mode.startswith("nearest")
     x, first = _in_memory_order(
         input.float() if blends and input.dtype is uint8 else _floating(input, mode) if blends else input
     )
@@ -185,9 +190,10 @@ def grid_sample(
     taps = [
         _taps(points[..., rank - 1 - at], input.size(at + 2), mode, padding_mode, align_corners) for at in range(rank)
     ]
-    images = _along(_ops.tensor.iota(input.size(0)), 0, rank + 1)
+    images = _along(_iota(input.size(0), input), 0, rank + 1)
     samples = _sample(_floating(input, "grid_sample").movedim(1, -1).contiguous(), [images], taps)
-    return _narrowed(samples.movedim(-1, 1), input).contiguous()
+    result = _narrowed(samples.movedim(-1, 1), input).contiguous()
+    return _constant_in(result, grid) if mode == "nearest" else result
 
 
 def affine_grid(theta: Tensor, size: tuple | list, align_corners: bool | None = None):
@@ -203,9 +209,9 @@ def affine_grid(theta: Tensor, size: tuple | list, align_corners: bool | None = 
         )
     ends = [0.0 if count == 1 else 1.0 if align_corners else 1 - 1 / count for count in size[2:]]
     axes = meshgrid(
-        [linspace(-ends[at], ends[at], size[at + 2], dtype=theta.dtype) for at in range(rank)], indexing="ij"
+        [linspace(-ends[at], ends[at], size[at + 2], dtype=theta.dtype).to(theta) for at in range(rank)], indexing="ij"
     )
-    points = stack(list(axes)[::-1] + [ones(axes[0].shape, dtype=theta.dtype)], -1)
+    points = stack(list(axes)[::-1] + [theta.new_ones(axes[0].shape)], -1)
     return (points.view(-1, rank + 1) @ theta.mT).view((size[0],) + axes[0].shape + (rank,))
 
 

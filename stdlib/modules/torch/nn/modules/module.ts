@@ -6,7 +6,9 @@ Any, so that each is compiled once and not once for each class.
 """
 from collections import OrderedDict
 
+from ..._devices import device
 from ..._dtypes import bfloat16, dtype, float16, float32, float64
+from ..._support import _clear_gradient
 from ..._tensor import Tensor
 from ..parameter import Buffer, Parameter
 from ._registry import _Hook, _HookTable, _Registry, _add_hook, _call_with_hooks, _remove
@@ -149,6 +151,8 @@ def _convert(layer, function, recurse):
     for tensor in layer._weights_.values():
         if tensor is not None:
             tensor.data = function(tensor.detach())
+            if tensor.grad is not None:
+                tensor.grad = function(tensor.grad.detach())
     for name, tensor in list(layer._held_.items()):
         if tensor is not None:
             _enter(layer, layer._held_, name, function(tensor))
@@ -202,8 +206,16 @@ class Module:
 
     def __getattr__(self, name: str):
         if not self._holds_(name):
+            # A scripted module has this method, though `hasattr` does not find it on one that is not.
+            if name == "save":
+                return _any(self)._save_
             raise AttributeError(f"'{type(self).__name__}' object has no attribute '{name}'")
         return _look_up(_any(self), name)
+
+    def _save_(self, f, _extra_files=None):
+        from ...jit._saving import save
+
+        save(self, f, _extra_files)
 
     def __delattr__(self, name: str):
         if not _ops.instance.has_named(self, name) and name not in self._undeclared_:
@@ -339,12 +351,18 @@ class Module:
             parameter.requires_grad_(requires_grad)
         return self
 
+    def zero_grad(self, set_to_none: bool = True):
+        for parameter in self.parameters():
+            _clear_gradient(parameter, set_to_none)
+
     def _apply(self, fn, recurse: bool = True):
         _convert(_any(self), _any(fn), recurse)
         return self
 
     def to(self, *args, memory_format=None, **kwargs):
-        wanted = Tensor().to(*args, **kwargs).dtype
+        sample = Tensor().to(*args, **kwargs)
+        wanted = sample.dtype
+        moves = any([isinstance(given, (str, device, Tensor)) for given in (*args, *kwargs.values())]) or sample.is_cuda
         converts = any([isinstance(given, (dtype, Tensor)) for given in (*args, *kwargs.values())])
         if converts and not wanted.is_floating_point and not wanted.is_complex:
             raise TypeError(
@@ -354,7 +372,8 @@ class Module:
         def convert(tensor):
             is_inexact = tensor.is_floating_point() or tensor.is_complex()
             order = memory_format if tensor.dim() in (4, 5) else None
-            return tensor.to(None, wanted if converts and is_inexact else None, memory_format=order)
+            own = wanted if converts and is_inexact else None
+            return tensor.to(sample.device if moves else None, own, memory_format=order)
 
         return self._apply(convert)
 
@@ -366,11 +385,10 @@ class Module:
     def double(self): return self._to_float(float64)
     def half(self): return self._to_float(float16)
     def bfloat16(self): return self._to_float(bfloat16)
-    def zero_grad(self, set_to_none: bool = True): pass
     def compile(self, **options): pass
     def share_memory(self): return self
-    def cpu(self): return self
-    def cuda(self, device=None): return self.to("cuda")
+    def cpu(self): return self._apply(lambda tensor: tensor.cpu())
+    def cuda(self, device=None): return self._apply(lambda tensor: tensor.cuda(device))
 
 
 def _initialise(layer):

@@ -105,6 +105,8 @@ class _AdaptiveMaxPool(Module):
 
 
 class AvgPool1d(_AvgPool):
+    divisor_override = None  # One that comes from PyTorch has none of its own.
+
     def __init__(
         self, kernel_size: Ints, stride: Ints | None = None, padding: Ints = 0, ceil_mode: bool = False,
         count_include_pad: bool = True,

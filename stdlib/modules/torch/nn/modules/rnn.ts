@@ -1,28 +1,14 @@
-"""Recurrent layers. A state is a hidden tensor and a cell tensor, of which only an LSTM uses the second."""
+"""Recurrent layers."""
 from ..._creation import empty
-from ..._joining import cat, stack
 from ..._support import _check
 from ..._tensor import Tensor
 from .. import functional as F, init
+from ..functional._recurrent import _stacked, _step, _tensor, _tensor_or_none
 from ..parameter import Parameter
 from ..utils.rnn import PackedSequence
 from ._parts import _parameter_if, _unusual
 from .linear import _bound
 from .module import Module
-
-
-def _step(mode, given, hidden, cell, weight, bias):
-    """`given` is what the input adds to the gates."""
-    recalled = F.linear(hidden, weight, bias)
-    if mode == "LSTM":
-        admit, forget, candidate, emit = (given + recalled).chunk(4, -1)
-        cell = forget.sigmoid() * cell + admit.sigmoid() * candidate.tanh()
-        return emit.sigmoid() * cell.tanh(), cell
-    if mode == "GRU":
-        (given_reset, given_keep, given_new), (reset, keep, new) = given.chunk(3, -1), recalled.chunk(3, -1)
-        candidate = (given_new + (given_reset + reset).sigmoid() * new).tanh()
-        return (hidden - candidate) * (given_keep + keep).sigmoid() + candidate, cell
-    return (given + recalled).tanh() if mode == "RNN_TANH" else (given + recalled).relu(), cell
 
 
 def _gate_count(mode): return 4 if mode == "LSTM" else 3 if mode == "GRU" else 1
@@ -37,10 +23,6 @@ def _plain_mode(nonlinearity):
 def _randomise(layer):
     for parameter in layer.parameters():
         init.uniform_(parameter, -_bound(layer.hidden_size), _bound(layer.hidden_size))
-
-
-def _tensor(value: Tensor): return value
-def _tensor_or_none(value: Tensor | None): return value
 
 
 def _state(given, input, sizes):
@@ -117,40 +99,13 @@ class RNNBase(Module):
         )
         return f"{self.input_size}, {self.hidden_size}{unusual}"
 
-    def _sweep(self, index, rows, counts, hidden, cell):
-        """One layer in one direction. Each step's rows follow the last step's, and are for the first sequences."""
-        weight, bias, projection = (
-            _tensor(self._get("weight_hh", index)),
-            self._get("bias_hh", index),
-            self._get("weight_hr", index),
-        )
-        steps = F.linear(rows, _tensor(self._get("weight_ih", index)), self._get("bias_ih", index)).split(counts)
-        is_reversed, mode = index % self._directions() == 1, self.mode
-        outputs = []
-        for given in steps[::-1] if is_reversed else steps:
-            count = given.size(0)
-            output, memory = _step(mode, given, hidden[:count], cell[:count], weight, bias)
-            output = output if projection is None else F.linear(output, projection)
-            is_whole = count == hidden.size(0)
-            hidden, cell = (
-                (output, memory) if is_whole else (cat((output, hidden[count:])), cat((memory, cell[count:])))
-            )
-            outputs.append(output)
-        return cat(outputs[::-1] if is_reversed else outputs), hidden, cell
-
     def _stacked(self, rows, counts, hidden, cell):
         _check_features(rows, self.input_size)
-        hiddens, cells = [], []
-        for layer in range(self.num_layers):
-            rows = F.dropout(rows, self.dropout, self.training) if layer else rows
-            outputs = []
-            for index in range(layer * self._directions(), (layer + 1) * self._directions()):
-                output, last_hidden, last_cell = self._sweep(index, rows, counts, hidden[index], cell[index])
-                outputs.append(output)
-                hiddens.append(last_hidden)
-                cells.append(last_cell)
-            rows = cat(outputs, 1) if self.bidirectional else outputs[0]
-        return rows, stack(hiddens), stack(cells)
+        weights = [
+            [self._get(kind, index) for kind in ("weight_ih", "weight_hh", "bias_ih", "bias_hh", "weight_hr")]
+            for index in range(self.num_layers * self._directions())
+        ]
+        return _stacked(self.mode, weights, self._directions(), self.dropout, self.training, rows, counts, hidden, cell)
 
     def _states(self, input, batch, hidden, cell):
         sizes = (self.num_layers * self._directions(),) + batch
@@ -160,8 +115,8 @@ class RNNBase(Module):
 
     def _run(self, input, given_hidden, given_cell):
         if isinstance(input, PackedSequence):
-            counts = [int(count) for count in input.batch_sizes.tolist()]
-            hidden, cell = self._states(input.data, (counts[0],), given_hidden, given_cell)
+            counts = input.batch_sizes
+            hidden, cell = self._states(input.data, (int(counts[0]),), given_hidden, given_cell)
             order, back = input.sorted_indices, input.unsorted_indices
             rows, hidden, cell = self._stacked(input.data, counts, _reordered(hidden, order), _reordered(cell, order))
             return (
@@ -178,9 +133,9 @@ class RNNBase(Module):
         _check(length > 0, "Expected sequence length to be larger than 0 in RNN")
         hidden, cell = self._states(input, (batch,) * (input.dim() - 2), given_hidden, given_cell)
         if input.dim() == 2:
-            rows, hidden, cell = self._stacked(input, [1] * length, hidden.unsqueeze(1), cell.unsqueeze(1))
+            rows, hidden, cell = self._stacked(input, None, hidden.unsqueeze(1), cell.unsqueeze(1))
             return rows, hidden.select(1, 0), cell.select(1, 0)
-        rows, hidden, cell = self._stacked(steps.flatten(0, 1), [batch] * length, hidden, cell)
+        rows, hidden, cell = self._stacked(steps.flatten(0, 1), None, hidden, cell)
         output = rows.view(length, batch, rows.size(1))
         return output.transpose(0, 1) if self.batch_first else output, hidden, cell
 
@@ -213,13 +168,12 @@ class LSTM(RNNBase):
 
 
 class RNNCellBase(Module):
-    def __init__(self, mode: str, input_size: int, hidden_size: int, bias=True, device=None, dtype=None):
+    def __init__(self, input_size: int, hidden_size: int, bias, num_chunks: int, device=None, dtype=None):
         super().__init__()
-        self._mode = mode
         self.input_size = input_size
         self.hidden_size = hidden_size
         self.bias = bias
-        gates = _gate_count(mode) * hidden_size
+        gates = num_chunks * hidden_size
         self.weight_ih = Parameter(empty(gates, input_size, device=device, dtype=dtype))
         self.weight_hh = Parameter(empty(gates, hidden_size, device=device, dtype=dtype))
         self.register_parameter("bias_ih", _parameter_if(bias, (gates,), device, dtype))
@@ -238,7 +192,7 @@ class RNNCellBase(Module):
         sizes = input.shape[:-1] + (self.hidden_size,)
         given = F.linear(input, self.weight_ih, self.bias_ih)
         return _step(
-            self._mode, given, _state(hidden, input, sizes), _state(cell, input, sizes), self.weight_hh, self.bias_hh
+            self._mode(), given, _state(hidden, input, sizes), _state(cell, input, sizes), self.weight_hh, self.bias_hh
         )
 
 
@@ -246,9 +200,10 @@ class RNNCell(RNNCellBase):
     def __init__(
         self, input_size: int, hidden_size: int, bias=True, nonlinearity: str = "tanh", device=None, dtype=None,
     ):
-        super().__init__("RNN_" + nonlinearity.upper(), input_size, hidden_size, bias, device, dtype)
+        super().__init__(input_size, hidden_size, bias, 1, device, dtype)
         self.nonlinearity = nonlinearity
 
+    def _mode(self): return "RNN_TANH" if self.nonlinearity == "tanh" else "RNN_RELU"
     def extra_repr(self): return super().extra_repr() + _unusual(self, nonlinearity="tanh")
 
     def forward(self, input: Tensor, hx: Tensor | None = None):
@@ -257,11 +212,17 @@ class RNNCell(RNNCellBase):
 
 
 class GRUCell(RNNCellBase):
-    def __init__(self, *args, **kwargs): super().__init__("GRU", *args, **kwargs)
+    def __init__(self, input_size: int, hidden_size: int, bias=True, device=None, dtype=None):
+        super().__init__(input_size, hidden_size, bias, 3, device, dtype)
+
+    def _mode(self): return "GRU"
 
 
 class LSTMCell(RNNCellBase):
-    def __init__(self, *args, **kwargs): super().__init__("LSTM", *args, **kwargs)
+    def __init__(self, input_size: int, hidden_size: int, bias=True, device=None, dtype=None):
+        super().__init__(input_size, hidden_size, bias, 4, device, dtype)
+
+    def _mode(self): return "LSTM"
 
     def forward(self, input: Tensor, hx=None):
         return self._run(input, None, None) if hx is None else self._run(input, hx[0], hx[1])

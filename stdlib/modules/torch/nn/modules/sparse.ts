@@ -62,7 +62,10 @@ class Embedding(_Table):
         rows, width = _table_sizes(embeddings)
         return cls(rows, width, padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse, embeddings, freeze)
 
-    def forward(self, input): return _F.embedding(input, self.weight, self.padding_idx, self.max_norm, self.norm_type)
+    def forward(self, input):
+        return _F.embedding(
+            input, self.weight, self.padding_idx, self.max_norm, self.norm_type, self.scale_grad_by_freq
+        )
 
     def extra_repr(self):
         unusual = _unusual(self, padding_idx=None, max_norm=None, norm_type=2, scale_grad_by_freq=False, sparse=False)

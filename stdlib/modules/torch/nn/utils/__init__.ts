@@ -1,2 +1,3 @@
 """Helpers for layers."""
 from ._parameters import *
+from .clip_grad import *

@@ -69,7 +69,7 @@ class _SpectralNorm:
         for _ in range(self.iterations if improves else 0):
             v.copy_(normalize(u @ matrix.detach(), dim=0, eps=self.eps))
             u.copy_(normalize(matrix.detach() @ v, dim=0, eps=self.eps))
-        return original / (u @ (matrix @ v))
+        return original / (u.clone() @ (matrix @ v.clone()))  # The next call writes to them.
 
     def __call__(self, module, inputs): setattr(module, self.name, self.weight(module, module.training))
 

@@ -16,10 +16,15 @@ class PackedSequence(NamedTuple):
     sorted_indices: Tensor | None = None
     unsorted_indices: Tensor | None = None
 
-    def to(self, *args, **kwargs): return PackedSequence(self.data.to(*args, **kwargs), *self[1:])
+    def to(self, *args, **kwargs):
+        data = self.data.to(*args, **kwargs)
+        orders = [None if each is None else each.to(data.device) for each in self[2:]]
+        return PackedSequence(data, self.batch_sizes, orders[0], orders[1])
+
     def float(self): return PackedSequence(self.data.float(), *self[1:])
     def double(self): return PackedSequence(self.data.double(), *self[1:])
-    def cpu(self): return self
+    def cpu(self): return self.to("cpu")
+    def cuda(self): return self.to("cuda")
 
 
 def invert_permutation(permutation: Tensor | None): return None if permutation is None else permutation.argsort()
@@ -37,6 +42,7 @@ def pack_padded_sequence(
     order = None if enforce_sorted else given.argsort(descending=True)
     if order is not None:
         steps, given = steps.index_select(1, order), given[order]
+        order = order.to(input.device)
     _check(
         (given[1:] <= given[:-1]).all(),
         "`lengths` array must be sorted in decreasing order when `enforce_sorted` is True",
@@ -56,7 +62,7 @@ def pad_packed_sequence(
     steps = sequence.data.new_full((length, is_present.size(1)) + sequence.data.shape[1:], padding_value)
     steps[is_present.nonzero(as_tuple=True)] = sequence.data
     padded, lengths = steps.transpose(0, 1) if batch_first else steps, is_present.sum(0)
-    return (padded, lengths) if back is None else (padded.index_select(0 if batch_first else 1, back), lengths[back])
+    return (padded, lengths) if back is None else (padded.index_select(0 if batch_first else 1, back), lengths[back.cpu()])
 
 
 def pad_sequence(sequences, batch_first: bool = False, padding_value: float = 0.0, padding_side: str = "right"):

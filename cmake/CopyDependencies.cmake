@@ -1,0 +1,46 @@
+# Copies the OPENED libraries, and all that they and Taper need but the C and C++ libraries, below DESTINATION.
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${COMMAND_FILE} LIBRARIES ${LIBRARY_FILE} ${OPENED}
+  RESOLVED_DEPENDENCIES_VAR needed
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
+set(root "$ENV{DESTDIR}${DESTINATION}")
+file(MAKE_DIRECTORY "${root}/lib/taper" "${root}/share/taper/licences")
+
+# A process has one library of each name, so the copies get names of their own: PyTorch may need later versions. Only
+# the thread pool is shared.
+find_program(patchelf patchelf REQUIRED)
+file(GLOB users "${root}/bin/taper" "${root}/lib/libtaper.so.*")
+set(renamings "")
+foreach(library IN LISTS needed OPENED)
+  get_filename_component(name "${library}" NAME)
+  string(REPLACE ".so" "-taper.so" own "${name}")
+  if(name MATCHES "^libgomp")
+    set(own "${name}")
+  endif()
+  file(REAL_PATH "${library}" real)
+  file(COPY_FILE "${real}" "${root}/lib/taper/${own}")
+  execute_process(COMMAND "${patchelf}" --set-soname "${own}" "${root}/lib/taper/${own}" COMMAND_ERROR_IS_FATAL ANY)
+  list(APPEND renamings --replace-needed "${name}" "${own}")
+  list(APPEND users "${root}/lib/taper/${own}")
+endforeach()
+list(REMOVE_DUPLICATES users)
+foreach(user IN LISTS users)
+  execute_process(COMMAND "${patchelf}" ${renamings} "${user}" COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+
+# Debian has each package's licence. Those of LLVM, RE2, KissFFT, CLI11 and nlohmann-json cover what is linked in.
+set(packages llvm-19-dev libre2-dev libkissfft-dev libcli11-dev nlohmann-json3-dev)
+find_program(dpkg_query dpkg-query)
+if(dpkg_query)
+  foreach(library IN LISTS needed OPENED)
+    file(REAL_PATH "${library}" real)
+    string(REGEX REPLACE "^/usr" "*" pattern "${real}")
+    execute_process(COMMAND "${dpkg_query}" --search "${pattern}" OUTPUT_VARIABLE owner ERROR_QUIET)
+    string(REGEX MATCH "^[^:]+" package "${owner}")
+    list(APPEND packages ${package})
+  endforeach()
+endif()
+foreach(package IN LISTS packages)
+  if(EXISTS "/usr/share/doc/${package}/copyright")
+    file(COPY_FILE "/usr/share/doc/${package}/copyright" "${root}/share/taper/licences/${package}.txt")
+  endif()
+endforeach()

@@ -1,0 +1,3 @@
+from _taper_command import main
+
+main()

@@ -1,0 +1,1 @@
+taper_library(snapshot taper_frontend taper_stdlib)
