@@ -91,14 +91,9 @@ class Onnx:
 
 
 def numba_port(path: str) -> Any:
-    import sys
-    from importlib.util import module_from_spec, spec_from_file_location
+    from .prepare import load
 
-    spec = spec_from_file_location("port", path)
-    assert spec and spec.loader
-    port = sys.modules["port"] = module_from_spec(spec)
-    spec.loader.exec_module(port)
-    return port
+    return load("port", path)
 
 
 def plain(value: Any) -> Any:

@@ -15,7 +15,7 @@ from . import check
 from .workload import SETS, Workload
 
 
-def load(name: str, path: Path) -> Any:
+def load(name: str, path: str | Path) -> Any:
     loader = SourceFileLoader(name, str(path))
     spec = spec_from_loader(name, loader)
     assert spec
