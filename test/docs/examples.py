@@ -1,13 +1,20 @@
 #!/usr/bin/env python3
-"""Runs the examples in README.md and docs/.
+"""Runs the examples in README.md and docs/, and checks their links.
 
-A `python` block is a program, example.ts. The plain block directly after it is what it prints: standard output, then
-standard error. A `pycon` block is a transcript of the prompt. A fragment that cannot run goes in a `py` block.
+python    A program, example.ts. The plain block directly after it is what it prints: standard output, then standard
+          error. A fragment that cannot run goes in a `py` block.
+pycon     A transcript of the prompt.
+console   Commands after `$ `, each with what it prints. Those that name example.ts are run on the page's latest
+          program. `...` stands for what is left out.
+
+A block that starts with the comment `From PATH` quotes that file, and has to be found there.
 """
 
 import argparse
 import difflib
+import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,12 +22,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+import references
+from markdown_text import BLOCK, ROOT, is_trimmed_from, place_of
+
 PROGRAM = "example.ts"
 TIMEOUT_SECONDS = 120
-BLOCK = re.compile(r"^( *)```(?P<language>\w*)\n(?P<text>.*?)^\1```$", re.MULTILINE | re.DOTALL)
 ERROR = re.compile(r"^(\S+:\d+:\d+: error: |Traceback \(most recent call last\):)", re.MULTILINE)
 TYPED = re.compile(r"^(?:>>>|\.\.\.)(?: |$)(.*\n)", re.MULTILINE)
+COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
 @dataclass
@@ -29,23 +38,32 @@ class Example:
     code: str
     expected: str
     is_transcript: bool = False
+    shell_command: str = ""
 
     @property
     def status(self) -> int:
         return 1 if ERROR.search(self.expected) else 0
 
+    def accepts(self, printed: str) -> bool:
+        return is_trimmed_from(self.expected, printed) if self.shell_command else printed == self.expected
+
 
 def examples_in(page: Path) -> Iterator[Example]:
     text = page.read_text(encoding="utf-8")
     blocks = list(BLOCK.finditer(text))
+    latest_program = ""
     for block, following in zip(blocks, [*blocks[1:], None]):
-        line = text.count("\n", 0, block.start()) + 1
-        place, code = f"{page}:{line}", block["text"]
+        place, code = place_of(page, block), block["text"]
         if block["language"] == "pycon":
             yield Example(place, "".join(TYPED.findall(code)), TYPED.sub("", code), is_transcript=True)
         elif block["language"] == "python":
             is_output = following and not following["language"] and not text[block.end() : following.start()].strip()
+            latest_program = code
             yield Example(place, code, following["text"] if following and is_output else "")
+        elif block["language"] == "console":
+            for command, printed in COMMAND.findall(code):
+                if PROGRAM in command:
+                    yield Example(place, latest_program, printed, shell_command=command)
 
 
 def mismatch(example: Example, command: list[str]) -> str:
@@ -65,9 +83,9 @@ def mismatch(example: Example, command: list[str]) -> str:
         except subprocess.TimeoutExpired:
             return f"{command[0]} did not finish\n"
     printed = result.stdout + (result.stderr or "")
-    if printed != example.expected:
+    if not example.accepts(printed):
         lines = example.expected.splitlines(keepends=True), printed.splitlines(keepends=True)
-        return "".join(difflib.unified_diff(*lines, "the page", command[0]))
+        return "".join(difflib.unified_diff(*lines, "the page", example.shell_command or command[0]))
     if result.returncode != example.status:
         return f"{command[0]} exited with {result.returncode}, not {example.status}\n"
     return ""
@@ -78,6 +96,8 @@ def problem_with(example: Example, taper: str, python: str | None) -> str:
         return "the example has no expected output\n"
     if example.is_transcript:
         return mismatch(example, [taper])
+    if example.shell_command:
+        return mismatch(example, ["bash", "-c", f'taper() {{ "$0" "$@"; }}; {example.shell_command}', taper])
     problem = mismatch(example, [taper, "run", PROGRAM])
     if python and example.status == 0:
         problem += mismatch(example, [python, PROGRAM])
@@ -85,8 +105,10 @@ def problem_with(example: Example, taper: str, python: str | None) -> str:
 
 
 def program(name: str) -> str:
-    """Examples run in a folder of their own, so a relative path is made absolute."""
-    return str(Path(name).absolute()) if "/" in name else name
+    """Examples run in a folder of their own, so the path is made absolute."""
+    if found := shutil.which(name):
+        return os.path.abspath(found)
+    raise argparse.ArgumentTypeError(f"cannot run {name}")
 
 
 def main() -> int:
@@ -96,6 +118,8 @@ def main() -> int:
     parser.add_argument("--python", type=program, help="also run the programs that succeed under this Python")
     options = parser.parse_args()
 
+    broken = [problem for page in options.pages for problem in references.problems_in(page)]
+    print(*broken, f"{len(broken)} broken links or quotations", sep="\n")
     examples = [example for page in options.pages for example in examples_in(page)]
     failures = 0
     for example in examples:
@@ -103,7 +127,7 @@ def main() -> int:
             print(f"{example.place}: FAILED\n{problem}")
             failures += 1
     print(f"{len(examples) - failures} of {len(examples)} examples passed" if examples else "found no examples")
-    return 0 if examples and not failures else 1
+    return 0 if examples and not failures and not broken else 1
 
 
 if __name__ == "__main__":
