@@ -274,8 +274,10 @@ class Capture : ProgramView {
     if (type.isEnum) return addCall(value, [&] { return addClass(type, false); }, {slot("_value_")});
     if (userDefines(type, "__getstate__") && userDefines(type, "__setstate__")) {
       const Reference made = addClass(type, false);
-      return make(value, "stateful",
-                  [&](auto& parts) { parts = {made, add(machine.perform("method", "__getstate__", {&value, 1}))}; });
+      return make(value, "stateful", [&](auto& parts) {
+        parts = {made, add(machine.perform("method", "__getstate__", {&value, 1}))};
+        if (type.wrapped) parts.push_back(add(rt::underlying(value)));
+      });
     }
     if (type.isLayer && slot("_children_").isBound()) return addLayer(value, type);
     if (type.module->isLibrary()) {

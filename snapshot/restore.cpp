@@ -26,6 +26,18 @@ using rt::Value;
 
 constexpr std::size_t kLayerTables = 6;
 
+// Any other text in a bundle is checked as it becomes a str.
+const std::string& nameIn(Parts& parts) {
+  const std::string& name = parts.text();
+  if (rt::decodeLeniently(name)->view() != name) parts.fail("has a name that is not UTF-8");
+  return name;
+}
+
+// Another spelling of its path would make a second copy of a module, and of the built-in classes that it defines.
+bool isModuleName(std::string_view name) {
+  return !name.starts_with('.') && name.find('/') == std::string_view::npos && !name.ends_with("__init__");
+}
+
 class Restoration;
 thread_local Restoration* innermost = nullptr;
 
@@ -84,7 +96,7 @@ class Restoration : ProgramView {
     frontend::Module& module = modules.addExcerpt(*space, excerpt);
     if (!module.syntaxErrors.empty()) {
       rt::raise(rt::ErrorKind::RuntimeError, "{}: cannot compile the module '{}':\n{}", image_.path, saved.name,
-                module.syntaxErrors.render());
+                rt::decodeLeniently(module.syntaxErrors.render())->view());
     }
     for (const auto& [name, item] : saved.variables) variables_[module.symbols[name].variable->slot] = &item;
     return module.topLevel->value;
@@ -162,7 +174,8 @@ class Restoration : ProgramView {
     }
     if (kind == "bytes" || kind == "bytearray")
       return rt::Bytes::make(bytesOf(parts), kind == "bytes" ? Tag::Bytes : Tag::ByteArray);
-    if (kind == "object" || kind == "layer" || kind == "stateful") return makeInstance(parts, made);
+    if (kind == "layer") return makeLayer(parts, made);
+    if (kind == "object" || kind == "stateful") return makeInstance(parts, made);
     if (kind == "function") return makeFunction(parts, made);
     if (kind == "record") return makeRecord(parts);
     return findOrCall(parts);
@@ -171,14 +184,14 @@ class Restoration : ProgramView {
   Value findOrCall(Parts& parts) {
     const std::string& kind = parts.kind();
     if (kind == "dtype") {
-      const std::string& name = parts.text();
+      const std::string& name = nameIn(parts);
       const std::optional<rt::DType> dtype = rt::dtypeNamed(name);
       if (!dtype) parts.fail(fmt::format("is the dtype '{}', which Taper lacks", name));
       return Value::ofDType(*dtype);
     }
     if (kind == "library") {
-      const std::string& name = parts.text();
-      const frontend::Module* module = modules.find(modules.library("builtins"), name);
+      const std::string& name = nameIn(parts);
+      const frontend::Module* module = isModuleName(name) ? modules.find(modules.library("builtins"), name) : nullptr;
       if (!module) parts.fail(fmt::format("is the module '{}', which Taper's library lacks", name));
       return module->topLevel->value;
     }
@@ -188,7 +201,7 @@ class Restoration : ProgramView {
     }
     if (kind == "attribute") {
       const Value holder = valueOf(parts.item());
-      return machine.perform("get", rt::textOf(valueOf(parts.text())), {&holder, 1});
+      return machine.perform("get", nameIn(parts), {&holder, 1});
     }
     if (kind == "absent") return callLibrary(kBundleModule, "Absent", {valueOf(parts.text())});
     if (kind != "call") parts.fail(fmt::format("is of the unknown kind '{}'", kind));
@@ -227,43 +240,64 @@ class Restoration : ProgramView {
     return rt::Tuple::make(rest(parts), type.runtime);
   }
 
-  Value makeInstance(Parts& parts, Value& made) {
+  rt::Ref<rt::Instance> allocate(const frontend::Class& type) {
+    if (type.isLayer) layers_.emplace(type.runtime->id, &type);
+    return rt::Instance::make(*type.runtime);
+  }
+
+  Value makeLayer(Parts& parts, Value& made) {
     const frontend::Class& type = classIn(parts, Tag::Instance);
     if (made.isBound()) return made;
-    const rt::Ref<rt::Instance> instance = rt::Instance::make(*type.runtime);
-    made = instance;
-    if (type.isLayer) layers_.emplace(type.runtime->id, &type);
-    if (parts.kind() == "layer") {
-      if (!type.isLayer) parts.fail("does not name a class of its kind");
-      std::vector arguments{made};
-      while (arguments.size() <= kLayerTables) arguments.push_back(valueOf(parts.item()));
-      const rt::Ref<rt::Dict> attributes = rt::Dict::make();
-      while (!parts.empty()) {
-        const Value name = valueOf(parts.text());
-        attributes->set(name, valueOf(parts.item()));
-      }
-      arguments.emplace_back(attributes);
-      return callLibrary(kBundleModule, "restore_layer", std::move(arguments)), made;
-    }
-    if (type.wrapped && type.wrapped->tag >= Tag::List)
-      instance->set(*type.runtime->valueSlot,
-                    type.wrapped->tag == Tag::List ? Value(rt::List::make()) : rt::Dict::make(type.wrapped->tag));
-    const Value content = valueOf(parts.item());
-    if (parts.kind() == "stateful") {
-      machine.perform("method", "__setstate__", std::array{made, content});
-    } else if (type.wrapped) {
-      instance->set(*type.runtime->valueSlot, content);
-    }
-    if (type.wrapped && !rt::underlying(made).is(type.wrapped->tag))
-      parts.fail("lacks the value that its class derives from");
+    if (!type.isLayer) parts.fail("does not name a class of its kind");
+    made = allocate(type);
+    std::vector arguments{made};
+    while (arguments.size() <= kLayerTables) arguments.push_back(valueOf(parts.item()));
+    const rt::Ref<rt::Dict> attributes = rt::Dict::make();
     while (!parts.empty()) {
-      const std::string& name = parts.text();
+      const Value name = valueOf(parts.text());
+      attributes->set(name, valueOf(parts.item()));
+    }
+    arguments.emplace_back(attributes);
+    return callLibrary(kBundleModule, "restore_layer", std::move(arguments)), made;
+  }
+
+  Value builtinValueIn(Parts& parts, Tag tag) {
+    Value value = parts.empty() ? Value::none() : valueOf(parts.item());
+    if (!value.is(tag)) parts.fail("lacks the value that its class derives from");
+    return value;
+  }
+
+  // Code may meet the instance while its parts are made, so it has a built-in value of the right kind from the start.
+  // A container may hold the instance, so an empty one stands in for it at first.
+  Value makeInstance(Parts& parts, Value& made) {
+    const frontend::Class& type = classIn(parts, Tag::Instance);
+    const bool isStateful = parts.kind() == "stateful";
+    const Item* state = isStateful ? &parts.item() : nullptr;
+    if (!isStateful && !type.wrapped) parts.item();  // The null in place of a built-in value.
+    const Tag tag = type.wrapped ? type.wrapped->tag : Tag::Unbound;
+    const bool isContainer = tag == Tag::List || tag == Tag::Dict || tag == Tag::Set;
+    Value builtin;
+    if (isContainer) builtin = tag == Tag::List ? Value(rt::List::make()) : rt::Dict::make(tag);
+    if (type.wrapped && !isContainer) builtin = builtinValueIn(parts, tag);
+    if (made.isBound()) return made;
+    const rt::Ref<rt::Instance> instance = allocate(type);
+    if (type.wrapped) instance->set(*type.runtime->valueSlot, builtin);
+    made = instance;
+    if (isContainer && !(isStateful && parts.empty()))
+      instance->set(*type.runtime->valueSlot, builtinValueIn(parts, tag));
+    if (isStateful) machine.perform("method", "__setstate__", std::array{made, valueOf(*state)});
+    setAttributes(parts, type, *instance);
+    return made;
+  }
+
+  void setAttributes(Parts& parts, const frontend::Class& type, rt::Instance& instance) {
+    while (!parts.empty()) {
+      const std::string& name = nameIn(parts);
       const std::optional<std::size_t> slot = type.slotOf(name);
       if (!slot || slot == type.runtime->valueSlot)
         parts.fail(fmt::format("gives a '{}' the attribute '{}', which that class lacks", type.name, name));
-      instance->set(*slot, valueOf(parts.item()));
+      instance.set(*slot, valueOf(parts.item()));
     }
-    return made;
   }
 
   Definition& functionInside(Parts& parts) {

@@ -22,6 +22,8 @@ _OWN = {"CompileError": CompileError, "CancelledError": CancelledError, "OutOfMe
 Frame = tuple[str, int, str, str]  # A path, a line's number, a function and the line.
 Finder = Callable[[str, str], type | None]
 
+_LAST_LINE = 1_000_000  # A damaged bundle can claim any line, and `linecache` needs all those before it.
+
 _made: dict[tuple[str, str, type], type[BaseException]] = {}
 
 
@@ -49,9 +51,10 @@ def _shown_path(path: str, line: int, text: str) -> str:
 
 def _traceback(frames: list[Frame]) -> TracebackType | None:
     following = None
-    for path, line, function, text in reversed(frames):
+    for path, claimed, function, text in reversed(frames):
+        line = min(max(claimed, 1), _LAST_LINE)
         tree = ast.increment_lineno(ast.parse("raise LookupError"), line - 1)
-        code = compile(tree, _shown_path(path, line, text), "exec").replace(co_name=function)
+        code = compile(tree, _shown_path(path.replace("\0", ""), line, text), "exec").replace(co_name=function)
         try:
             exec(code, {})
         except LookupError as raised:

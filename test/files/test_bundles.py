@@ -151,6 +151,21 @@ class Saving(BundleCase):
         self.path.unlink()
         self.assertEqual(self.output_of(CALL), (self.folder / "expected").read_text())
 
+    def test_a_subclass_with_state_keeps_its_built_in_value(self):
+        program = """
+            class Items(list):
+                def __getstate__(self): return "state"
+                def __setstate__(self, state): print(state, len(self))
+            class Count(int):
+                def __getstate__(self): return "state"
+                def __setstate__(self, state): print(state, self + 1)
+            net = Net()
+            net.kept = [Items([1, 2]), Count(7)]
+            net.save("m.taper")
+            print(torch.jit.load("m.taper").kept)
+        """
+        self.assertEqual(self.output_of(SMALL, program), "state 2\nstate 8\n[[1, 2], 7]\n")
+
     def test_open_files_and_extra_files(self):
         program = """
             import io
@@ -188,6 +203,19 @@ class Loading(BundleCase):
         self.refuses(None, "only TorchScript archives", program='torch.jit.load("m.taper", archives_only=True)')
         self.assertEqual(self.output_of('print(torch.jit.load("m.taper", allow_files=True)(2))'), "2\n")
         self.assertEqual(self.output_of('torch.jit.load("m.taper")\nprint(len(open("main.ts").read(1)))'), "1\n")
+
+    def test_forged_nodes_are_refused(self):
+        self.output_of('class Word(str): pass\ndef make(): return Word()\ntorch.jit.save(make, "m.taper")')
+        word = [["module", 0], ["attribute", [0], "Word"]]
+        shown = [["library", "builtins"], ["attribute", [2], "repr"]]
+        for nodes, words in [
+            ([["library", "builtins/_text"]], "which Taper's library lacks"),
+            ([["dtype", {"hex": "f0"}]], "a name that is not UTF-8"),
+            ([*word, ["object", [1], 5]], "lacks the value that its class derives from"),
+            ([*word, *shown, ["call", [3], [5]], ["object", [1], [4]]], "RecursionError"),
+        ]:
+            self.rewrite(lambda _, manifest, nodes=nodes: manifest.update(nodes=nodes, root=[len(nodes) - 1]))
+            self.refuses(None, words, program='torch.jit.load("m.taper")')
 
     def test_bad_files_are_named(self):
         def oversize(contents, manifest):
