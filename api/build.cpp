@@ -1,6 +1,6 @@
 #include <filesystem>
 
-#include "api/support.h"
+#include "api/programs.h"
 
 namespace taper {
 

@@ -1,7 +1,7 @@
 // Everything that runs one program: its optimiser, machine and compiled tier. It starts as the thread's host.
 #pragma once
 
-#include "api/support.h"
+#include "api/programs.h"
 #include "jit/native/tier.h"
 #include "jit/optimiser.h"
 #include "jit/tier.h"

@@ -1,5 +1,6 @@
 #include "api/entry.h"
 
+#include "ir/text.h"
 #include "runtime/repr.h"
 #include "stdlib/process.h"
 
@@ -9,6 +10,14 @@ std::pair<std::string, std::string> splitInput(const std::string& input) {
   const std::size_t name = input.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
   const std::size_t start = name != std::string::npos && input[name] == '=' ? name + 1 : 0;
   return {input.substr(0, start), input.substr(start)};
+}
+
+rt::Value parseInput(const std::string& text) {
+  if (const std::optional<ir::Type> type = ir::parseType(text); type && type->layout())
+    return rt::Tensor::abstract(*type->layout());
+  if (const std::optional<rt::Value> constant = ir::parseConstant(text); constant && constant->isBound())
+    return *constant;
+  misused(fmt::format("the input '{}' is neither a tensor type, such as float32[2,3], nor a literal", text));
 }
 
 EntryProgram::EntryProgram(const Source& source, std::string name, bool strict, const std::string& caller,

@@ -40,4 +40,7 @@ class EntryProgram {
 // An input's `keyword=`, which may be empty, and the rest.
 std::pair<std::string, std::string> splitInput(const std::string& input);
 
+// That rest as an abstract tensor, or a constant. Throws Failure.
+rt::Value parseInput(const std::string& text);
+
 }  // namespace taper::api

@@ -1,4 +1,4 @@
-#include "api/support.h"
+#include "api/programs.h"
 #include "archive/describe.h"
 #include "ir/graph.h"
 #include "runtime/error.h"

@@ -1,6 +1,6 @@
 #include <mutex>
 
-#include "api/support.h"
+#include "api/programs.h"
 #include "frontend/inference.h"
 #include "runtime/deep_stack.h"
 #include "stdlib/stdlib.h"

@@ -1,7 +1,7 @@
 #include "api/embedding/errors.h"
 
 #include "api/embedding/crossing.h"
-#include "api/support.h"
+#include "api/outcome.h"
 #include "runtime/error.h"
 #include "runtime/repr.h"
 

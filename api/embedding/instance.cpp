@@ -2,6 +2,7 @@
 
 #include "api/embedding/errors.h"
 #include "api/embedding/host_calls.h"
+#include "api/registry.h"
 #include "runtime/cpu/parallel.h"
 #include "runtime/cuda/stream.h"
 #include "runtime/deep_stack.h"

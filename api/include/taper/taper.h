@@ -27,14 +27,13 @@ struct Outcome {
 struct RunOptions {
   std::vector<std::string> arguments;  // sys.argv, after the path.
   Jit jit = Jit::Auto;
-  bool verify = false;      // Verify the IR after every pass.
-  bool statistics = false;  // Add a line about the compiled tier to `errors`.
-  bool colour = false;      // In compile errors, by ANSI codes.
-  bool explain = false;     // Add to `errors` what became of each line that works on tensors.
-  bool profile = false;     // Add to `errors` the time that each line and kernel took.
-  std::string trace;        // A file to write a Chrome trace to.
-  bool endsProcess =
-      false;  // The caller will end it with std::_Exit, so compiling that is under way is not waited for.
+  bool verify = false;       // Verify the IR after every pass.
+  bool statistics = false;   // Add a line about the compiled tier to `errors`.
+  bool colour = false;       // In compile errors, by ANSI codes.
+  bool explain = false;      // Add to `errors` what became of each line that works on tensors.
+  bool profile = false;      // Add to `errors` the time that each line and kernel took.
+  std::string trace;         // A file to write a Chrome trace to.
+  bool endsProcess = false;  // The caller will use std::_Exit, so unfinished compilations are not waited for.
 };
 
 TAPER_API Outcome run(const Source& source, const RunOptions& options = {});
@@ -49,8 +48,7 @@ TAPER_API Outcome check(const Source& source, bool strict = false);
 struct CheckOptions {
   bool strict = false;
   bool colour = false;
-  bool json =
-      false;  // List the errors in `output`, as a JSON array. With an entry, an object holds errors and results.
+  bool json = false;  // List the errors in `output` as a JSON array, or with an entry in an object with the results.
 
   // An expression for something to call, such as a function's name, and its arguments: tensor types such as
   // "float32[2,3]", or literals. The shapes of its results are listed in `output`.
