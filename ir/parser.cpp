@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <utility>
 
 #include "ir/builder.h"
 #include "ir/signature.h"
@@ -15,6 +16,20 @@ namespace taper::ir {
 namespace {
 
 constexpr int kDeepestNesting = 1000;
+
+// No arithmetic on the offsets of such a layout can overflow.
+bool stridesSuitSizes(const rt::Layout& pattern) {
+  constexpr double kFarthestElement = 0x1p56;
+  if (pattern.strides.size() != pattern.rank()) return false;
+  double reach = 0;
+  for (std::int64_t dimension = 0; dimension < pattern.rank(); ++dimension) {
+    const std::int64_t stride = pattern.strides[dimension];
+    if (stride < kVaries - pattern.rank()) return false;
+    reach += static_cast<double>(std::max<std::int64_t>(stride, 0)) *
+             static_cast<double>(std::max<std::int64_t>(pattern.sizes[dimension], 1));
+  }
+  return reach < kFarthestElement;
+}
 
 // Reads characters directly: the syntax is small, and a node ends with its line.
 class Reader {
@@ -92,7 +107,8 @@ class Reader {
 
   struct Nested {
     explicit Nested(Reader& owner) : reader(owner) {
-      if (++reader.depth_ > kDeepestNesting) reader.fail("this is nested too deeply");
+      if (++reader.depth_ > kDeepestNesting)
+        reader.fail(fmt::format("this is nested too deeply; the limit is {}", kDeepestNesting));
     }
     Nested(const Nested&) = delete;
     Nested& operator=(const Nested&) = delete;
@@ -139,11 +155,7 @@ class Reader {
     list("}", [&] {
       result.strides.append(!accept("?") ? natural() : std::isdigit(peek()) != 0 ? kVaries - natural() : kVaries);
     });
-    const auto valid = [&](std::int64_t stride) {
-      return stride >= kVaries - sizes.size() && stride < INT32_MAX * std::int64_t{1024};
-    };
-    if (result.strides.size() != sizes.size() || !std::ranges::all_of(result.strides, valid))
-      fail("these strides do not suit the sizes");
+    if (!stridesSuitSizes(result)) fail("these strides do not suit the sizes");
     return result;
   }
 
@@ -156,7 +168,8 @@ class Reader {
 
 class Parser {
  public:
-  Parser(const lang::SourceFile& file, Module& module) : in_(file), module_(module) {}
+  // Without a module, nothing may name a class or a function.
+  Parser(const lang::SourceFile& file, Module* module) : in_(file), module_(module) {}
 
   std::vector<Function*> parseFile() {
     std::vector<Function*> defined;
@@ -169,15 +182,19 @@ class Parser {
 
   rt::Value parseConstant() {
     if (in_.peek() == '\'' || in_.peek() == '"') return rt::Str::make(in_.quoted());
-    if (in_.accept("class")) return rt::Value::ofObject(classNamed(in_.quoted()));
-    if (in_.accept("function")) {
+    if (module_ && in_.accept("class")) return rt::Value::ofObject(classNamed(in_.quoted()));
+    if (module_ && in_.accept("function")) {
       const std::int64_t id = in_.integer();
       return rt::Function::make(id, rt::Str::make(in_.quoted()), {});
     }
     if (in_.accept("bytes")) {
       std::string data;
       in_.expect("(");
-      in_.list(")", [&] { data += static_cast<char>(in_.integer()); });
+      in_.list(")", [&] {
+        const std::int64_t byte = in_.integer();
+        if (!std::in_range<std::uint8_t>(byte)) in_.fail("a byte is from 0 to 255");
+        data += static_cast<char>(byte);
+      });
       return rt::Bytes::make(std::move(data));
     }
     if (in_.accept("(")) {
@@ -196,7 +213,7 @@ class Parser {
     in_.expect("@");
     const auto [entry, isNew] = functions_.try_emplace(in_.word());
     if (isNew) {
-      entry->second = &module_.addFunction(entry->first);
+      entry->second = &module_->addFunction(entry->first);
       undeclared_.emplace(entry->first, in_.last());
     }
     return *entry->second;
@@ -334,12 +351,12 @@ class Parser {
       if (builtin.module + "." + builtin.name == qualified) return builtin;
     }
     rt::Class*& type = classes_[qualified];
-    if (!type) type = &module_.addClass(qualified.substr(0, dot), qualified.substr(dot + 1), rt::objectClass());
+    if (!type) type = &module_->addClass(qualified.substr(0, dot), qualified.substr(dot + 1), rt::objectClass());
     return *type;
   }
 
   Reader in_;
-  Module& module_;
+  Module* module_;
   std::map<std::string, Function*> functions_;
   std::map<std::string, lang::Span> undeclared_;
   std::map<std::string, rt::Class*> classes_;
@@ -350,8 +367,8 @@ class Parser {
 template <typename T>
 std::optional<T> parseAlone(std::string_view text, T (Parser::*parse)()) {
   const lang::SourceFile file("", text);
-  Module unused;
-  Parser parser(file, unused);
+  if (file.fault()) return std::nullopt;
+  Parser parser(file, nullptr);
   try {
     T result = (parser.*parse)();
     return parser.isAtEnd() ? std::optional(std::move(result)) : std::nullopt;
@@ -363,19 +380,16 @@ std::optional<T> parseAlone(std::string_view text, T (Parser::*parse)()) {
 }  // namespace
 
 std::vector<Function*> parse(const lang::SourceFile& file, Module& module, lang::Diagnostics& diagnostics) {
+  if (!lang::checkDecoded(file, diagnostics)) return {};
   try {
-    return Parser(file, module).parseFile();
+    return Parser(file, &module).parseFile();
   } catch (lang::Diagnostic& diagnostic) {
     diagnostics.add(std::move(diagnostic));
     return {};
   }
 }
 
-std::optional<rt::Value> parseConstant(std::string_view text) {
-  return text.find("class ") != std::string_view::npos || text.find("function ") != std::string_view::npos
-             ? std::nullopt
-             : parseAlone(text, &Parser::parseConstant);
-}
+std::optional<rt::Value> parseConstant(std::string_view text) { return parseAlone(text, &Parser::parseConstant); }
 
 std::optional<Type> parseType(std::string_view text) { return parseAlone(text, &Parser::parseType); }
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <unordered_set>
 
 #include "ir/text.h"
 #include "runtime/bytes.h"
@@ -100,13 +100,12 @@ std::string print(const Function& function) { return Printer().print(function); 
 std::string print(const Block& region) { return Printer().print(region); }
 
 std::string print(std::span<Function* const> functions) {
-  std::vector<const Function*> known(functions.begin(), functions.end());
+  std::unordered_set<const Function*> known(functions.begin(), functions.end());
   std::string declarations;
   std::string definitions;
   for (const Function* function : functions) {
     walk(function->body, [&](const Node& node) {
-      if (!node.callee || std::ranges::count(known, node.callee) != 0) return;
-      known.push_back(node.callee);
+      if (!node.callee || !known.insert(node.callee).second) return;
       declarations += fmt::format("declare {}func @{}\n", flagsOf(*node.callee), node.callee->name);
     });
     definitions += "\n" + print(*function);

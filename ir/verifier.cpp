@@ -129,7 +129,7 @@ class Verifier {
     if (valid_ && !node.op->run(operands, result))
       require(false, node, "fails: " + rt::str(rt::takePending().argument));
     if (!valid_) return;
-    const Type actual(result.as<rt::Tensor>().layout);
+    const Type actual = result.is(rt::Tag::Tensor) ? Type(result.as<rt::Tensor>().layout) : Type(result.tag());
     require(actual == node.result()->type, node,
             fmt::format("gives {}, not {}", actual.toString(), node.result()->type.toString()));
   }

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::size_t kMostErrorsShown = 100;
 constexpr std::size_t kWidestExcerpt = 240;
+constexpr std::size_t kLongestSuggestion = 100;  // Comparing two names takes the product of their lengths.
 
 // Edits that turn one name into another, where swapping two neighbours is one edit.
 std::size_t editDistance(std::string_view from, std::string_view to) {
@@ -71,6 +72,7 @@ void renderMessage(std::string& out, Span span, bool isError, std::string_view t
 }  // namespace
 
 Diagnostic& Diagnostic::suggest(std::string_view name, std::span<const std::string> candidates) {
+  if (name.size() > kLongestSuggestion) return *this;
   const std::string* nearest = nullptr;
   std::size_t limit = std::min<std::size_t>(name.size() / 3, 3) + 1;
   for (const std::string& candidate : candidates) {

@@ -89,6 +89,7 @@ class Lexer {
     std::size_t start;
     std::string_view quote;  // Of the enclosing f-string.
     bool raw = false;
+    std::size_t firstToken = 0;  // Of those inside it.
   };
 
   char peek(std::size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0'; }
@@ -136,7 +137,8 @@ class Lexer {
   void changeIndentation(Indent indent, std::size_t lineStart) {
     bool consistent = true;
     if (indent.wide > indents_.back().wide) {
-      if (indents_.size() > kDeepestIndent) return giveUp("too many levels of indentation");
+      if (indents_.size() > kDeepestIndent)
+        return giveUp(fmt::format("too many levels of indentation; the limit is {}", kDeepestIndent));
       consistent = indent.narrow > indents_.back().narrow;
       indents_.push_back(indent);
       add(TokenKind::Indent, lineStart);
@@ -199,8 +201,8 @@ class Lexer {
   void abandonBrackets() {
     if (nesting_.empty()) return;
     const std::size_t start = nesting_.back().start;
+    const auto first = tokens_.begin() + static_cast<std::ptrdiff_t>(nesting_.back().firstToken);
     nesting_.clear();
-    const auto first = std::ranges::find_if(tokens_, [&](const Token& token) { return token.span.begin > start; });
     const bool explained =
         std::any_of(first, tokens_.end(), [](const Token& t) { return t.kind == TokenKind::Invalid; });
     tokens_.erase(first, tokens_.end());
@@ -291,7 +293,9 @@ class Lexer {
   }
 
   void push(Nesting nesting) {
-    if (nesting_.size() >= kDeepestBrackets) return giveUp("too many nested brackets");
+    if (nesting_.size() >= kDeepestBrackets)
+      return giveUp(fmt::format("too many nested brackets; the limit is {}", kDeepestBrackets));
+    nesting.firstToken = tokens_.size();
     nesting_.push_back(nesting);
   }
 

@@ -6,6 +6,9 @@
 
 namespace taper::lang {
 
+// Reports the file's fault. False if it has one, and so must not be parsed.
+bool checkDecoded(const SourceFile& file, Diagnostics& diagnostics);
+
 // A statement with an error is reported and left out, and parsing goes on with the next.
 Tree parse(const SourceFile& file, Diagnostics& diagnostics);
 

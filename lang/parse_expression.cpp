@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "lang/parser.h"
@@ -168,8 +169,9 @@ const Expr* Parser::parseComparison() {
 
 const Expr* Parser::parseBinary(int lowestPrecedence) {
   const Span begin = peek().span;
+  Depth depth(*this);
   const Expr* left = parseUnary();
-  for (Depth depth(*this); at(TokenKind::Operator);) {
+  while (at(TokenKind::Operator)) {
     const auto* infix = std::ranges::find(kInfixes, peek().symbol, &Infix::symbol);
     if (infix == kInfixes.end() || infix->precedence < lowestPrecedence) break;
     depth.increase();
@@ -219,8 +221,8 @@ const Expr* Parser::parsePower() {
 
 const Expr* Parser::parsePrimary() {
   const Span begin = peek().span;
-  const Expr* primary = parseAtom();
-  for (Depth depth(*this);; depth.increase()) {
+  Depth depth(*this);
+  for (const Expr* primary = parseAtom();; depth.increase()) {
     if (accept(".")) {
       auto* attribute = tree_.make<Attribute>(begin);
       attribute->object = primary;
@@ -336,6 +338,7 @@ const Expr* Parser::parseComprehension(Span begin, Collection collection, const 
 List<Argument> Parser::parseArguments() {
   expect("(");
   List<Argument> arguments;
+  std::set<std::string_view> keywords;
   bool afterKeyword = false;
   while (!accept(")")) {
     auto* argument = start<Argument>();
@@ -344,7 +347,7 @@ List<Argument> Parser::parseArguments() {
     } else if (at(TokenKind::Name) && at("=", 1)) {
       argument->keyword = parseName()->id;
       take();
-      if (std::ranges::count(arguments, argument->keyword, &Argument::keyword) != 0) {
+      if (!keywords.insert(argument->keyword).second) {
         fail(argument->span, fmt::format("keyword argument '{}' is repeated", argument->keyword));
       }
     }
@@ -372,6 +375,7 @@ List<Argument> Parser::parseArguments() {
 
 List<Parameter> Parser::parseParameters(Symbol closing, bool annotated) {
   std::vector<Parameter*> parameters;
+  std::set<std::string_view> names;
   Passing passing = Passing::Either;
   while (!at(closing)) {
     const bool keywordOnly = passing == Passing::KeywordOnly;
@@ -389,7 +393,7 @@ List<Parameter> Parser::parseParameters(Symbol closing, bool annotated) {
       auto* parameter = start<Parameter>();
       parameter->name = parseName()->id;
       parameter->passing = own;
-      if (std::ranges::count(parameters, parameter->name, &Parameter::name) != 0) {
+      if (!names.insert(parameter->name).second) {
         fail(parameter->span, fmt::format("parameter '{}' is repeated", parameter->name));
       }
       if (annotated && accept(":"))

@@ -37,7 +37,8 @@ const Pattern* Parser::parsePatterns() {
   sequence->form = PatternKind::Sequence;
   sequence->parts = {first};
   while (accept(",") && !at(":") && !at("if") && !at(")")) sequence->parts.push_back(parsePattern());
-  return finish(sequence);
+  checkStars(*finish(sequence));
+  return sequence;
 }
 
 const Pattern* Parser::parsePattern() {
@@ -143,8 +144,12 @@ void Parser::parsePatternParts(Pattern& pattern, std::string_view closing) {
     if (!accept(",")) break;
   }
   expect(closing);
-  if (std::ranges::count(pattern.parts, PatternKind::Star, &Pattern::form) > 1) {
-    fail(pattern.span, "only one pattern of a sequence may be starred");
+  checkStars(pattern);
+}
+
+void Parser::checkStars(const Pattern& sequence) {
+  if (std::ranges::count(sequence.parts, PatternKind::Star, &Pattern::form) > 1) {
+    fail(sequence.span, "only one pattern of a sequence may be starred");
   }
 }
 

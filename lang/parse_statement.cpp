@@ -241,7 +241,7 @@ const Stmt* Parser::parseTry() {
   auto* statement = start<Try>();
   const Span keyword = take().span;
   statement->body = parseBlock();
-  while (at("except")) {
+  for (Depth depth(*this); at("except"); depth.increase()) {
     if (!statement->handlers.empty() && !statement->handlers.back()->type) {
       fail(peek().span, "a bare 'except' must be the last one");
     }

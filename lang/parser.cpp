@@ -54,7 +54,10 @@ const Expr* Parser::parseLoneExpression() {
 }
 
 void Parser::Depth::increase() {
-  if (++parser_.depth_ > kDeepestTree) fail(parser_.peek().span, "this code is nested too deeply");
+  ++parser_.depth_;
+  if (++parser_.deepest_ > kDeepestTree)
+    fail(parser_.peek().span,
+         fmt::format("this code is nested too deeply; the limit is {} operators or clauses", kDeepestTree));
 }
 
 const Token& Parser::take() {
@@ -115,13 +118,16 @@ std::optional<Span> Parser::typeComment(std::uint32_t from, std::uint32_t to) co
   return Span{file, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
 }
 
+bool checkDecoded(const SourceFile& file, Diagnostics& diagnostics) {
+  const std::optional<SourceFile::Fault>& fault = file.fault();
+  if (fault) diagnostics.add({{&file, fault->offset, fault->offset}, fault->message, {}});
+  return !fault;
+}
+
 Tree parse(const SourceFile& file, Diagnostics& diagnostics) {
   Tree tree;
-  if (const auto& fault = file.fault()) {
-    diagnostics.add({{&file, fault->offset, fault->offset}, fault->message, {}});
-  } else {
+  if (checkDecoded(file, diagnostics))
     tree.body = Parser({&file, 0, static_cast<std::uint32_t>(file.text().size())}, tree, diagnostics).parseFile();
-  }
   return tree;
 }
 

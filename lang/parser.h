@@ -1,7 +1,9 @@
 // The recursive-descent parser's state, shared by the parse_*.cpp files. Use lang/parse.h from outside.
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "lang/ast.h"
 #include "lang/lexer.h"
@@ -21,18 +23,24 @@ class Parser {
     std::optional<Diagnostic> diagnostic;
   };
 
-  // Bounds the depth of the tree for a scope, so that no later stage can overflow its stack.
+  // Bounds the depth of the tree, so that no later stage can overflow its stack. `increase` deepens what is parsed next
+  // and what has been since the scope began, because a chain such as `a + b + c` grows above its first operand.
   class Depth {
    public:
-    explicit Depth(Parser& parser) : parser_(parser), outer_(parser.depth_) {}
+    explicit Depth(Parser& parser)
+        : parser_(parser), outer_(parser.depth_), outerDeepest_(std::exchange(parser.deepest_, parser.depth_)) {}
     Depth(const Depth&) = delete;
     Depth& operator=(const Depth&) = delete;
-    ~Depth() { parser_.depth_ = outer_; }
+    ~Depth() {
+      parser_.depth_ = outer_;
+      parser_.deepest_ = std::max(parser_.deepest_, outerDeepest_);
+    }
     void increase();
 
    private:
     Parser& parser_;
     int outer_;
+    int outerDeepest_;
   };
 
   // parser.cpp
@@ -133,6 +141,7 @@ class Parser {
   const Expr* parsePatternValue();
   void parsePatternParts(Pattern& pattern, std::string_view closing);
   const Name* parseCaptureName();
+  static void checkStars(const Pattern& sequence);
 
   std::vector<Token> tokens_;
   Tree& tree_;
@@ -140,6 +149,7 @@ class Parser {
   std::size_t at_ = 0;
   std::uint32_t lastEnd_ = 0;
   int depth_ = 0;
+  int deepest_ = 0;        // Within the innermost Depth.
   std::string className_;  // Of the innermost class being parsed, without its leading underscores.
 };
 

@@ -16,8 +16,8 @@ class Scan {
  public:
   explicit Scan(std::string_view text) : operands{text} {
     for (bool startsLine = true; !text.empty();) {
-      const std::size_t first = text.find_first_not_of(" \t\f\r");
-      if (startsLine && first != std::string_view::npos && text[first] != '\n' && text[first] != '#') lastLine = text;
+      const std::size_t first = startsLine ? text.find_first_not_of(" \t\f\r") : std::string_view::npos;
+      if (first != std::string_view::npos && text[first] != '\n' && text[first] != '#') lastLine = text;
       const char next = text.front();
       isContinued = text == "\\\n" || text == "\\";
       if (next != '#' && !std::isspace(static_cast<unsigned char>(next))) lastCharacter = next;

@@ -14,7 +14,7 @@
 namespace taper::lang {
 namespace {
 
-constexpr std::size_t kLargestFile = std::size_t{1} << 30;
+constexpr std::size_t kLargestFile = std::size_t{64} << 20U;
 constexpr char32_t kReplacement = 0xFFFD;
 
 // Bytes 0x80 to 0x9F of Windows-1252. Zero marks one that has no meaning.
@@ -28,9 +28,10 @@ enum class Encoding : std::uint8_t { Utf8, Ascii, Latin1, Windows1252, Unknown }
 // The name in a PEP 263 comment on one of the first two lines, in lower case and without punctuation.
 std::string declaredEncoding(std::string_view bytes) {
   for (int number = 0; number < 2 && !bytes.empty(); ++number) {
-    const std::string_view line = bytes.substr(0, bytes.find('\n'));
-    bytes.remove_prefix(std::min(bytes.size(), line.size() + 1));
-    const std::size_t first = line.find_first_not_of(" \t\f\r");
+    const std::string_view line = bytes.substr(0, bytes.find_first_of("\r\n"));
+    bytes.remove_prefix(line.size());
+    bytes.remove_prefix(bytes.starts_with("\r\n") ? 2 : bytes.empty() ? 0 : 1);
+    const std::size_t first = line.find_first_not_of(" \t\f");
     if (first == std::string_view::npos) continue;
     if (line[first] != '#') break;
     const std::size_t key = std::min(line.find("coding:"), line.find("coding="));
@@ -50,11 +51,24 @@ std::string declaredEncoding(std::string_view bytes) {
 }
 
 Encoding encodingNamed(std::string_view name) {
+  for (const std::string_view lineEnds : {"unix", "dos", "mac"}) {  // Emacs adds these.
+    if (name.ends_with(lineEnds) && name != lineEnds) name.remove_suffix(lineEnds.size());
+  }
   if (name.empty() || name.starts_with("utf8")) return Encoding::Utf8;
   if (name == "ascii" || name == "usascii") return Encoding::Ascii;
-  if (name == "latin1" || name == "iso88591" || name == "l1") return Encoding::Latin1;
+  if (name == "latin1" || name == "isolatin1" || name == "iso88591" || name == "l1") return Encoding::Latin1;
   if (name == "cp1252" || name == "windows1252") return Encoding::Windows1252;
   return Encoding::Unknown;
+}
+
+// "UTF-16" or "UTF-32", by its byte-order mark or by the zeros around the first two characters. Empty for the rest.
+std::string_view wideEncoding(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
+  const auto isZero = [&](std::size_t at) { return bytes[at] == '\0'; };
+  const bool alternates =
+      bytes.size() >= 4 && isZero(0) == isZero(2) && isZero(1) == isZero(3) && isZero(0) != isZero(1);
+  return alternates || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ? "UTF-16" : "";
 }
 
 // Takes one character that is not ASCII from the front of `bytes`. Zero if the encoding has no such character.
@@ -93,15 +107,23 @@ SourceFile::SourceFile(std::string path, std::string_view bytes, Origin origin)
 }
 
 void SourceFile::decode(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    fault_ = {0, "this file is UTF-16; save it as UTF-8"};
+  if (bytes.size() > kLargestFile) {
+    fault_ = {0, fmt::format("this file is larger than {} MiB, the limit for source code", kLargestFile >> 20U)};
     return;
   }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  if (const std::string_view wide = wideEncoding(bytes); !wide.empty()) {
+    fault_ = {0, fmt::format("this file is {}; save it as UTF-8", wide)};
+    return;
+  }
+  const bool isMarked = bytes.starts_with("\xEF\xBB\xBF");
+  if (isMarked) bytes.remove_prefix(3);
   const std::string declared = declaredEncoding(bytes);
   const Encoding encoding = encodingNamed(declared);
-  if (encoding == Encoding::Unknown)
+  if (encoding == Encoding::Unknown) {
     fault_ = {0, fmt::format("unknown encoding '{}'; save the file as UTF-8", declared)};
+  } else if (isMarked && encoding != Encoding::Utf8) {
+    fault_ = {0, fmt::format("this file has UTF-8's byte-order mark, but its coding comment says '{}'", declared)};
+  }
 
   text_.reserve(bytes.size());
   while (!bytes.empty()) {
@@ -120,7 +142,9 @@ void SourceFile::decode(std::string_view bytes) {
                       ? "source code cannot contain null bytes"
                       : fmt::format("byte 0x{:02x} is not valid {}", lead, declared.empty() ? "UTF-8" : declared)};
       }
+      const std::size_t start = text_.size();
       appendUtf8(text_, character != 0 ? character : kReplacement);
+      for (std::size_t at = start + 1; at < text_.size(); ++at) continuations_.push_back(at);
     }
   }
 }
@@ -128,13 +152,15 @@ void SourceFile::decode(std::string_view bytes) {
 Position SourceFile::position(std::uint32_t offset) const {
   const auto next = std::ranges::upper_bound(lineStarts_, offset);
   const std::uint32_t start = *(next - 1);
+  const auto skipped =
+      std::ranges::lower_bound(continuations_, offset) - std::ranges::lower_bound(continuations_, start);
   return {static_cast<std::uint32_t>(next - lineStarts_.begin()),
-          static_cast<std::uint32_t>(countCodePoints(text().substr(start, offset - start)) + 1)};
+          offset - start - static_cast<std::uint32_t>(skipped) + 1};
 }
 
 std::string_view SourceFile::line(std::uint32_t number) const {
-  const std::string_view rest = text().substr(lineStarts_[number - 1]);
-  return rest.substr(0, rest.find('\n'));
+  const std::size_t end = number < lineStarts_.size() ? lineStarts_[number] - 1 : text_.size();
+  return text().substr(0, end).substr(lineStarts_[number - 1]);
 }
 
 Address SourceFile::address(std::uint32_t number) const {
@@ -158,10 +184,6 @@ std::optional<std::string> readFile(const std::string& path, std::string& proble
   }
   if (!file || std::ferror(file.get()) != 0) {
     problem = std::strerror(errno);
-    return std::nullopt;
-  }
-  if (bytes.size() > kLargestFile) {
-    problem = "it is larger than 1 GiB";
     return std::nullopt;
   }
   return bytes;

@@ -75,7 +75,7 @@ class SourceFile {
     return provenance_ ? provenance_->nameOf(identifier) : identifier;
   }
 
-  // The first thing that could not be decoded. U+FFFD stands for it in the text.
+  // The first thing that could not be decoded, for which the text has U+FFFD; or why the text is empty.
   const std::optional<Fault>& fault() const { return fault_; }
 
   Position position(std::uint32_t offset) const;
@@ -88,12 +88,13 @@ class SourceFile {
   std::string path_;
   std::string text_;
   std::vector<std::uint32_t> lineStarts_;
+  std::vector<std::uint32_t> continuations_;  // The bytes that do not start a character, so a column needs no scan.
   std::optional<Fault> fault_;
   Origin origin_;
   std::unique_ptr<Provenance> provenance_;
 };
 
-// Reads a whole file. On failure, `problem` says why.
+// Reads a source file, or enough of one that is too large for SourceFile to refuse it. On failure, `problem` says why.
 std::optional<std::string> readFile(const std::string& path, std::string& problem);
 
 void appendUtf8(std::string& text, char32_t codePoint);
