@@ -2,6 +2,7 @@
 #include <mimalloc.h>
 #include <sys/mman.h>
 
+#include <array>
 #include <new>
 
 namespace {
@@ -14,12 +15,48 @@ bool fitsInMemory(std::size_t size) {
   return trial != MAP_FAILED && munmap(trial, size) == 0;
 }
 
+// Raising MemoryError and handling it take memory too. So a thread holds a few blocks, which it never touches, and
+// gives one up at each failure.
+class Reserve {
+ public:
+  // Taken up only by a thread that allocates much, and made good when there is room again.
+  void noteAllocation() {
+    if (--untilRefill_ == 0) [[unlikely]]
+      refill();
+  }
+
+  void spend() {
+    if (count_ > 0) mi_free(blocks_[--count_]);
+  }
+
+ private:
+  static constexpr std::size_t kBlockBytes = std::size_t{4} << 20U;
+  static constexpr int kBetweenRefills = 4096;
+
+  // It takes a block only if it can get two, so the one just given up stays with the program.
+  [[gnu::noinline]] void refill() {
+    untilRefill_ = kBetweenRefills;
+    if (count_ == blocks_.size()) return;
+    void* const margin = mi_malloc(kBlockBytes);
+    while (margin && count_ < blocks_.size() && (blocks_[count_] = mi_malloc(kBlockBytes))) ++count_;
+    mi_free(margin);
+  }
+
+  std::array<void*, 3> blocks_{};
+  std::size_t count_ = 0;
+  int untilRefill_ = kBetweenRefills;
+};
+
+thread_local constinit Reserve reserve;
+
 }  // namespace
 
 void* operator new(std::size_t size) {
+  reserve.noteAllocation();
   void* memory = size <= kLargestUnchecked || fitsInMemory(size) ? mi_malloc(size) : nullptr;
-  if (!memory) throw std::bad_alloc();
-  return memory;
+  if (memory) return memory;
+  reserve.spend();
+  throw std::bad_alloc();
 }
 
 void operator delete(void* memory) noexcept { mi_free(memory); }

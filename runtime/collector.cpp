@@ -52,45 +52,91 @@ std::size_t forEachReference(Object& object, Visit visit) {
   return values.size();
 }
 
-std::vector<Object*> subtractInternalReferences() {
-  std::vector<Object*> seen;
-  const auto add = [&](Object& object) {
-    if (std::exchange(object.mark, kSuspect) == kUnseen) seen.push_back(&object);
-  };
-  for (Container* candidate : state.candidates) add(*candidate);
-  for (std::size_t next = 0; next < seen.size(); ++next) {  // NOLINT(modernize-loop-convert): it grows.
-    forEachReference(*seen[next], [&](Object& target) { --target.references, add(target); });
-  }
-  return seen;
-}
+// The objects that the candidates reach. If memory runs out it is only some of them, which is safe: the references
+// of the rest count as coming from outside.
+class Trial {
+ public:
+  bool isPartial() const { return isFull_; }
 
-// Marks what is reached from outside, and gives back the references that it holds. Returns the work that this took.
-std::size_t restoreLive(const std::vector<Object*>& seen) {
-  std::vector<Object*> pending;
-  std::ranges::copy_if(seen, std::back_inserter(pending), [](const Object* object) { return object->references > 0; });
-  for (Object* object : pending) object->mark = kLive;
-  std::size_t work = 0;
-  while (!pending.empty()) {
-    Object& object = *pending.back();
-    pending.pop_back();
-    work += 1 + forEachReference(object, [&](Object& target) {
-              ++target.references;
-              if (std::exchange(target.mark, kLive) != kLive) pending.push_back(&target);
-            });
+  // The newest come first: older objects seldom hold them, so a part that starts there can be freed by itself.
+  void subtractInternalReferences() {
+    std::size_t next = 0;
+    for (std::size_t position = state.candidates.size(); position-- > 0 && admit(*state.candidates[position]);) {
+      for (; next < seen_.size(); ++next) {
+        forEachReference(*seen_[next], [&](Object& target) {
+          if (admit(target)) --target.references;
+        });
+      }
+    }
   }
-  return work;
-}
+
+  // Marks what is reached from outside, and gives back the references that it holds. Returns the work that this took.
+  std::size_t restoreLive() {
+    std::ranges::copy_if(seen_, std::back_inserter(pending_), [](const Object* each) { return each->references > 0; });
+    for (Object* object : pending_) object->mark = kLive;
+    std::size_t work = 0;
+    while (!pending_.empty()) {
+      Object& object = *pending_.back();
+      pending_.pop_back();
+      work += 1 + forEachReference(object, [&](Object& target) {
+                if (restore(target) && std::exchange(target.mark, kLive) != kLive) pending_.push_back(&target);
+              });
+    }
+    return work;
+  }
+
+  // Gives back the rest of the references, and clears the marks.
+  std::span<Object* const> takeGarbage() {
+    for (Object* object : seen_) {
+      if (object->mark == kSuspect) forEachReference(*object, restore);
+    }
+    for (Object* object : seen_) {
+      if (std::exchange(object->mark, kUnseen) == kSuspect) pending_.push_back(object);
+    }
+    return pending_;
+  }
+
+ private:
+  static constexpr std::size_t kFirstCapacity = 1024;
+
+  static bool restore(Object& target) { return target.mark != kUnseen && (++target.references, true); }
+
+  bool admit(Object& object) {
+    if (object.mark != kUnseen) return true;
+    if (seen_.size() == seen_.capacity() && !grow()) return false;
+    object.mark = kSuspect;
+    seen_.push_back(&object);
+    return true;
+  }
+
+  // Nothing else allocates, since counts that are half changed cannot be left by an exception.
+  [[gnu::noinline]] bool grow() {
+    const std::size_t capacity = std::max(2 * seen_.size(), kFirstCapacity);
+    try {
+      if (!isFull_) pending_.reserve(capacity), seen_.reserve(capacity);
+    } catch (const std::bad_alloc&) {
+      isFull_ = true;
+    }
+    return !isFull_;
+  }
+
+  std::vector<Object*> seen_;
+  std::vector<Object*> pending_;  // Has room for all that are seen.
+  bool isFull_ = false;
+};
 
 // If an object has code to run before it goes, all of the garbage waits for the next collection.
-void freeGarbage(const std::vector<Ref<Object>>& garbage) {
+void freeGarbage(std::span<Object* const> garbage) {
+  std::ranges::for_each(garbage, retain);
   bool mustWait = false;
-  for (const Ref<Object>& object : garbage) {
+  for (Object* object : garbage) {
     if (object->tag == Tag::Generator && static_cast<Extension&>(*object).outlivesLastReference()) mustWait = true;
   }
-  for (const Ref<Object>& object : mustWait ? std::span<const Ref<Object>>() : garbage) {
+  for (Object* object : garbage.first(mustWait ? 0 : garbage.size())) {
     if (object->tag == Tag::Dict || object->tag == Tag::Set) static_cast<Dict&>(*object).clear();
     std::ranges::for_each(changeableValues(*object), &Value::clear);
   }
+  std::ranges::for_each(garbage, release);
 }
 
 }  // namespace
@@ -115,17 +161,16 @@ void noteAllocation(std::size_t bytes) {
 }
 
 void collectCycles() {
-  const std::vector<Object*> seen = subtractInternalReferences();
-  const std::size_t work = restoreLive(seen);
-  for (Object* object : seen) {
-    if (object->mark == kSuspect) forEachReference(*object, [](Object& target) { ++target.references; });
+  std::size_t work = 0;
+  for (bool goesOn = true; goesOn;) {
+    const std::size_t before = state.candidates.size();
+    Trial trial;
+    trial.subtractInternalReferences();
+    work = trial.restoreLive();
+    freeGarbage(trial.takeGarbage());
+    work = std::max(work, state.candidates.size());
+    goesOn = trial.isPartial() && state.candidates.size() < before;
   }
-  std::vector<Ref<Object>> garbage;
-  for (Object* object : seen) {
-    if (std::exchange(object->mark, kUnseen) == kSuspect) garbage.emplace_back(*object);
-  }
-  freeGarbage(garbage);
-  garbage.clear();
   // The next collection waits in proportion to what survived this one, so the total cost is linear.
   state.allocated = 0;
   state.limit = state.candidates.size() + std::max(CollectorState::kFewestBetweenCollections, work / 4);

@@ -7,7 +7,7 @@
 #include "runtime/error.h"
 #include "runtime/host.h"
 #include "runtime/sequences.h"
-#include "runtime/tensor/tensor.h"
+#include "runtime/tensor/views.h"
 
 namespace taper::rt {
 namespace {
@@ -51,9 +51,7 @@ Value copyWith(const Value& original, Made made, Item item) {
 
 Value copyOfTensor(const Tensor& tensor) {
   const Layout& layout = tensor.layout;
-  std::int64_t extent = layout.count() == 0 ? 0 : 1;
-  for (std::int64_t dimension = 0; dimension < layout.rank() && extent != 0; ++dimension)
-    extent += (layout.sizes[dimension] - 1) * layout.strides[dimension];
+  const std::int64_t extent = layout.count() == 0 ? 0 : lastOffset(layout) + 1;
   const Ref<Tensor> flat = Tensor::allocate(Layout::contiguous(layout.dtype, {extent}).on(layout.device));
   tensor.address();  // Raises for an abstract tensor.
   copyElements(tensor.view({extent}, {1}), *flat);

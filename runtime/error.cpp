@@ -4,6 +4,7 @@
 #include <new>
 #include <stdexcept>
 
+#include "runtime/collector.h"
 #include "runtime/dict.h"
 #include "runtime/objects.h"
 #include "runtime/sequences.h"
@@ -73,6 +74,9 @@ bool setPendingFromCurrentException() noexcept {
   } catch (Error& error) {
     return setPending(std::move(error));
   } catch (const std::bad_alloc&) {
+    // What filled the memory may be cycles, so a collection is due at once.
+    collectorState().limit = 0;
+    noteAllocation(0);
     return setPending({ErrorKind::MemoryError, {}, {}});
   } catch (const std::length_error&) {
     return setPending({ErrorKind::MemoryError, {}, {}});

@@ -1,5 +1,4 @@
 #include "runtime/str.h"
-#include "runtime/heap.h"
 
 #include <utf8proc.h>
 
@@ -8,8 +7,9 @@
 #include <cstring>
 #include <vector>
 
-namespace taper::rt {
+#include "runtime/heap.h"
 
+namespace taper::rt {
 namespace {
 
 template <typename Word>

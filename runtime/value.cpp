@@ -47,9 +47,14 @@ template <typename T>
 
 void freeInstance(Instance* instance, int depth) { freeWithTrailing(instance, &Instance::slots, depth); }
 
+// Freeing cannot raise, so an object that there is no memory to note is lost.
 [[gnu::noinline]] void defer(Object* object) {
-  if (!deferred) deferred = new std::vector<Object*>;
-  deferred->push_back(object);
+  try {
+    if (!deferred) deferred = new std::vector<Object*>;
+    deferred->push_back(object);
+  } catch (const std::bad_alloc&) {
+    return;
+  }
 }
 
 // These release what they hold through `destroy`, which has to know how deep it already is.

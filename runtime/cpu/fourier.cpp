@@ -1,11 +1,10 @@
 #include "runtime/cpu/fourier.h"
 
-#include <atomic>
 #include <bit>
+#include <deque>
 #include <kissfft/kissfft.hh>
 #include <numbers>
 
-#include <deque>
 #include "runtime/cpu/blocks.h"
 #include "runtime/cpu/parallel.h"
 #include "runtime/error.h"
@@ -96,16 +95,10 @@ template <typename In, typename Out>
 void transform(const Tensor& input, const Tensor& output, bool isInverse) {
   const Int length = input.layout.sizes[input.rank() - 1];
   const Int kept = output.layout.sizes[input.rank() - 1];
-  std::atomic<bool> lackedMemory = false;
   parallelFor(input.layout.count() / length, kGrain / length + 1, [&](Int begin, Int end) {
-    try {
-      transformRows(input.elements<In>() + begin * length, output.elements<Out>() + begin * kept, end - begin, length,
-                    kept, isInverse);
-    } catch (const std::bad_alloc&) {
-      lackedMemory = true;
-    }
+    transformRows(input.elements<In>() + begin * length, output.elements<Out>() + begin * kept, end - begin, length,
+                  kept, isInverse);
   });
-  if (lackedMemory) throw std::bad_alloc();
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ enum class Library : std::uint8_t { OneDnn, Lapack };  // The second has BLAS to
 // Opens the first that is installed, or gives null. A package's own copy comes before the system's.
 void* openLibrary(std::initializer_list<std::string_view> names);
 
-// Null if the library is not installed.
+// Null if the library is not installed. Raises RuntimeError if there is no room for it to work in.
 void* findFunction(Library library, const char* name);
 
 namespace fortran {

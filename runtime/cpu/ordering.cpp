@@ -45,7 +45,6 @@ Ref<Tensor> arrangeRows(Tensor& input, std::int64_t count, bool descending, Arra
   if (input.isOnGpu()) return cuda::sortRows(*dense, length, descending, *output), output;
   const std::int64_t rows = input.layout.count() / length;
   withOrderedType(input.dtype(), [&]<typename T>(T) {
-    // Allocated here, because a thread cannot raise.
     const Storage scratch = Storage::allocate(input.layout.count() * sizeof(Entry<T>));
     parallelFor(rows, kGrain / length + 1, [&](std::int64_t begin, std::int64_t end) {
       const std::span entries(reinterpret_cast<Entry<T>*>(scratch.data()) + begin * length, length);

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <exception>
+#include <mutex>
+#include <thread>
 #include <vector>
 
 #include "runtime/error.h"
@@ -17,6 +20,7 @@ void GOMP_parallel(void (*function)(void*), void* data, unsigned threads, unsign
 int omp_get_max_threads();
 int omp_get_num_threads();
 int omp_get_thread_num();
+int omp_in_parallel();
 void omp_set_num_threads(int count);
 }
 // NOLINTEND(readability-identifier-naming)
@@ -43,6 +47,8 @@ struct Job {
   const void* context;
   Handover start;
   Handover finish;
+  std::atomic_flag hasFailed;
+  std::exception_ptr failure;
 };
 
 void runShare(void* data) {
@@ -53,8 +59,34 @@ void runShare(void* data) {
   const auto boundary = [&](std::int64_t index) {
     return job.count / threads * index + std::min(index, job.count % threads);
   };
-  job.function(job.context, boundary(thread), boundary(thread + 1));
+  try {
+    job.function(job.context, boundary(thread), boundary(thread + 1));
+  } catch (...) {
+    if (!job.hasFailed.test_and_set()) job.failure = std::current_exception();
+  }
   job.finish.give();
+}
+
+// How many of so many more threads can exist at once.
+std::int64_t tryStarting(std::int64_t count) {
+  std::mutex gate;
+  std::vector<std::jthread> started;
+  const std::scoped_lock closed(gate);  // Opens before they are joined.
+  try {
+    while (std::ssize(started) < count) started.emplace_back([&gate] { const std::scoped_lock passing(gate); });
+  } catch (const std::system_error&) {
+    return std::ssize(started);
+  }
+  return count;
+}
+
+// libgomp ends the process if it cannot start a thread, so the pool is held to those that are known to start.
+std::int64_t affordable(std::int64_t threads) {
+  thread_local std::int64_t proven = 1;
+  if (threads <= proven) return threads;
+  proven += tryStarting(threads - proven);
+  if (proven < threads) setThreadCount(proven);
+  return proven;
 }
 
 // An item is claimed by counting `left` down, so those taken from the front and from the back never meet.
@@ -73,12 +105,14 @@ void setThreadCount(std::int64_t count) {
 }
 
 void runInParallel(std::int64_t count, std::int64_t grain, RangeFunction function, const void* context) {
-  const std::int64_t threads = std::min<std::int64_t>(threadCount(), count / std::max<std::int64_t>(grain, 1));
+  const std::int64_t wanted = std::min<std::int64_t>(threadCount(), count / std::max<std::int64_t>(grain, 1));
+  const std::int64_t threads = omp_in_parallel() != 0 ? 1 : affordable(wanted);
   if (threads <= 1) return function(context, 0, count);
   Job job{count, function, context};
   job.start.give();
   GOMP_parallel(runShare, &job, threads, 0);
   job.finish.take();
+  if (job.failure) std::rethrow_exception(job.failure);
 }
 
 void runSharedOut(std::int64_t count, std::int64_t workers, ItemFunction function, const void* context) {

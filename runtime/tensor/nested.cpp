@@ -66,8 +66,11 @@ Value nest(const Layout& layout, const std::byte* address, std::int64_t dimensio
   if (dimension == layout.rank()) return loadElement(address, layout.dtype);
   Ref<List> list = List::make();
   const std::int64_t step = layout.strides[dimension] * sizeOf(layout.dtype);
-  for (std::int64_t index = 0; index < layout.sizes[dimension]; ++index)
-    list->append(nest(layout, address + index * step, dimension + 1));
+  for (std::int64_t index = 0; index < layout.sizes[dimension]; ++index) {
+    const Value item = nest(layout, address + index * step, dimension + 1);
+    if (index == 0) list->makeRoom(item.tag(), layout.sizes[dimension]);
+    list->append(item);
+  }
   return list;
 }
 
@@ -81,6 +84,8 @@ Ref<Tensor> tensorFromNested(const Value& data, std::optional<DType> dtype) {
     checkedCount(flattener.sizes);
     first = items.empty() ? Value() : items.front();
   }
+  // Lists that share their rows can stand for more numbers than any memory holds.
+  flattener.numbers.reserve(checkedCount(flattener.sizes));
   flattener.add(data, 0);
   const DType type = dtype.value_or(flattener.numbers.empty() ? mode.defaultFloat : flattener.inferred);
   Ref<Tensor> tensor = Tensor::allocate(Layout::contiguous(type, flattener.sizes));

@@ -1,12 +1,11 @@
 #include "runtime/tensor/print.h"
 
-#include "runtime/error.h"
-
 #include <fmt/format.h>
 
 #include <limits>
 
 #include "runtime/cpu/blocks.h"
+#include "runtime/error.h"
 #include "runtime/repr.h"
 
 namespace taper::rt {

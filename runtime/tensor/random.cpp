@@ -141,7 +141,6 @@ std::uint64_t RandomStream::nextBelow(std::uint64_t range) {
   return range == 0 ? next64() : (range >= 1U << 28U ? next64() : next32()) % range;
 }
 
-float RandomStream::nextFloat() { return fraction(next32()); }
 double RandomStream::nextDouble() { return static_cast<double>(next64() & ((std::uint64_t{1} << 53U) - 1)) * 0x1p-53; }
 
 void RandomStream::fill(std::span<float> numbers) {

@@ -30,7 +30,6 @@ class RandomStream {
   std::uint64_t nextBelow(std::uint64_t range);  // 0 stands for 2^64.
 
   // In [0, 1).
-  float nextFloat();
   double nextDouble();
   void fill(std::span<float> numbers);
   void fill(std::span<double> numbers);

@@ -1,5 +1,7 @@
 """tuple, list, range and slice. `for` walks a sequence with an int cursor, through _has, _item and _after."""
 
+_LONG_RANGE = 1_000_000_000
+
 
 def _find(items, value, start, stop):
     for index in range(start, stop):
@@ -156,6 +158,8 @@ class list:
         if isinstance(items, list):
             _ops.list.extend(self, items)
         else:
+            if isinstance(items, range) and len(items) > _LONG_RANGE:
+                _ops.list.repeat([0], len(items))  # Raises MemoryError now, and not once the memory is full.
             for item in items:
                 _ops.list.append(self, item)
 

@@ -58,8 +58,12 @@ class Random:
     def randbytes(self, n: int):
         if n < 0:
             raise ValueError("number of bytes must be non-negative")
-        words = [self._bits(8 * (n - done)) for done in range(0, n, 4)]
-        return bytes([words[at // 4] >> at % 4 * 8 & 0xFF for at in range(n)])
+        data = bytearray(n)
+        for done in range(0, n, 4):
+            word = self._bits(8 * (n - done))
+            for byte in range(min(n - done, 4)):
+                data[done + byte] = word >> 8 * byte & 0xFF
+        return bytes(data)
 
     def randrange(self, start, stop=None, step=1):
         first, stride = _as_index(start), _as_index(step)

@@ -54,5 +54,13 @@ TEST(Parallel, ThreadsShareARangeExactly) {
   EXPECT_EQ(std::count(visits.begin(), visits.end(), 1), visits.size());
 }
 
+TEST(Parallel, AnotherThreadsExceptionReachesTheCaller) {
+  setThreadCount(3);
+  const auto failLast = [](std::int64_t /*begin*/, std::int64_t end) {
+    if (end == 1000) throw std::bad_alloc();
+  };
+  EXPECT_THROW(parallelFor(1000, 10, failLast), std::bad_alloc);
+}
+
 }  // namespace
 }  // namespace taper::rt
