@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-add_executable(taper main.cpp input.cpp process.cpp repl.cpp)
+add_executable(taper main.cpp history.cpp input.cpp process.cpp repl.cpp)
 target_include_directories(taper PRIVATE "${PROJECT_SOURCE_DIR}")
 # RE2 is linked statically, so that a program with no patterns does not pay to load it.
 find_library(TAPER_RE2 NAMES libre2.a re2 REQUIRED)

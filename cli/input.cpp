@@ -7,16 +7,14 @@
 
 #include <algorithm>
 #include <clocale>
-#include <cstdlib>
 #include <cwchar>
-#include <filesystem>
 
+#include "cli/history.h"
 #include "cli/process.h"
 
 namespace taper::cli {
 namespace {
 
-constexpr int kHistoryLines = 2000;
 constexpr auto kInvalidCharacter = static_cast<std::size_t>(-1);
 
 // How long the rest of a paste, or of a pipe's writer's output, may take to arrive.
@@ -40,43 +38,6 @@ class PlainInput final : public Input {
   bool isTerminal() const override { return false; }
 };
 
-// Empty if there is nowhere to keep it.
-std::filesystem::path historyPath() {
-  if (const char* chosen = std::getenv("TAPER_HISTORY")) return chosen;
-  if (const char* state = std::getenv("XDG_STATE_HOME"); state && *state)
-    return std::filesystem::path(state) / "taper/history";
-  const char* home = std::getenv("HOME");
-  return home && *home ? std::filesystem::path(home) / ".local/state/taper/history" : "";
-}
-
-class Lines {
- public:
-  explicit Lines(const std::filesystem::path& path) {
-    history(get(), &event_, H_SETSIZE, kHistoryLines);
-    history(get(), &event_, H_SETUNIQUE, 1);
-    if (!path.empty()) history(get(), &event_, H_LOAD, path.c_str());
-  }
-
-  History* get() const { return lines_.get(); }
-  void add(const std::string& line) { history(get(), &event_, H_ENTER, line.c_str()); }
-
-  // By a rename, so that a full disk cannot cut the file short.
-  void save(const std::filesystem::path& name) {
-    std::error_code ignored;
-    const std::filesystem::path path = std::filesystem::weakly_canonical(name, ignored);
-    if (path.empty()) return;
-    if (std::filesystem::exists(path, ignored) && !std::filesystem::is_regular_file(path, ignored)) return;
-    std::filesystem::create_directories(path.parent_path(), ignored);
-    const std::string draft = path.string() + "." + std::to_string(getpid());
-    if (history(get(), &event_, H_SAVE, draft.c_str()) >= 0) std::filesystem::rename(draft, path, ignored);
-    std::filesystem::remove(draft, ignored);
-  }
-
- private:
-  std::unique_ptr<History, void (*)(History*)> lines_{history_init(), history_end};
-  HistEvent event_{};
-};
-
 class Terminal final : public Input {
  public:
   explicit Terminal(Completer complete) : complete_(std::move(complete)) {
@@ -84,7 +45,7 @@ class Terminal final : public Input {
     el_set(editor(), EL_EDITOR, "emacs");
     el_set(editor(), EL_PROMPT, +[](EditLine* editor) { return of(editor).prompt_.data(); });
     el_set(editor(), EL_GETCFN, +[](EditLine* editor, wchar_t* key) { return of(editor).readKey(*key); });
-    el_set(editor(), EL_HIST, history, history_.get());
+    el_set(editor(), EL_HIST, history, history_.forEditor());
     el_set(
         editor(), EL_ADDFN, "taper-complete", "Complete a name, or indent",
         +[](EditLine* editor, int) { return of(editor).onTab(); });
@@ -110,7 +71,7 @@ class Terminal final : public Input {
     if (!text) return std::nullopt;
     std::string line = text;
     if (line.ends_with('\n')) line.pop_back();
-    if (line.find_first_not_of(" \t") != std::string::npos) remember(line);
+    if (line.find_first_not_of(" \t") != std::string::npos) history_.remember(line);
     return line + "\n";
   }
 
@@ -157,15 +118,6 @@ class Terminal final : public Input {
     el_set(editor(), EL_REFRESH);
   }
 
-  // The file is read again each time, because another prompt may be adding to it too.
-  void remember(const std::string& line) {
-    history_.add(line);
-    if (path_.empty()) return;
-    Lines saved(path_);
-    saved.add(line);
-    saved.save(path_);
-  }
-
   unsigned char insert(const std::string& text) const {
     return el_insertstr(editor(), text.c_str()) == 0 ? CC_REFRESH : CC_ERROR;
   }
@@ -201,8 +153,7 @@ class Terminal final : public Input {
   std::string prompt_;
   bool isInterrupted_ = false;
   std::unique_ptr<EditLine, void (*)(EditLine*)> editor_{openEditor(), el_end};
-  std::filesystem::path path_ = historyPath();
-  Lines history_{path_};
+  PromptHistory history_;
 };
 
 }  // namespace

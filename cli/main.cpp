@@ -2,7 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <filesystem>
-#include <iostream>
+#include <sstream>
 
 #include "cli/process.h"
 #include "cli/repl.h"
@@ -155,7 +155,10 @@ int runCommand(std::vector<std::string> words) {
     std::ranges::reverse(words);
     app.parse(words);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : kUsageStatus;
+    std::ostringstream output;
+    std::ostringstream errors;
+    const int status = app.exit(error, output, errors) == 0 ? 0 : kUsageStatus;
+    return report({status, output.str(), errors.str()});
   }
   if (inspect) return report(taper::inspect(source.path, listsCode));
   if (build) {
@@ -169,7 +172,7 @@ int runCommand(std::vector<std::string> words) {
     for (const std::string& path : paths) sources.push_back({path, source.importPaths});
     return report(taper::checkAll(sources, checking));
   }
-  taper::cli::handleSignals();
+  taper::cli::handleInterrupts();
   running.endsProcess = kEndsAbruptly;
   if (compare) return report(taper::compare(source, running, leastSqnr));
   return isInteractive || (!run && !source.text) ? taper::cli::runRepl(source, running)
@@ -179,12 +182,17 @@ int runCommand(std::vector<std::string> words) {
 }  // namespace
 
 int main(int count, char** arguments) {
+  taper::cli::guardStreams();
   int status = 1;
   try {
     status = runCommand({arguments + std::min(count, 1), arguments + count});
+  } catch (const std::bad_alloc&) {
+    std::fputs("error: out of memory\n", stderr);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "internal error in Taper: %s\n", error.what());
   }
-  if (kEndsAbruptly) std::cout.flush(), std::fflush(nullptr), std::_Exit(status);
+  // Files that the program left open are written here at the latest.
+  if (std::fflush(nullptr) != 0 && status == 0) std::perror("error: cannot write a file"), status = 1;
+  if (kEndsAbruptly) std::_Exit(status);
   return status;
 }

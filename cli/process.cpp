@@ -23,7 +23,16 @@ void enqueue(int number) {
 
 }  // namespace
 
-void handleSignals() {
+void guardStreams() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // The next file to be opened would take a closed stream's number, and get all that is printed.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) std::ignore = open("/dev/null", O_RDONLY);
+  }
+}
+
+void handleInterrupts() {
   struct sigaction action{};
   action.sa_handler = [](int number) {
     if (interrupt()) return;
@@ -31,7 +40,6 @@ void handleSignals() {
     std::raise(number);
   };
   sigaction(SIGINT, &action, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
 }
 
 PromptSignals::PromptSignals() {
@@ -47,8 +55,6 @@ PromptSignals::~PromptSignals() {
 }
 
 int awaitInput() {
-  // A closed standard input leaves its number free for the pipe.
-  if (signalQueue[0] == STDIN_FILENO) return 0;
   std::array<pollfd, 2> sources{{{signalQueue[0], POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}}};
   while (poll(sources.data(), sources.size(), -1) < 0 && errno == EINTR) continue;
   int number = 0;

@@ -8,8 +8,11 @@
 
 namespace taper::cli {
 
+// Makes every failed write an error that can be reported, and not a signal or a write to the wrong file.
+void guardStreams();
+
 // Ctrl-C raises KeyboardInterrupt, and one that comes while that is still pending ends the process.
-void handleSignals();
+void handleInterrupts();
 
 // While one exists, the signals that concern a prompt only queue for `awaitInput`, so that none is lost between reads.
 class PromptSignals {

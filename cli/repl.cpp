@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <filesystem>
 
 #include "cli/input.h"
@@ -81,7 +82,8 @@ class Repl {
   void note(const Outcome& outcome) {
     const int status = report(outcome);
     if (session_.hasExited() || (!input_->isTerminal() && status != 0)) status_ = status;
-    if (session_.hasExited() || (!input_->isTerminal() && status == kInterruptedStatus)) isOver_ = true;
+    const bool endsPipedInput = status == kInterruptedStatus || (status != 0 && std::ferror(stdout) != 0);
+    if (session_.hasExited() || (!input_->isTerminal() && endsPipedInput)) isOver_ = true;
   }
 
   void runPending() {

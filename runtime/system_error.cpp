@@ -26,9 +26,13 @@ ErrorKind kindOf(int code) {
 
 }  // namespace
 
+void checkInterrupt() {
+  if (takeInterrupt()) throw Error{ErrorKind::KeyboardInterrupt, {}, {}};
+}
+
 void raiseSystemError(const Value& filename, const Value& filename2) {
   const int code = errno;
-  if (code == EINTR && takeInterrupt()) throw Error{ErrorKind::KeyboardInterrupt, {}, {}};
+  if (code == EINTR) checkInterrupt();
   const Value number = Value::ofInt(code);
   const Value text = decodeLeniently(std::strerror(code));
   raiseWith(kindOf(code), {number, text},

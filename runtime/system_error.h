@@ -15,6 +15,9 @@ Result checkSystem(Result result, const Filenames&... filenames) {
   return result;
 }
 
+// Raises KeyboardInterrupt if Ctrl-C is pending.
+void checkInterrupt();
+
 // A Ctrl-C that came just before a wait began cannot cut it short, so a long wait looks for one this often.
 inline constexpr int kLongestWaitMilliseconds = 100;
 

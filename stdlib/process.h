@@ -18,6 +18,7 @@ struct Process {
   bool isSealed = false;               // None of its code may use files or the environment.
   bool hasSealedCode = false;          // Some may not: see ir::Function::isSealed.
   bool sharesStandardInput = false;    // It leaves the input that it has not asked for, as a prompt needs it to.
+  bool hasLostOutput = false;          // A file was dropped while open, and the rest of it could not be written.
 
   // If set, it gets what would go to standard output and standard error.
   std::function<void(std::string_view text, bool isError)> print;

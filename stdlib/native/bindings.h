@@ -1,11 +1,12 @@
 // The groups of native operators, one per file.
 #pragma once
 
-namespace taper::ir {
-class Registry;
-}
+#include "ir/op.h"
 
 namespace taper::stdlib {
+
+// Of a call to the operating system.
+inline constexpr ir::Effects kMayFail = ir::kWorld | ir::kRaises;
 
 void addCalendarBindings(ir::Registry& ops);
 void addJsonBindings(ir::Registry& ops);

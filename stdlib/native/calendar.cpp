@@ -81,7 +81,6 @@ rt::Ref<rt::Str> format(const std::string& pattern, std::tm time, Int offset, co
 }  // namespace
 
 void addCalendarBindings(ir::Registry& ops) {
-  constexpr ir::Effects kMayFail = ir::kWorld | ir::kRaises;
   define(ops,
          "calendar.split(seconds: int, local: bool) -> tuple[int, int, int, int, int, int, int, int, int, int, str]",
          kMayFail, [](Int seconds, bool local) { return split(seconds, local); });

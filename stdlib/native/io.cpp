@@ -17,7 +17,6 @@ using ir::Int;
 using rt::Value;
 using Text = std::string_view;
 
-constexpr ir::Effects kMayFail = ir::kWorld | ir::kRaises;
 constexpr ir::Effects kOpens = kMayFail | ir::kAllocates;
 
 std::size_t limitOf(const Value& size) {

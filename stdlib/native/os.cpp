@@ -28,7 +28,6 @@ using rt::decodeSystemText;
 using rt::Value;
 using Text = std::string_view;
 
-constexpr ir::Effects kMayFail = ir::kWorld | ir::kRaises;
 constexpr Int kNanoseconds = 1'000'000'000;
 constexpr Int kMostEntropyAtOnce = 256;
 

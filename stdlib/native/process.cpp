@@ -33,14 +33,13 @@ void sleep(double seconds) {
   for (Int left = total; left > 0; left = total - (now<CLOCK_MONOTONIC>() - start)) {
     const timespec length{0, std::min(left, rt::kLongestWaitMilliseconds * kNanoseconds / 1000)};
     nanosleep(&length, nullptr);
-    if (rt::takeInterrupt()) throw rt::Error{ErrorKind::KeyboardInterrupt, {}, {}};
+    rt::checkInterrupt();
   }
 }
 
 }  // namespace
 
 void addProcessBindings(ir::Registry& ops) {
-  constexpr ir::Effects kMayFail = ir::kWorld | ir::kRaises;
   define(ops, "process.arguments() -> list[str]", ir::kWorld | ir::kAllocates, [] {
     rt::Ref<rt::List> list = rt::List::make();
     for (const std::string& argument : Process::current().arguments) list->append(rt::decodeSystemText(argument));

@@ -1,6 +1,7 @@
 """The prompt, through a real pseudo-terminal. Usage: TAPER=build/bin/taper python3 test/repl/test_prompt.py [TEST]"""
 
 import os
+import resource
 import signal
 import tempfile
 import termios
@@ -230,6 +231,14 @@ class Editing(PromptTest):
         self.start(TAPER_HISTORY="link")
         self.enter("12345")
         self.assertIn("12345", (self.folder / "target").read_text())
+
+    def test_history_is_not_cut_short_by_a_failed_write(self) -> None:
+        self.start(TAPER_HISTORY="chosen")
+        self.enter("'first' * 2", "'second' * 2")
+        whole = (self.folder / "chosen").read_bytes()
+        resource.prlimit(self.terminal.process, resource.RLIMIT_FSIZE, (20, 20))
+        self.prints("1 + 1", "2")
+        self.assertEqual((self.folder / "chosen").read_bytes(), whole)
 
     def test_history_that_cannot_be_kept_is_no_error(self) -> None:
         (self.folder / "file").touch()

@@ -21,9 +21,7 @@ constexpr std::size_t kLargestRead = 1 << 20;
 
 void awaitStandardInput() {
   stdlib::requireAccess();
-  for (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, rt::kLongestWaitMilliseconds) <= 0;) {
-    if (rt::takeInterrupt()) throw rt::Error{rt::ErrorKind::KeyboardInterrupt, {}, {}};
-  }
+  for (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, rt::kLongestWaitMilliseconds) <= 0;) rt::checkInterrupt();
 }
 
 class FileStream final : public Stream {
@@ -39,8 +37,11 @@ class FileStream final : public Stream {
     if (!output_) rt::raiseSystemError();
   }
 
+  // There is nobody to raise to.
   ~FileStream() override {
-    if (!isClosed()) letGo();
+    if (isClosed() || letGo() == 0 || !output_) return;
+    std::perror("error: cannot write a file that was left open");
+    stdlib::Process::current().hasLostOutput = true;
   }
 
   std::string_view peek(std::size_t wanted) override {
@@ -108,7 +109,7 @@ class FileStream final : public Stream {
     const ssize_t count = ::read(descriptor_, &input_[size], input_.size() - size);
     input_.resize(size + std::max<ssize_t>(count, 0));
     if (count >= 0 || errno != EINTR) return rt::checkSystem(count) > 0;
-    if (rt::takeInterrupt()) throw rt::Error{rt::ErrorKind::KeyboardInterrupt, {}, {}};
+    rt::checkInterrupt();
     return true;
   }
 
