@@ -1,12 +1,14 @@
 #include "runtime/arithmetic.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <string>
 
 #include "runtime/error.h"
 #include "runtime/repr.h"
+#include "runtime/text/c_locale.h"
 
 namespace taper::rt {
 namespace {
@@ -41,11 +43,11 @@ std::string numeral(std::string_view text) {
   constexpr std::string_view kSpaces = " \t\n\r\f\v";
   text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
   text = text.substr(0, text.find_last_not_of(kSpaces) + 1);
-  const auto isDigit = [&](std::size_t at) { return at < text.size() && std::isalnum(text[at] & 0xFF) != 0; };
+  const auto isDigit = [&](std::size_t at) { return at < text.size() && isalnum_l(text[at] & 0xFF, cLocale()) != 0; };
   std::string result;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] != '_') {
-      result += static_cast<char>(std::tolower(text[at] & 0xFF));
+      result += static_cast<char>(tolower_l(text[at] & 0xFF, cLocale()));
     } else if (!isDigit(at - 1) || !isDigit(at + 1)) {
       return {};
     }
@@ -156,11 +158,11 @@ double power(double base, double exponent) {
 // Through decimal text, which rounds the exact value of the float and not a scaled copy.
 double roundToDigits(double value, std::int64_t digits) {
   if (!std::isfinite(value) || digits > 330) return value;
-  if (digits >= 0) return std::strtod(fmt::format("{:.{}f}", value, digits).c_str(), nullptr);
+  if (digits >= 0) return readDouble(fmt::format("{:.{}f}", value, digits));
   const auto kept = std::ssize(fmt::format("{:.0f}", std::trunc(std::abs(value)))) + digits;
   const double unit = std::pow(10.0, -static_cast<double>(digits));
   if (kept <= 0) return std::copysign(std::abs(value) > unit / 2 ? unit : 0.0, value);
-  const double result = std::strtod(fmt::format("{:.{}e}", value, kept - 1).c_str(), nullptr);
+  const double result = readDouble(fmt::format("{:.{}e}", value, kept - 1));
   if (std::isinf(result)) raise(ErrorKind::OverflowError, "rounded value too large to represent");
   return result;
 }
@@ -194,7 +196,7 @@ std::int64_t parseInt(std::string_view text, std::int64_t base) {
 double parseFloat(std::string_view text) {
   const std::string cleaned = numeral(text);
   char* end = nullptr;
-  const double value = std::strtod(cleaned.c_str(), &end);
+  const double value = readDouble(cleaned, &end);
   if (cleaned.empty() || end != cleaned.data() + cleaned.size() || cleaned.find_first_of("x(") != std::string::npos) {
     raise(ErrorKind::ValueError, "could not convert string to float: {}", quote(text));
   }

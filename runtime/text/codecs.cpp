@@ -8,6 +8,7 @@
 #include "runtime/error.h"
 #include "runtime/sequences.h"
 #include "runtime/str.h"
+#include "runtime/text/c_locale.h"
 #include "runtime/text/unicode.h"
 
 namespace taper::rt {
@@ -202,7 +203,7 @@ Codec Codec::named(Text name) {
   if (name == "utf-8") return {};
   std::string spelling = " ";
   for (const unsigned char c : name) {
-    if (std::isalnum(c) != 0) spelling += static_cast<char>(std::tolower(c));
+    if (isalnum_l(c, cLocale()) != 0) spelling += static_cast<char>(tolower_l(c, cLocale()));
   }
   spelling += ' ';
   for (const KnownCodec& known : kCodecs) {

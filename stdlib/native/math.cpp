@@ -1,8 +1,8 @@
 #include <cmath>
-#include <cstdlib>
 
 #include "ir/bind.h"
 #include "runtime/sequences.h"
+#include "runtime/text/c_locale.h"
 #include "stdlib/native/bindings.h"
 
 namespace taper::stdlib {
@@ -54,7 +54,7 @@ double norm(const rt::List& coordinates) {
 double parseHexadecimal(std::string_view digits) {
   const std::string text = fmt::format("0x{}", digits);
   char* end = nullptr;
-  const double value = std::strtod(text.c_str(), &end);
+  const double value = rt::readDouble(text, &end);
   if (end != text.c_str() + text.size()) rt::raise(ErrorKind::ValueError, "invalid hexadecimal floating-point string");
   if (std::isinf(value)) rt::raise(ErrorKind::OverflowError, "hexadecimal value too large to represent as a float");
   return value;

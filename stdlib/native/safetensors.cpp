@@ -8,6 +8,8 @@
 #include "runtime/dict.h"
 #include "runtime/objects.h"
 #include "runtime/repr.h"
+#include "runtime/text/codecs.h"
+#include "stdlib/archives.h"
 #include "stdlib/native/bindings.h"
 #include "stdlib/process.h"
 
@@ -58,18 +60,12 @@ archive::Writing writing(const rt::Dict& tensors, const rt::Dict& metadata) {
 
 void addSafetensorsBindings(ir::Registry& ops) {
   constexpr ir::Effects kUsesFiles = ir::kWorld | ir::kComputes;
-  define(ops, "safetensors.load(path: str) -> dict[str, Tensor]", kUsesFiles, [](std::string_view path) {
-    requireAccess();
-    const std::string name(path);
-    return dictOf(archive::readSafetensors(name, archive::Content::ofFile(name)));
-  });
-  define(ops, "safetensors.decode(data: bytes) -> dict[str, Tensor]", kUsesFiles, [](rt::Bytes& bytes) {
-    return dictOf(archive::readSafetensors("<bytes>", archive::Content::ofBytes(bytes.data)));
-  });
+  define(ops, "safetensors.load(file: str | bytes) -> dict[str, Tensor]", kUsesFiles,
+         [](const rt::Value& file) { return dictOf(archive::readSafetensors(nameOfFile(file), contentOfFile(file))); });
   define(ops, "safetensors.save(tensors: dict, path: str, metadata: dict) -> None", kUsesFiles,
          [](rt::Dict& tensors, std::string_view path, rt::Dict& metadata) {
            requireChange();
-           archive::replaceFile(std::string(path), writing(tensors, metadata));
+           archive::replaceFile(rt::encodeSystemText(path), writing(tensors, metadata));
          });
   define(ops, "safetensors.encode(tensors: dict, metadata: dict) -> bytes", kUsesFiles,
          [](rt::Dict& tensors, rt::Dict& metadata) {

@@ -16,7 +16,7 @@ def save_file(tensors: dict, filename, metadata: dict | None = None):
     _ops.safetensors.save(tensors, os.fspath(filename), {} if metadata is None else metadata)
 
 
-def load(data: bytes): return _ops.safetensors.decode(data)
+def load(data: bytes): return _ops.safetensors.load(data)
 
 
 def save(tensors: dict, metadata: dict | None = None):

@@ -1,5 +1,6 @@
 #include "stdlib/native/io/text_stream.h"
 
+#include "runtime/bytes.h"
 #include "runtime/text/pieces.h"
 #include "runtime/text/unicode.h"
 
@@ -13,11 +14,14 @@ using Text = std::string_view;
 
 void TextStream::skipMark() {
   bytes_->checked();
-  if (!codec_.isMarked) return;
-  rt::Codec marked = codec_;
-  const std::size_t size = marked.readMark(bytes_->peek(codec_.mark().size()));
-  if (size == 0 || !bytes_->isAtStart()) return;
-  codec_ = marked;
+  if (!codec_.isMarked || !bytes_->isAtStart()) return;
+  const Text start = bytes_->peek(codec_.mark().size());
+  const std::size_t size = codec_.readMark(start);
+  if (const std::size_t unit = codec_.unitSize(); size == 0 && unit > 1 && start.size() >= unit) {
+    rt::raiseWith(rt::ErrorKind::UnicodeDecodeError,
+                  {rt::Str::make(codec_.name), rt::Bytes::make(std::string(start.substr(0, unit))), rt::Value::ofInt(0),
+                   rt::Value::ofInt(unit), rt::Str::make("the stream does not start with a byte-order mark")});
+  }
   bytes_->skip(size);
 }
 
