@@ -211,7 +211,10 @@ std::size_t hashAsBuiltin(const Value& value) {
     case Tag::List:
     case Tag::Dict:
     case Tag::Set: break;
-    case Tag::Function: return value.as<Function>().id;
+    case Tag::Function:
+      if (!value.as<Function>().isMethod) return value.bits();
+      inspect(value.as<Function>().captures().front());
+      return value.as<Function>().captures().front().bits() + value.as<Function>().id;
     default: inspect(value); return value.bits();
   }
   raise(ErrorKind::TypeError, "unhashable type: '{}'", typeName(value));

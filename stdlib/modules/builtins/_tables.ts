@@ -1,18 +1,45 @@
 """dict and its views, and what it shares with set."""
 
 
+def _resized(table):
+    return RuntimeError(("dictionary" if isinstance(table, dict) else "Set") + " changed size during iteration")
+
+
 def _cursors(table):
     size = _ops.table.length(table)
     cursor = _ops.table.seek(table, 0)
     while cursor >= 0:
         yield cursor
         if _ops.table.length(table) != size:
-            raise RuntimeError(("dictionary" if isinstance(table, dict) else "Set") + " changed size during iteration")
+            raise _resized(table)
         cursor = _ops.table.seek(table, cursor + 1)
+
+
+def _cursors_backwards(table):
+    """A table is searched only forwards, so this takes ever longer stretches from its end."""
+    size = _ops.table.length(table)
+    end, span = _ops.table.last(table) + 1, 1
+    while end > 0:
+        start = max(end - span, 0)
+        stretch = []
+        cursor = _ops.table.seek(table, start)
+        while 0 <= cursor < end:
+            stretch.append(cursor)
+            cursor = _ops.table.seek(table, cursor + 1)
+        while stretch:
+            yield stretch.pop()
+            if _ops.table.length(table) != size:
+                raise _resized(table)
+        end, span = start, 2 * span
 
 
 def _keys(table):
     for cursor in _cursors(table):
+        yield _ops.table.key_at(table, cursor)
+
+
+def _keys_backwards(table):
+    for cursor in _cursors_backwards(table):
         yield _ops.table.key_at(table, cursor)
 
 
@@ -29,7 +56,6 @@ def _get_or_missing(table, key):
 class _View:
     def __init__(self, table): self._table = table
     def __len__(self): return len(self._table)
-    def __reversed__(self): return reversed(list(self))
     def __repr__(self): return f"{type(self).__name__}({list(self)})"
 
 
@@ -52,12 +78,17 @@ class _SetView(_View):
 
 class dict_keys(_SetView):
     def __iter__(self): return _keys(self._table)
+    def __reversed__(self): return _keys_backwards(self._table)
     def __contains__(self, key): return key in self._table
 
 
 class dict_values(_View):
     def __iter__(self):
         for cursor in _cursors(self._table):
+            yield _ops.dict.value_at(self._table, cursor)
+
+    def __reversed__(self):
+        for cursor in _cursors_backwards(self._table):
             yield _ops.dict.value_at(self._table, cursor)
 
 
@@ -69,6 +100,10 @@ class dict_items(_SetView):
 
     def __iter__(self):
         for cursor in _cursors(self._table):
+            yield _ops.table.key_at(self._table, cursor), _ops.dict.value_at(self._table, cursor)
+
+    def __reversed__(self):
+        for cursor in _cursors_backwards(self._table):
             yield _ops.table.key_at(self._table, cursor), _ops.dict.value_at(self._table, cursor)
 
 
@@ -92,7 +127,6 @@ class dict:
     def __setitem__(self, key, value): _ops.dict.set(self, key, value)
     def __eq__(self, other: dict): return _ops.builtin.equal(self, other)
     def __or__(self, other: dict): return {**self, **other}
-    def __reversed__(self): return reversed(list(self))
     def get(self, key, default=None, /): return self[key] if key in self else default
     def keys(self): return dict_keys(self)
     def values(self): return dict_values(self)
@@ -137,5 +171,6 @@ class dict:
     __contains__ = _has_key
     __delitem__ = _remove
     __iter__ = _keys
+    __reversed__ = _keys_backwards
     __hash__ = _unhashable
     clear = _clear

@@ -30,7 +30,8 @@ class deque:
     def _list(self): return self._front[::-1] + self._back
     def __len__(self): return len(self._front) + len(self._back)
     def __contains__(self, value): return value in self._front or value in self._back
-    def __reversed__(self): return reversed(self._list())
+    def __iter__(self): return self._walk(range(len(self)))
+    def __reversed__(self): return self._walk(range(len(self) - 1, -1, -1))
     def __eq__(self, other: deque): return self._list() == other._list()
     def __lt__(self, other: deque): return self._list() < other._list()
     def __le__(self, other: deque): return self._list() <= other._list()
@@ -38,7 +39,6 @@ class deque:
     def __mul__(self, times: int): return type(self)(self._list() * times, self.maxlen)
     def copy(self): return type(self)(self._list(), self.maxlen)
     def count(self, value, /): return self._list().count(value)
-    def index(self, value, /, *bounds): return self._list().index(value, *bounds)
     def remove(self, value, /): del self[self.index(value)]
     def clear(self): self._assign([])
     def reverse(self): self._assign(self._list()[::-1])
@@ -51,12 +51,18 @@ class deque:
     def __repr__(self):
         return f"{type(self).__name__}({self._list()}" + (")" if self._limit < 0 else f", maxlen={self._limit})")
 
-    def __iter__(self):
+    def _walk(self, indices):
         changes = self._changes
-        for index in range(len(self)):
+        for index in indices:
             yield self[index]
             if self._changes != changes:
                 raise RuntimeError("deque mutated during iteration")
+
+    def index(self, value, start: int = 0, stop: int = 9223372036854775807, /):
+        for index in range(len(self))[start:stop]:
+            if _ops.value.matches(self[index], value):
+                return index
+        raise ValueError(f"{value!r} is not in deque")
 
     def _locate(self, index):
         if not -len(self) <= index < len(self):
