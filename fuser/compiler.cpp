@@ -1,9 +1,9 @@
 #include "fuser/compiler.h"
 
+#include "fuser/best_effort.h"
 #include "fuser/cpu_kernel.h"
 #include "fuser/cuda/gpu_kernel.h"
 #include "fuser/schedule.h"
-#include "runtime/error.h"
 
 namespace taper::fuser {
 
@@ -11,19 +11,15 @@ const Compilation& Compiler::submit(const ir::Node& group) {
   Compilation& compilation = compilations_.emplace_back(outlineOf(group));
   worker_.post([this, &compilation, mode = rt::mode] {
     rt::mode = mode;
-    if (blocks_) return compile(compilation);
-    // A failure, as for lack of memory, costs only speed.
-    if (rt::guarded([&] { compile(compilation); })) return;
-    rt::takePending();
+    bestEffort(blocks_, [&] { compilation.kernel_ = compile(compilation.outline_); });
     compilation.isDone_.store(true, std::memory_order_release);
   });
   return compilation;
 }
 
-void Compiler::compile(Compilation& compilation) {
-  if (const std::optional<Outline>& outline = compilation.outline_)
-    compilation.kernel_ = outline->device() == rt::Device::Cpu ? compileForCpu(*outline) : compileForGpu(*outline);
-  compilation.isDone_.store(true, std::memory_order_release);
+std::unique_ptr<const Launcher> Compiler::compile(const std::optional<Outline>& outline) {
+  if (!outline) return nullptr;
+  return outline->device() == rt::Device::Cpu ? compileForCpu(*outline) : compileForGpu(*outline);
 }
 
 std::unique_ptr<const Launcher> Compiler::compileForCpu(const Outline& outline) {

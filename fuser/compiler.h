@@ -41,7 +41,7 @@ class Compiler {
   const Statistics& statistics() const { return statistics_; }
 
  private:
-  void compile(Compilation& compilation);
+  std::unique_ptr<const Launcher> compile(const std::optional<Outline>& outline);
   std::unique_ptr<const Launcher> compileForCpu(const Outline& outline);
   std::unique_ptr<const Launcher> compileForGpu(const Outline& outline);
 

@@ -118,10 +118,11 @@ const Step* Activation::repeat(const Instruction& instruction) {
   if (loop.countdown >= 0) return &code_.steps[instruction.target];
   const CallStack calls = machine_.calls;
   isInNativeLoop_ = true;
-  std::optional<Resumption> from = machine_.native_->offerLoop(code_, loop, registers_);
-  isInNativeLoop_ = false;
+  std::optional<Resumption> from;
+  isInNativeLoop_ = !rt::guarded([&] { from = machine_.native_->offerLoop(code_, loop, registers_); });
   machine_.calls.innermost = calls.innermost;
   machine_.calls.depth = calls.depth;
+  if (isInNativeLoop_) return nullptr;
   return !from ? &code_.steps[instruction.target] : carryOn(*from) ? at_ : nullptr;
 }
 
@@ -161,7 +162,7 @@ bool Activation::unwind() {
       rt::setPending({.instance = exception});
     });
   }
-  if (raiser.handler == kNoHandler) return false;
+  if (raiser.handler == kNoHandler || isInNativeLoop_) return false;
   at_ = &code_.steps[raiser.handler];
   return true;
 }

@@ -81,7 +81,7 @@ class Activation : public Frame {
   rt::Value* results_ = nullptr;
   std::int64_t workBefore_ = 0;
   bool hasFinished_ = false;
-  bool isInNativeLoop_ = false;
+  bool isInNativeLoop_ = false;  // Or it has been, and could not be rebuilt.
 };
 
 [[gnu::always_inline]] inline bool Activation::run(rt::Value* results, Resumption* from) noexcept {

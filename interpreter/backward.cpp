@@ -153,9 +153,12 @@ Value Backward::run(const Value& rules, const BackwardRequest& request) {
       accumulate(rules, plan.targets[index], std::move(gradients[index]));
     return rt::Tuple::make(results);
   }
+  std::map<std::pair<const rt::Record*, std::uint32_t>, std::size_t> indices;
+  for (const rt::Edge& target : plan.targets) indices.try_emplace({target.record.get(), target.output}, indices.size());
   for (const Value& input : request.inputs) {
-    const auto found = std::ranges::find(plan.targets, rt::edgeOf(input.as<rt::Tensor>()));
-    results.push_back(found == plan.targets.end() ? Value::none() : gradients[found - plan.targets.begin()]);
+    const rt::Edge edge = rt::edgeOf(input.as<rt::Tensor>());
+    const auto found = indices.find({edge.record.get(), edge.output});
+    results.push_back(found == indices.end() ? Value::none() : gradients[found->second]);
   }
   return rt::Tuple::make(results);
 }

@@ -107,7 +107,7 @@ struct Code {
   Hotspot calls;
   std::vector<Step> steps;          // One for each instruction.
   std::vector<Step::Place> places;  // One for each operand.
-  std::vector<Hotspot> loops;
+  std::vector<Hotspot> loops;       // In the order of their heads.
   std::vector<Instruction> instructions;
   std::vector<Register> operands;
   std::vector<rt::Value> constants;

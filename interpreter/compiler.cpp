@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "interpreter/bytecode.h"
 #include "interpreter/liveness.h"
@@ -55,14 +56,12 @@ class Compiler {
   };
 
   void findLoops() {
+    std::map<Address, Address> lasts;
     for (Address address = 0; address < here(); ++address) {
-      const Instruction& repeat = code_.instructions[address];
-      if (repeat.opcode != Opcode::Repeat) continue;
-      const auto known = std::ranges::find(code_.loops, repeat.target, &Hotspot::head);
-      Hotspot& loop = known != code_.loops.end() ? *known : code_.loops.emplace_back(Hotspot{repeat.target});
-      loop.last = address;
-      loop.weight = address + 1 - loop.head;
+      const Instruction& each = code_.instructions[address];
+      if (each.opcode == Opcode::Repeat) lasts[each.target] = address;
     }
+    for (const auto& [head, last] : lasts) code_.loops.push_back({head, last, last + 1 - head});
     code_.calls = {0, here() - 1, here() + kCallWeight};
   }
 

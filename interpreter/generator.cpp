@@ -15,8 +15,8 @@ Generator::Generator(Machine& machine, Code& code, std::span<const Value> argume
     : Extension(rt::Tag::Generator), machine_(machine), code_(&code), registers_(code.registers.size() + 1) {
   std::ranges::copy(arguments, registers_.begin());
   registers_.back() = Value::none();
+  if (code.cleansUp) spareEntry_.resize(1), entry_ = machine.closable_.insert(machine.closable_.end(), this);
   nominate();
-  if (code.cleansUp) entry_ = machine.closable_.insert(machine.closable_.end(), this);
 }
 
 void Generator::abandon() {
@@ -76,8 +76,9 @@ void Generator::closeQuietly() {
 }
 
 bool Generator::outlivesLastReference() noexcept {
-  if (!code_ || next_ == 0 || code_->instructions[next_ - 1].handler == kNoHandler) return false;
-  machine_.dropped_.emplace_back(*this);
+  if (!code_ || spareEntry_.empty() || next_ == 0 || code_->instructions[next_ - 1].handler == kNoHandler) return false;
+  spareEntry_.front() = rt::Ref(*this);
+  machine_.dropped_.splice(machine_.dropped_.end(), spareEntry_);
   machine_.heap.choresPending = true;
   return true;
 }

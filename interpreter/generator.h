@@ -39,7 +39,8 @@ class Generator final : public rt::Extension {
   std::vector<rt::Value> registers_;  // The frame's, and then its result.
   Address next_ = 0;
   bool isRunning_ = false;
-  std::list<Generator*>::iterator entry_;  // Among the machine's closable ones, if its code cleans up.
+  std::list<Generator*>::iterator entry_;     // Among the machine's closable ones, if its code cleans up.
+  std::list<rt::Ref<Generator>> spareEntry_;  // For the dropped ones, since dropping must not allocate.
 };
 
 }  // namespace taper::interpreter

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 namespace taper::interpreter {
 namespace {
@@ -17,26 +16,11 @@ bool fallsThrough(const Instruction& instruction) {
          (opcode < Opcode::Return || opcode > Opcode::Unreachable);
 }
 
-RegisterSet resultsOf(const Instruction& instruction) {
-  return instruction.result == kNoRegister ? RegisterSet() : RegisterSet{instruction.result};
-}
-
 RegisterSet readsOf(const Code& code, const Instruction& instruction) {
-  RegisterSet reads;
-  if (instruction.original == Opcode::Release) return reads;
-  std::ranges::copy_if(code.operandsOf(instruction), std::back_inserter(reads),
-                       [](Register operand) { return operand >= 0; });
-  if (instruction.handling != kNoRegister) reads.push_back(instruction.handling);
-  std::ranges::sort(reads);
-  reads.erase(std::ranges::unique(reads).begin(), reads.end());
+  if (instruction.original == Opcode::Release) return {};
+  RegisterSet reads = RegisterSet::of(instruction.handling);
+  for (const Register operand : code.operandsOf(instruction)) reads = reads + RegisterSet::of(operand);
   return reads;
-}
-
-RegisterSet operator+(const RegisterSet& left, const RegisterSet& right) {
-  RegisterSet both;
-  both.reserve(left.size() + right.size());
-  std::ranges::set_union(left, right, std::back_inserter(both));
-  return both;
 }
 
 // What a load reads is released after the cast of its result, so that the two can be one step.
@@ -47,19 +31,13 @@ RegisterSet heldForCast(const Code& code, std::size_t address) {
   return load.original > Opcode::StrAppend && load.result == cast.a ? readsOf(code, load) : RegisterSet();
 }
 
-RegisterSet operator-(const RegisterSet& left, const RegisterSet& right) {
-  RegisterSet rest;
-  std::ranges::set_difference(left, right, std::back_inserter(rest));
-  return rest;
-}
-
 class ReleaseInserter {
  public:
   explicit ReleaseInserter(Code& code)
       : code_(code), live_(liveRegisters(code)), old_(std::exchange(code.instructions, {})) {
     RegisterSet& parameters = arriving_[0];
-    parameters.resize(code.function->body.parameters.size());
-    std::iota(parameters.begin(), parameters.end(), 0);
+    for (Register each = 0; each < std::ssize(code.function->body.parameters); ++each)
+      parameters = parameters + RegisterSet::of(each);
   }
 
   void run() {
@@ -75,32 +53,31 @@ class ReleaseInserter {
   }
 
  private:
-  void release(RegisterSet dead) {
-    std::erase_if(dead, [&](Register each) { return !code_.registers[each].mayBeObject(); });
-    if (dead.empty()) return;
-    Instruction& instruction = code_.instructions.emplace_back(Instruction{Opcode::Release, Opcode::Release});
+  void release(const RegisterSet& dead) {
+    Instruction instruction{Opcode::Release, Opcode::Release};
     instruction.firstOperand = code_.operands.size();
-    instruction.operandCount = dead.size();
-    code_.operands.insert(code_.operands.end(), dead.begin(), dead.end());
+    for (const Register each : dead) {
+      if (code_.registers[each].mayBeObject()) code_.operands.push_back(each), ++instruction.operandCount;
+    }
+    if (instruction.operandCount > 0) code_.instructions.push_back(instruction);
   }
 
   // The target of a branch or an exception has no other way in, so what dies on that edge is released there.
   void rewrite(Address address) {
     Instruction instruction = old_[address];
     if (const auto held = arriving_.find(address); held != arriving_.end()) release(held->second - live_[address]);
-    RegisterSet held = live_[address] + resultsOf(instruction);
+    const RegisterSet held = live_[address] + RegisterSet::of(instruction.result);
     if (instruction.handler != kNoHandler) arriving_[instruction.handler] = arriving_[instruction.handler] + held;
     if (instruction.opcode == Opcode::Branch) arriving_[instruction.target] = held;
     if (instruction.opcode == Opcode::Return) release(held - readsOf(code_, instruction));
     if (jumps(instruction) && !fallsThrough(instruction)) release(held - live_[instruction.target]);
     const RegisterSet dead = fallsThrough(instruction) ? held - live_[address + 1] : RegisterSet();
-    const bool takes = instruction.opcode == Opcode::Copy && std::ranges::binary_search(dead, instruction.a);
+    const bool takes = instruction.opcode == Opcode::Copy && dead.contains(instruction.a);
     if (takes) instruction.opcode = instruction.original = Opcode::Take;
-    if (instruction.opcode == Opcode::StrConcat && instruction.operandCount == 2 &&
-        std::ranges::binary_search(dead, instruction.a))
+    if (instruction.opcode == Opcode::StrConcat && instruction.operandCount == 2 && dead.contains(instruction.a))
       instruction.opcode = instruction.original = Opcode::StrAppend;
     code_.instructions.push_back(instruction);
-    release(takes ? dead - RegisterSet{instruction.a} : dead);
+    release(takes ? dead - RegisterSet::of(instruction.a) : dead);
   }
 
   Code& code_;
@@ -111,18 +88,20 @@ class ReleaseInserter {
 
 }  // namespace
 
+// Only a loop's head is looked at before it is visited, so only a change there calls for another sweep.
 std::vector<RegisterSet> liveRegisters(const Code& code) {
   std::vector<RegisterSet> live(code.instructions.size());
-  const bool loops = std::ranges::count(code.instructions, Opcode::Repeat, &Instruction::original) != 0;
-  for (bool changed = true; changed; changed = changed && loops) {
-    changed = false;
+  std::vector<bool> isHead(live.size());
+  for (bool hasChanged = true; std::exchange(hasChanged, false);) {
     for (std::size_t address = live.size(); address-- > 0;) {
       const Instruction& instruction = code.instructions[address];
+      if (instruction.original == Opcode::Repeat) isHead[instruction.target] = true;
       RegisterSet after = fallsThrough(instruction) ? live[address + 1] : RegisterSet();
       if (jumps(instruction)) after = after + live[instruction.target];
-      RegisterSet before = after - resultsOf(instruction) + readsOf(code, instruction) + heldForCast(code, address);
+      RegisterSet before =
+          after - RegisterSet::of(instruction.result) + readsOf(code, instruction) + heldForCast(code, address);
       if (instruction.handler != kNoHandler) before = before + live[instruction.handler];
-      changed = changed || before != live[address];
+      hasChanged = hasChanged || (isHead[address] && before != live[address]);
       live[address] = std::move(before);
     }
   }

@@ -1,11 +1,9 @@
 // Which registers hold a value that something may still read.
 #pragma once
 
-#include "interpreter/bytecode.h"
+#include "interpreter/register_set.h"
 
 namespace taper::interpreter {
-
-using RegisterSet = std::vector<Register>;  // Sorted.
 
 // The set before each instruction. A release is not a read.
 std::vector<RegisterSet> liveRegisters(const Code& code);

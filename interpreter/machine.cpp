@@ -32,6 +32,40 @@ Value* reserveStack() {
   return static_cast<Value*>(pages);
 }
 
+// The first callees of an instruction are in the order that it met them. The rest are sorted by their keys.
+constexpr std::ptrdiff_t kUnsortedCallees = 8;
+
+std::uint64_t rankOf(rt::DispatchKey key) { return static_cast<std::uint64_t>(key.tag) << 32U | key.id; }
+
+// The callee for these operands, or else null and the place for it. A callee with no keys takes any.
+template <typename Operand, typename KeyOf>
+[[gnu::always_inline]] inline std::pair<Code*, std::vector<Callee>::const_iterator> findCallee(
+    const std::vector<Callee>& known, std::span<const Operand> operands, KeyOf keyOf) {
+  const auto fits = [&](const Callee& each) {
+    return std::ranges::equal(each.keys, operands.first(each.keys.size()), {}, {}, keyOf);
+  };
+  auto next = known.begin();
+  for (; next != known.end() && next - known.begin() < kUnsortedCallees; ++next) {
+    if (fits(*next)) return {next->code, next};
+  }
+  next = std::partition_point(next, known.end(), [&](const Callee& each) {
+    return std::ranges::lexicographical_compare(each.keys, operands, {}, rankOf,
+                                                [&](const Operand& operand) { return rankOf(keyOf(operand)); });
+  });
+  return {next != known.end() && fits(*next) ? next->code : nullptr, next};
+}
+
+// Visits where each call has got to, inlined or not, from the innermost outwards until `visit` returns true.
+bool anyPosition(const CallStack& calls, const std::function<bool(const Position&)>& visit) {
+  for (const Frame* frame = calls.innermost; frame; frame = frame->caller) {
+    const Position own = frame->position ? *frame->position : static_cast<const Activation*>(frame)->reached();
+    for (const Position* each = &own; each; each = each->outer) {
+      if (visit(*each)) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Machine::Machine(ir::Linker& linker)
@@ -89,18 +123,19 @@ Code& Machine::codeOf(ir::Function& function) {
     if (!function.isGenerator) code.calls.countdown = native_->threshold(code);
     for (Hotspot& loop : code.loops) loop.countdown = native_->threshold(code);
   }
-  encodeSteps(code);
+  if (!rt::guarded([&] { encodeSteps(code); })) {
+    code_.erase(&function);
+    throw rt::takePending();
+  }
   addHeat(code, 0);
   return code;
 }
 
 Code& Machine::calleeOf(Code& caller, const Instruction& call, std::span<const rt::DispatchKey> keys) {
   std::vector<Callee>& known = caller.callees[call.target];
-  const auto found =
-      std::ranges::find_if(known, [&](const Callee& callee) { return std::ranges::equal(callee.keys, keys); });
-  if (found != known.end()) return *found->code;
+  if (Code* const found = findCallee(known, keys, std::identity()).first) return *found;
   Code& code = codeOf(call.node->callee ? *call.node->callee : linker_.resolve(call.node->attribute, keys));
-  known.push_back({{keys.begin(), keys.end()}, &code});
+  known.insert(findCallee(known, keys, std::identity()).second, {{keys.begin(), keys.end()}, &code});
   return code;
 }
 
@@ -116,11 +151,9 @@ bool Machine::call(Code& code, std::span<const Value> arguments, Value* results)
 
 bool Machine::callAt(Code& caller, const Instruction& instruction, std::span<const Value> arguments,
                      Value& result) noexcept {
-  for (const Callee& known : caller.callees[instruction.target]) {
-    if (std::ranges::equal(known.keys, arguments.first(known.keys.size()), {}, {}, rt::dispatchKey))
-      return call(*known.code, arguments, &result);
-  }
-  Code* callee = nullptr;
+  const auto keyOf = [](const Value& argument) { return rt::dispatchKey(argument); };
+  Code* callee = findCallee(caller.callees[instruction.target], arguments, keyOf).first;
+  if (callee) return call(*callee, arguments, &result);
   const bool isFound = rt::guarded([&] {
     std::vector<rt::DispatchKey> keys;
     if (instruction.original == Opcode::Dynamic)
@@ -196,26 +229,20 @@ Value Machine::handledException() const {
   return Value::none();
 }
 
-std::optional<Place> Machine::placeOfCaller(std::int64_t depth) const {
-  for (const Frame* frame = calls.innermost; frame; frame = frame->caller) {
-    const Position own = frame->position ? *frame->position : static_cast<const Activation*>(frame)->reached();
-    for (const Position* each = &own; each && each->at; each = each->outer) {
-      const ir::Function& function = *each->code->function;
-      const lang::Span span = function.isLibrary || !each->at->node ? lang::Span() : each->at->node->span.original();
-      if (span.file && depth-- == 0) return Place{&function, span};
-    }
-  }
-  return std::nullopt;
+std::vector<Place> Machine::placesOfCallers(std::size_t most) const {
+  std::vector<Place> places;
+  anyPosition(calls, [&](const Position& each) {
+    const ir::Function& function = *each.code->function;
+    const lang::Span span =
+        function.isLibrary || !each.at || !each.at->node ? lang::Span() : each.at->node->span.original();
+    if (span.file) places.push_back({&function, span});
+    return places.size() >= most;
+  });
+  return places;
 }
 
 bool Machine::isInSealedCode() const {
-  for (const Frame* frame = calls.innermost; frame; frame = frame->caller) {
-    const Position own = frame->position ? *frame->position : static_cast<const Activation*>(frame)->reached();
-    for (const Position* each = &own; each; each = each->outer) {
-      if (each->code->function->isSealed) return true;
-    }
-  }
-  return false;
+  return anyPosition(calls, [](const Position& each) { return each.code->function->isSealed; });
 }
 
 bool Machine::isCallerInterpreted() const {

@@ -42,6 +42,7 @@ class NativeTier {
   virtual void offerFunction(Code& code) = 0;
 
   // Runs from the head of the loop and updates the registers, or else changes nothing and returns nothing.
+  // It throws only if there is no memory to rebuild the frame, whose registers are then lost.
   virtual std::optional<Resumption> offerLoop(Code& code, Hotspot& loop, rt::Value* registers) = 0;
 };
 
@@ -90,8 +91,8 @@ class Machine final : public rt::Host {
   // The exception of the innermost `except` clause that is running, or None.
   rt::Value handledException() const;
 
-  // Where the user's frame that is `depth` out from the innermost has got to.
-  std::optional<Place> placeOfCaller(std::int64_t depth) const;
+  // Where the user's frames have got to, from the innermost outwards.
+  std::vector<Place> placesOfCallers(std::size_t most = SIZE_MAX) const;
 
   bool isInSealedCode() const;
 
@@ -118,9 +119,9 @@ class Machine final : public rt::Host {
   ir::Linker& linker() { return linker_; }
   Code& codeOf(ir::Function& function);
   Code& calleeOf(Code& caller, const Instruction& call, std::span<const rt::DispatchKey> keys);
-  rt::Value& global(std::int64_t slot) {
-    return slot < globalCount_ ? globals_[slot] : addGlobals(slot);
-  }  // It never moves.
+
+  // It never moves.
+  rt::Value& global(std::int64_t slot) { return slot < globalCount_ ? globals_[slot] : addGlobals(slot); }
   const rt::Value* globals() const { return globals_; }
 
   std::int64_t recursionLimit() const { return recursionLimit_; }

@@ -16,24 +16,23 @@ constexpr ir::Effects kRunsScript = ir::kWorld | ir::kRaises | ir::kCallsScript;
 
 Machine& machine() { return dynamic_cast<Machine&>(rt::currentHost()); }
 
+std::vector<Value> fileLineAndFunction(const Place& place) {
+  const lang::Address address = place.address();
+  return {rt::decodeLeniently(address.path), Value::ofInt(address.line), rt::Str::make(place.function->displayName)};
+}
+
 Value describeCaller(Int depth) {
-  const std::optional<Place> place = machine().placeOfCaller(depth);
-  if (!place) return rt::Tuple::of({rt::Str::make("sys"), Value::ofInt(1), rt::Str::make("<module>")});
-  const lang::SourceFile& file = *place->span.file;
-  const lang::Address address = file.address(file.position(place->span.begin).line);
-  return rt::Tuple::of(
-      {rt::decodeLeniently(address.path), Value::ofInt(address.line), rt::Str::make(place->function->displayName)});
+  const std::vector<Place> places = machine().placesOfCallers(static_cast<std::size_t>(depth) + 1);
+  if (depth >= 0 && depth < std::ssize(places)) return rt::Tuple::make(fileLineAndFunction(places[depth]));
+  return rt::Tuple::of({rt::Str::make("sys"), Value::ofInt(1), rt::Str::make("<module>")});
 }
 
 // The user's frames, innermost first: for each its file, line, function and the text of that line.
 Value describeStack() {
   const Value frames = rt::List::make();
-  for (Int depth = 0; const std::optional<Place> place = machine().placeOfCaller(depth); ++depth) {
-    const lang::SourceFile& file = *place->span.file;
-    std::string_view line = file.line(file.position(place->span.begin).line);
-    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-    std::vector<Value> frame = rt::itemsOf(describeCaller(depth));
-    frame.emplace_back(rt::Str::make(line));
+  for (const Place& place : machine().placesOfCallers()) {
+    std::vector<Value> frame = fileLineAndFunction(place);
+    frame.emplace_back(rt::Str::make(place.text()));
     frames.as<rt::List>().append(rt::Tuple::make(frame));
   }
   return frames;

@@ -212,7 +212,7 @@ class Steps::Encoder {
       case Opcode::Jump: return step_.yes = landing(address_), jump;
       case Opcode::Branch: return step_.yes = landing(address_ + 1), step_.no = landing(now_.target), branch;
       case Opcode::Repeat:
-        step_.detail = &*std::ranges::find(code_.loops, now_.target, &Hotspot::head);
+        step_.detail = &*std::ranges::lower_bound(code_.loops, now_.target, {}, &Hotspot::head);
         return step_.yes = landing(now_.target), repeat;
       case Opcode::Call:
         return step_.detail = &code_.callees[now_.target], now_.node->callee->isGenerator ? slowly : call;

@@ -35,11 +35,8 @@ std::string describeFrames(const std::vector<Place>& entries) {
     const auto next =
         std::find_if(entry, entries.end(), [&](const auto& other) { return !(other.span == entry->span); });
     const auto repeats = static_cast<std::size_t>(next - entry);
-    const lang::SourceFile& file = *entry->span.file;
-    const std::uint32_t number = file.position(entry->span.begin).line;
-    const lang::Address address = file.address(number);
-    std::string_view line = file.line(number);
-    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    const lang::Address address = entry->address();
+    const std::string_view line = entry->text();
     for (std::size_t count = 0; count < std::min(repeats, kMostRepeatsShown); ++count) {
       out += fmt::format("  File \"{}\", line {}, in {}\n", address.path, address.line, entry->function->displayName);
       if (!line.empty()) out += fmt::format("    {}\n", line);
@@ -72,6 +69,13 @@ bool isException(const rt::Value& value) {
 }
 
 }  // namespace
+
+lang::Address Place::address() const { return span.file->address(span.file->position(span.begin).line); }
+
+std::string_view Place::text() const {
+  const std::string_view line = span.file->line(span.file->position(span.begin).line);
+  return line.substr(std::min(line.find_first_not_of(" \t"), line.size()));
+}
 
 void addToTraceback(const rt::Value& exception, const ir::Function& function, lang::Span span) {
   if (function.isLibrary || !span.file) return;

@@ -8,6 +8,9 @@
 namespace taper::interpreter {
 
 struct Place {
+  lang::Address address() const;
+  std::string_view text() const;  // Of its line, without the indentation.
+
   const ir::Function* function;
   lang::Span span;
 };

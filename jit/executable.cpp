@@ -46,6 +46,7 @@ void Executable::bindArena() {
   if (!arena || arena->size() < plan_.bytes)
     arena = rt::Storage::allocate(std::max(plan_.bytes, arena ? arena->size() / 2 * 3 : 0));
   if (arena->identity() == boundArena_) return;
+  boundArena_ = nullptr;
   const auto owner = std::make_shared<rt::Storage>(*arena);
   for (std::size_t index = 0; index < planned_.size(); ++index) {
     const auto& [tensor, offset, bytes] = plan_.entries[index];

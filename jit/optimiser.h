@@ -25,6 +25,8 @@ class Optimiser final : public ir::Linker {
   ir::Linker& origin() override { return source_.origin(); }
 
  private:
+  void tidy(ir::Function& function);
+
   ir::Linker& source_;
   bool verify_;
   std::unordered_set<const ir::Function*> seen_;

@@ -5,7 +5,7 @@
 // can simply run the same instructions itself.
 #pragma once
 
-#include "interpreter/liveness.h"
+#include "interpreter/bytecode.h"
 #include "jit/history.h"
 
 namespace taper::jit {
@@ -17,9 +17,9 @@ struct Region {
   };
 
   ir::Function function;  // From the inputs to the outputs, and then to any results that are dropped.
-  interpreter::RegisterSet inputs;
-  interpreter::RegisterSet outputs;
-  interpreter::RegisterSet released;
+  std::vector<interpreter::Register> inputs;
+  std::vector<interpreter::Register> outputs;
+  std::vector<interpreter::Register> released;
   interpreter::Address resume = 0;
   int instructions = 0;             // That the interpreter would run.
   std::vector<Operator> operators;  // Those on tensors that the interpreter would run, in order, without the views.

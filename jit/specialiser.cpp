@@ -55,8 +55,7 @@ class Specialiser {
         frame_(frame),
         residual_(*region_, history),
         tensors_(residual_, *region_, history),
-        root_{frame.code, frame.start},
-        isWritten_(frame.code.registers.size()) {
+        root_{frame.code, frame.start, 0, {}} {
     region_->function.name = frame.code.function->name + ".region";
     region_->function.isLibrary = true;
     region_->function.isBackward = frame.code.function->isBackward;
@@ -98,11 +97,10 @@ class Specialiser {
 
   std::unique_ptr<Region> finish() && {
     std::vector<Value> outputs;
-    for (Register each = 0; each < std::ssize(isWritten_); ++each) {
-      if (!isWritten_[each]) continue;
-      const bool isLive = std::ranges::binary_search(frame_.live[root_.next], each);
-      if (isLive) outputs.push_back(root_.registers[each]);
-      if (isLive || std::ranges::binary_search(frame_.live[frame_.start], each))
+    for (const auto& [each, value] : written_) {
+      const bool isLive = frame_.live[root_.next].contains(each);
+      if (isLive) outputs.push_back(value);
+      if (isLive || frame_.live[frame_.start].contains(each))
         (isLive ? region_->outputs : region_->released).push_back(each);
     }
     for (const auto& [unread, result] : root_.unread) {
@@ -189,7 +187,8 @@ class Specialiser {
   Value read(Activation& activation, Register operand) {
     if (operand < 0) return activation.code.constants[~operand];
     activation.unread.erase(operand);
-    if (&activation != &root_ || isWritten_[operand]) return activation.registers[operand];
+    if (&activation != &root_) return activation.registers[operand];
+    if (const auto own = written_.find(operand); own != written_.end()) return own->second;
     return residual_.observe(fmt::format("r{}", operand), frame_.registers[operand],
                              [&] {
                                region_->inputs.push_back(operand);
@@ -198,9 +197,12 @@ class Specialiser {
                              {});
   }
 
+  Value& placeOf(Activation& activation, Register target) {
+    return &activation == &root_ ? written_[target] : activation.registers[target];
+  }
+
   void write(Activation& activation, Register target, Value value) {
-    activation.registers[target] = std::move(value);
-    if (&activation == &root_) isWritten_[target] = true;
+    placeOf(activation, target) = std::move(value);
     if (const auto earlier = activation.unread.extract(target)) discarded_.push_back(earlier.mapped());
   }
 
@@ -236,7 +238,7 @@ class Specialiser {
         write(activation, instruction.result,
               evaluate(activation.code, instruction, operands, within(activation.place, activation.next)));
         if (!activation.code.function->isLibrary && region_->operators.size() > operatorsBefore)
-          activation.unread[instruction.result] = activation.registers[instruction.result];
+          activation.unread[instruction.result] = placeOf(activation, instruction.result);
     }
     return std::nullopt;
   }
@@ -359,13 +361,11 @@ class Specialiser {
   Residual residual_;
   TensorTracer tensors_;
   Activation root_;
-  std::vector<bool> isWritten_;
-
+  std::map<Register, Value> written_;  // In place of its registers, of which a region may touch very few.
   std::vector<Value> discarded_;
   std::map<const rt::Object*, Suspended> generators_;
   const ir::Node* stoppedAt_ = nullptr;
   int instructions_ = 0;
-
   int depth_ = 0;
 };
 

@@ -3,6 +3,7 @@
 // guards and tensor primitives. So it is the inliner, folder, unroller and shape inference in one.
 #pragma once
 
+#include "interpreter/liveness.h"
 #include "interpreter/machine.h"
 #include "jit/region.h"
 

@@ -1,5 +1,6 @@
 #include "jit/tier.h"
 
+#include "fuser/best_effort.h"
 #include "jit/inspect/wording.h"
 #include "jit/passes/passes.h"
 #include "runtime/error.h"
@@ -28,6 +29,9 @@ constexpr int kInstructionsWorthSparing = 80;
 constexpr int kMostAttempts = 40;
 constexpr int kMostAttemptsInContext = 10;
 
+constexpr int kAttemptsOnErraticSizes = 4;
+constexpr std::int64_t kErraticMissesPerSuccess = 8;
+
 // A region can start wherever tensor work might: the instructions that it covers are then never reached.
 bool mayStartRegion(const Instruction& instruction) {
   if (instruction.original == Opcode::Call || instruction.original == Opcode::Dynamic) return true;
@@ -36,10 +40,9 @@ bool mayStartRegion(const Instruction& instruction) {
 }
 
 bool isInUserLoop(const Code& code, Address address) {
-  return !code.function->isLibrary &&
-         std::any_of(code.instructions.begin() + address, code.instructions.end(), [&](const Instruction& later) {
-           return later.original == Opcode::Repeat && later.target <= address;
-         });
+  return !code.function->isLibrary && std::ranges::any_of(code.loops, [&](const interpreter::Hotspot& loop) {
+    return loop.head <= address && address <= loop.last;
+  });
 }
 
 // A lone operator gains nothing, unless it has weights to pack or takes the interpreter long to reach. On the GPU it
@@ -80,25 +83,33 @@ std::optional<Address> CompiledTier::enter(Code& code, Address address, rt::Valu
       if (outcome == Outcome::Interpret) return leaveToInterpreter(usualEnd);
     }
     ++statistics_.fallbacks;
+    ++site.misses;
     if (site.attempts < kMostAttempts) leaveToInterpreter(usualEnd);
   } else if (waits) {
     return std::nullopt;
   }
   if (!isDue(code, address, site)) return std::nullopt;
   hot.missedTo = 0;
-  if (inspector_) inspector_->beginCompiling();
-  const bool added = addVersion(code, hot, address, registers);
-  if (inspector_) inspector_->endCompiling();
-  if (!added) return std::nullopt;
+  if (!tryToAddVersion(code, hot, address, registers)) return std::nullopt;
   const Address end = site.versions.front().region->resume;
   if (run(site, site.versions.begin(), registers, resume) == Outcome::Ran) return resume;
   return leaveToInterpreter(end);
 }
 
+// While the tape records, a version serves one set of sizes. If a few have seldom applied, one more would not either.
+bool CompiledTier::isErratic(const Site& site) {
+  if (!rt::mode.records() || site.versions.empty() ||
+      site.versions.front().region->history->attempts < kAttemptsOnErraticSizes)
+    return false;
+  std::int64_t successes = 0;
+  for (const Version& version : site.versions) successes += version.successes;
+  return site.misses > kErraticMissesPerSuccess * successes;
+}
+
 bool CompiledTier::isDue(Code& code, Address address, Site& site) const {
   if (site.attempts >= kMostAttempts) return false;
   if (mode_ == Mode::Eager) return true;
-  if (!std::exchange(site.wasReached, true) || code.heat < site.nextHeat) return false;
+  if (!std::exchange(site.wasReached, true) || code.heat < site.nextHeat || isErratic(site)) return false;
   if (!site.isInLoop) site.isInLoop = isInUserLoop(code, address);
   return *site.isInLoop || code.heat >= kPatience * kHot || workshop_.machine.isCallerInterpreted();
 }
@@ -159,7 +170,10 @@ void CompiledTier::reward(Site& site, std::list<Version>::iterator version) {
   rt::tensorWork += kRegionWork;
   ++version->successes;
   site.versions.splice(site.versions.begin(), site.versions, version);
-  if (version->executable.restlessNode() && distrust(site, *version)) site.versions.erase(version);
+  if (!version->executable.restlessNode()) return;
+  fuser::bestEffort(verify_, [&] {
+    if (distrust(site, *version)) site.versions.erase(version);
+  });
 }
 
 class CompiledTier::SiteShortcut final : public Shortcut {
@@ -231,6 +245,18 @@ bool CompiledTier::distrust(Site& site, const Version& version) const {
     return true;
   }
   return false;
+}
+
+bool CompiledTier::tryToAddVersion(Code& code, HotCode& hot, Address address, const rt::Value* registers) {
+  if (inspector_) inspector_->beginCompiling();
+  bool isAdded = false;
+  if (!fuser::bestEffort(verify_ || mode_ == Mode::Eager,
+                         [&] { isAdded = addVersion(code, hot, address, registers); })) {
+    rt::takePending();
+    hot.sites[address].attempts = kMostAttempts;
+  }
+  if (inspector_) inspector_->endCompiling();
+  return isAdded;
 }
 
 bool CompiledTier::addVersion(Code& code, HotCode& hot, Address address, const rt::Value* registers) {

@@ -32,8 +32,8 @@ class Shortcut {
   // If it is false, nothing has changed, and the site has to be entered in the usual way.
   virtual bool run(const rt::Value* given, rt::Value* results) noexcept = 0;
 
-  interpreter::RegisterSet inputs;
-  interpreter::RegisterSet outputs;
+  std::vector<interpreter::Register> inputs;
+  std::vector<interpreter::Register> outputs;
   interpreter::Address resume = 0;
 
   // The latest version and its groups' kernels, if it is so small that native code should do its steps itself.
@@ -80,6 +80,7 @@ class CompiledTier final : public interpreter::Tier {
     Histories histories;
     std::string lastMiss;  // Only if there is an inspector.
     int attempts = 0;
+    std::int64_t misses = 0;  // Times that it had versions and none of them applied.
     bool wasReached = false;
     std::optional<bool> isInLoop;
     std::int64_t nextHeat = 0;
@@ -103,7 +104,9 @@ class CompiledTier final : public interpreter::Tier {
                   std::span<rt::Value> outputs);
   void reward(Site& site, std::list<Version>::iterator version);
   bool distrust(Site& site, const Version& version) const;
+  static bool isErratic(const Site& site);
   bool isDue(interpreter::Code& code, interpreter::Address address, Site& site) const;
+  bool tryToAddVersion(interpreter::Code& code, HotCode& hot, interpreter::Address address, const rt::Value* registers);
   bool addVersion(interpreter::Code& code, HotCode& hot, interpreter::Address address, const rt::Value* registers);
 
   Workshop workshop_;

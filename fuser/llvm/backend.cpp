@@ -14,7 +14,7 @@ namespace {
 
 LlvmModule moduleOf(const Kernel& kernel, const std::string& prefix) {
   LlvmModule module;
-  define(emit(kernel, module.get(), prefix));
+  withLlvm([&] { define(emit(kernel, module.get(), prefix)); });
   module.verify();
   return module;
 }

@@ -9,13 +9,15 @@
 #include <llvm-c/OrcEE.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Support/ErrorHandling.h>
 #include <unistd.h>
 
-#include <functional>
+#include <atomic>
 #include <mutex>
 #include <set>
 #include <stdexcept>
 
+#include "fuser/best_effort.h"
 #include "fuser/llvm/host.h"
 
 namespace taper::fuser {
@@ -23,6 +25,24 @@ namespace {
 
 template <typename Reference>
 using Owned = std::unique_ptr<std::remove_pointer_t<Reference>, void (*)(Reference)>;
+
+// An exception has passed through LLVM, which runs no destructors and so may have left anything half done.
+std::atomic<bool> isBroken = false;
+
+template <typename Reference, void (*Dispose)(Reference)>
+void disposeUnlessBroken(Reference reference) {
+  if (!isBroken) Dispose(reference);
+}
+
+// LLVM would end the process.
+void installHandlers() {
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
+  llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
+    isBroken = true;
+    if (std::string_view(reason).starts_with("Unable to allocate")) throw std::bad_alloc();
+    throw std::runtime_error(std::string("LLVM: ") + reason);
+  });
+}
 
 void check(LLVMErrorRef error) {
   if (error) throw std::runtime_error(Owned<char*>(LLVMGetErrorMessage(error), LLVMDisposeErrorMessage).get());
@@ -52,6 +72,7 @@ struct Engine {
   }
 
   Engine() {
+    installHandlers();
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
     LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
@@ -72,19 +93,21 @@ struct Engine {
       const char* triple = LLVMOrcLLJITGetTripleString(jit);
       LLVMTargetRef target = nullptr;
       check([&](char** message) { return LLVMGetTargetFromTriple(triple, &target, message); });
-      idle.emplace_back(LLVMCreateTargetMachine(target, triple, Host::get().cpu.c_str(), Host::get().features.c_str(),
-                                                level, LLVMRelocPIC, LLVMCodeModelSmall),
-                        LLVMDisposeTargetMachine);
+      withLlvm([&] {
+        idle.emplace_back(LLVMCreateTargetMachine(target, triple, Host::get().cpu.c_str(), Host::get().features.c_str(),
+                                                  level, LLVMRelocPIC, LLVMCodeModelSmall),
+                          disposeUnlessBroken<LLVMTargetMachineRef, LLVMDisposeTargetMachine>);
+      });
     }
     Owned<LLVMTargetMachineRef> machine = std::move(idle.back());
     idle.pop_back();
     lock.unlock();
-    use(machine.get());
+    withLlvm([&] { use(machine.get()); });
     lock.lock();
     idle.push_back(std::move(machine));
   }
 
-  std::mutex mutex;  // For the next two.
+  std::mutex mutex;  // For the next three. LLVM's own lock would stay held after an exception.
   std::set<std::string> defined;
   std::map<LLVMCodeGenOptLevel, std::vector<Owned<LLVMTargetMachineRef>>> machines;
   LLVMOrcLLJITRef jit = nullptr;
@@ -114,22 +137,51 @@ void tellPerf(const std::string& object, const std::string& entry, void* address
   std::ignore = write(Engine::get().perfMap, lines.data(), lines.size());
 }
 
-void unload(LLVMOrcResourceTrackerRef tracker) {
-  LLVMConsumeError(LLVMOrcResourceTrackerRemove(tracker));
-  LLVMOrcReleaseResourceTracker(tracker);
-}
+// Owns linked code.
+struct Tracker {
+  Tracker() = default;
+  Tracker(const Tracker&) = delete;
+  Tracker& operator=(const Tracker&) = delete;
+  ~Tracker() {
+    if (!reference) return;
+    const std::scoped_lock lock(Engine::get().mutex);
+    bestEffort(false, [&] {
+      withLlvm([&] {
+        LLVMConsumeError(LLVMOrcResourceTrackerRemove(reference));
+        LLVMOrcReleaseResourceTracker(reference);
+      });
+    });
+  }
+
+  LLVMOrcResourceTrackerRef reference = nullptr;
+};
 
 }  // namespace
 
+void withLlvm(const std::function<void()>& work) {
+  if (isBroken) throw std::bad_alloc();
+  try {
+    work();
+  } catch (const std::bad_alloc&) {
+    isBroken = true;
+    throw;
+  }
+}
+
 LlvmModule::LlvmModule()
-    : context_(LLVMContextCreate(), LLVMContextDispose),
-      module_(LLVMModuleCreateWithNameInContext("kernel", context_.get()), LLVMDisposeModule) {
-  LLVMSetTarget(get(), LLVMOrcLLJITGetTripleString(Engine::get().jit));
-  LLVMSetDataLayout(get(), LLVMOrcLLJITGetDataLayoutStr(Engine::get().jit));
+    : context_(nullptr, disposeUnlessBroken<LLVMContextRef, LLVMContextDispose>),
+      module_(nullptr, disposeUnlessBroken<LLVMModuleRef, LLVMDisposeModule>) {
+  withLlvm([&] {
+    LLVMOrcLLJITRef jit = Engine::get().jit;
+    context_.reset(LLVMContextCreate());
+    module_.reset(LLVMModuleCreateWithNameInContext("kernel", context_.get()));
+    LLVMSetTarget(get(), LLVMOrcLLJITGetTripleString(jit));
+    LLVMSetDataLayout(get(), LLVMOrcLLJITGetDataLayoutStr(jit));
+  });
 }
 
 void LlvmModule::verify() const {
-  check([&](char** message) { return LLVMVerifyModule(get(), LLVMReturnStatusAction, message); });
+  withLlvm([&] { check([&](char** message) { return LLVMVerifyModule(get(), LLVMReturnStatusAction, message); }); });
 }
 
 void LlvmModule::runPasses(const char* pipeline) const {
@@ -153,26 +205,32 @@ std::string LlvmModule::generate(LLVMCodeGenFileType type, LLVMCodeGenOptLevel l
 void define(const Imports& imports) {
   Engine& engine = Engine::get();
   const std::scoped_lock lock(engine.mutex);
-  for (const auto& [name, address] : imports) {
-    if (!engine.defined.insert(name).second) continue;
-    LLVMOrcCSymbolMapPair symbol{
-        LLVMOrcLLJITMangleAndIntern(engine.jit, name.c_str()),
-        {std::bit_cast<LLVMOrcExecutorAddress>(address), {LLVMJITSymbolGenericFlagsExported, 0}}};
-    check(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(engine.jit), LLVMOrcAbsoluteSymbols(&symbol, 1)));
+  for (const auto& each : imports) {
+    if (!engine.defined.insert(each.first).second) continue;
+    withLlvm([&] {
+      LLVMOrcCSymbolMapPair symbol{
+          LLVMOrcLLJITMangleAndIntern(engine.jit, each.first.c_str()),
+          {std::bit_cast<LLVMOrcExecutorAddress>(each.second), {LLVMJITSymbolGenericFlagsExported, 0}}};
+      check(LLVMOrcJITDylibDefine(LLVMOrcLLJITGetMainJITDylib(engine.jit), LLVMOrcAbsoluteSymbols(&symbol, 1)));
+    });
   }
 }
 
 LinkedCode link(const std::string& object, std::span<const std::string> entries) {
-  LLVMOrcLLJITRef jit = Engine::get().jit;
-  LLVMOrcResourceTrackerRef tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(jit));
-  LinkedCode code{{}, {tracker, unload}};
-  check(LLVMOrcLLJITAddObjectFileWithRT(jit, tracker, bufferOf(object)));
-  for (const std::string& name : entries) {
-    LLVMOrcExecutorAddress address = 0;
-    check(LLVMOrcLLJITLookup(jit, &address, name.c_str()));
-    code.entries.push_back(std::bit_cast<void*>(address));
-  }
-  if (Engine::get().perfMap >= 0 && !entries.empty()) tellPerf(object, entries.front(), code.entries.front());
+  Engine& engine = Engine::get();
+  const auto tracker = std::make_shared<Tracker>();
+  LinkedCode code{std::vector<void*>(entries.size()), tracker};
+  const std::scoped_lock lock(engine.mutex);
+  withLlvm([&] {
+    tracker->reference = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(engine.jit));
+    check(LLVMOrcLLJITAddObjectFileWithRT(engine.jit, tracker->reference, bufferOf(object)));
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+      LLVMOrcExecutorAddress address = 0;
+      check(LLVMOrcLLJITLookup(engine.jit, &address, entries[index].c_str()));
+      code.entries[index] = std::bit_cast<void*>(address);
+    }
+    if (engine.perfMap >= 0 && !entries.empty()) tellPerf(object, entries.front(), code.entries.front());
+  });
   return code;
 }
 

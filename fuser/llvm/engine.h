@@ -1,11 +1,14 @@
 // Compiles a module to an object file and links that into the process. This uses LLVM's C interface, whose headers
 // take a fraction of the time to parse that ORC's own do.
 //
+// LLVM cannot recover from a lack of memory. After one, what it was working on is abandoned, and it is not used again.
+//
 // gdb is told of all code. So is perf, through /tmp/perf-PID.map, if it started the process or TAPER_PERF_MAP is set.
 #pragma once
 
 #include <llvm-c/TargetMachine.h>
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -17,7 +20,10 @@ namespace taper::fuser {
 // The functions of the process that a module calls by name.
 using Imports = std::map<std::string, const void*>;
 
-// One thread may use it at a time. Each failure is a std::runtime_error.
+// Runs code that calls LLVM. Throws std::bad_alloc if LLVM runs out of memory, or ever has.
+void withLlvm(const std::function<void()>& work);
+
+// One thread may use it at a time. Each failure is a std::runtime_error or a std::bad_alloc.
 class LlvmModule {
  public:
   LlvmModule();

@@ -143,7 +143,7 @@ class Rebuilder {
 
 bool handIn(const Unit& unit, Value* registers, Value* buffer, Husks& husks) {
   const Slots& slots = unit.contexts.front().registers;
-  const std::vector<Register>& live = unit.liveAt(unit.code(), unit.loop->head);
+  const interpreter::RegisterSet& live = unit.liveAt(unit.code(), unit.loop->head);
   if (!std::ranges::all_of(live, [&](Register each) { return fits(unit, slots[each], registers[each]); })) return false;
   for (const SlotId slot : unit.nodes.front().held) new (buffer + slot) Value();
   // The exception that is being handled stays where the interpreter will look for it.

@@ -87,11 +87,11 @@ void Planner::seed(SlotId slot, const ir::Type& type, const Value* value, int ke
   flow(slot, {.tags = type.tags(), .object = object});
   Virtual& generator = unit_->objects[object];
   flowAnything(generator.state, only(Tag::Int));
-  std::set<interpreter::Register> kept;
+  interpreter::RegisterSet kept;
   for (Address address = 0; address < code->instructions.size(); ++address) {
     if (code->instructions[address].original != Opcode::Yield) continue;
     addState(generator, address + 1);
-    kept.insert(surveyOf(*code).live[address + 1].begin(), surveyOf(*code).live[address + 1].end());
+    kept = kept + surveyOf(*code).live[address + 1];
   }
   for (const interpreter::Register each : kept)
     seed(generator.fields[each], code->registers[each], &running->heldValues()[each], findings_.keyOf(key, each, code));

@@ -19,6 +19,9 @@ constexpr int kDeepestInlining = 10;
 constexpr std::size_t kMostInlinedCallees = 3;
 constexpr int kMostAttempts = 40;
 
+// Summed over a unit's nodes. Planning and LLVM take time for each slot at each exit.
+constexpr std::size_t kMostHeld = 100'000;
+
 bool isTensorWork(const Code& code, const Instruction& instruction) {
   if (instruction.isPrimitive()) return instruction.node->op->computesTensors;
   return (instruction.original == Opcode::Call || instruction.original == Opcode::Dynamic) &&
@@ -53,7 +56,12 @@ std::unique_ptr<Unit> Planner::run() {
     for (std::size_t next = 0; next < unit_->nodes.size(); ++next) visit(unit_->nodes[next]);
   }
   orderNodes();
-  for (const NodeId id : unit_->order) findHeld(unit_->nodes[id]);
+  std::size_t held = 0;
+  for (const NodeId id : unit_->order) {
+    findHeld(unit_->nodes[id]);
+    held += unit_->nodes[id].held.size();
+    if (held > kMostHeld) return nullptr;
+  }
   return findings_.areNew || isRefused_ ? nullptr : std::move(unit_);
 }
 

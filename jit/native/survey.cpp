@@ -5,29 +5,28 @@ namespace {
 
 using interpreter::Opcode;
 
-std::vector<bool> reachedWithoutYield(const interpreter::Code& code, const interpreter::Hotspot& loop) {
-  std::vector<bool> isReached(code.instructions.size() + 1);
-  isReached[loop.head] = true;
+void markRepeatsReachedWithoutYield(const interpreter::Code& code, const interpreter::Hotspot& loop,
+                                    std::vector<bool>& marks) {
+  std::vector<bool> isReached(loop.last + 1 - loop.head);
+  const auto reach = [&](interpreter::Address address) {
+    if (address <= loop.last) isReached[address - loop.head] = true;
+  };
+  reach(loop.head);
   for (interpreter::Address address = loop.head; address <= loop.last; ++address) {
     const interpreter::Instruction& now = code.instructions[address];
     const Opcode opcode = now.original;
-    if (!isReached[address] || opcode == Opcode::Yield || opcode == Opcode::Repeat) continue;
-    if (opcode == Opcode::Jump || opcode == Opcode::Branch) isReached[now.target] = true;
-    if (opcode != Opcode::Jump) isReached[address + 1] = true;
+    if (!isReached[address - loop.head]) continue;
+    if (opcode == Opcode::Repeat && now.target == loop.head) marks[address] = true;
+    if (opcode == Opcode::Jump || opcode == Opcode::Branch) reach(now.target);
+    if (opcode != Opcode::Jump && opcode != Opcode::Yield && opcode != Opcode::Repeat) reach(address + 1);
   }
-  return isReached;
 }
 
 }  // namespace
 
 Survey::Survey(const interpreter::Code& code)
     : live(interpreter::liveRegisters(code)), isDoomed(live.size()), isReachedWithoutYield(live.size()) {
-  for (const interpreter::Hotspot& loop : code.loops) {
-    const std::vector<bool> isReached = reachedWithoutYield(code, loop);
-    for (interpreter::Address address = loop.head; address <= loop.last; ++address) {
-      if (code.instructions[address].target == loop.head) isReachedWithoutYield[address] = isReached[address];
-    }
-  }
+  for (const interpreter::Hotspot& loop : code.loops) markRepeatsReachedWithoutYield(code, loop, isReachedWithoutYield);
   for (std::size_t address = live.size(); address-- > 0;) {
     const interpreter::Instruction& now = code.instructions[address];
     handlesExceptions = handlesExceptions || now.handling != interpreter::kNoRegister;

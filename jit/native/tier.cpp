@@ -1,5 +1,6 @@
 #include "jit/native/tier.h"
 
+#include "fuser/best_effort.h"
 #include "jit/native/plan.h"
 #include "runtime/error.h"
 
@@ -78,18 +79,13 @@ void Tier::start(Spot& spot, Code& code, rt::Value* registers) {
                              (mode_ == Mode::Eager ? 1 : kFirstMisses) << std::min(spot.versions++, kMostDoublings));
   spot.latest = &compiled;
   worker_->post([&compiled, gate = gate_, isEager = mode_ == Mode::Eager] {
-    // A failure, as for lack of memory, costs only speed. Tests have to see it.
-    if (isEager) {
-      compile(compiled, true, *gate);
-    } else if (!rt::guarded([&] { compile(compiled, false, *gate); })) {
-      rt::takePending();
-    }
+    fuser::bestEffort(isEager, [&] { compile(compiled, isEager, *gate); });
     gate->ifOpen([&] { compiled.isDone.store(true, std::memory_order_release); });
   });
 }
 
 bool Tier::isReady(Spot& spot, Code& code, rt::Value* registers) {
-  if (!spot.latest) start(spot, code, registers);
+  if (!spot.latest) fuser::bestEffort(mode_ == Mode::Eager, [&] { start(spot, code, registers); });
   if (!spot.latest) return false;
   const bool isDone = spot.latest->isDone.load(std::memory_order_acquire);
   spot.isInUse = isDone && spot.latest->entry;
@@ -114,6 +110,7 @@ std::optional<Resumption> Tier::offerLoop(Code& code, Hotspot& loop, rt::Value* 
   if (!loop.unit && code.heat == 0 && (code.function->isLibrary || code.function->isGenerator))
     code.machine->hastenCaller();
   code.machine->yieldArguments();
+  if (!loop.unit && !fuser::bestEffort(true, [&] { spotOf(loop); })) return std::nullopt;
   Spot& spot = spotOf(loop);
   if (!spot.isInUse && !isReady(spot, code, registers)) return std::nullopt;
   Compiled& compiled = *spot.latest;

@@ -11,6 +11,7 @@
 #include <deque>
 
 #include "interpreter/frames.h"
+#include "interpreter/register_set.h"
 
 namespace taper::jit {
 class Shortcut;
@@ -137,9 +138,7 @@ struct Node {
 
 struct Unit {
   Code& code() const { return *contexts.front().code; }
-  const std::vector<interpreter::Register>& liveAt(const Code& of, Address address) const {
-    return live.at(&of)[address];
-  }
+  const interpreter::RegisterSet& liveAt(const Code& of, Address address) const { return live.at(&of)[address]; }
 
   const interpreter::Hotspot* loop = nullptr;
   std::vector<Slot> slots;
@@ -148,7 +147,7 @@ struct Unit {
   std::deque<Node> nodes;           // Native code starts at the first.
   std::vector<NodeId> order;        // Those that can be reached.
   std::deque<rt::Value> constants;  // Scalars and classes that the code itself does not have.
-  std::unordered_map<const Code*, std::span<const std::vector<interpreter::Register>>> live;
+  std::unordered_map<const Code*, std::span<const interpreter::RegisterSet>> live;
   bool awaitsRegions = false;  // It has tensor work that the tensor tier may yet take over.
 };
 

@@ -81,8 +81,8 @@ class Folder {
 
   ir::Mapping replacements_;
   std::unordered_map<const ir::Node*, int> exits_;
-  std::vector<std::unique_ptr<ir::Node>>
-      erased_;  // Kept so that their addresses, which are keys above, are not reused.
+  // Kept so that their addresses, which are keys above, are not reused.
+  std::vector<std::unique_ptr<ir::Node>> erased_;
 };
 
 }  // namespace

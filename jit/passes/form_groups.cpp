@@ -2,7 +2,7 @@
 #include <unordered_map>
 
 #include "fuser/fuser.h"
-#include "ir/builder.h"
+#include "jit/passes/enclosure.h"
 #include "jit/passes/passes.h"
 
 namespace taper::jit {
@@ -46,6 +46,7 @@ class Grouper {
         addUnfused(std::move(node));
       } else if (fuser::isView(*node)) {
         const ir::Value* view = node->result();
+        recentViews_.push_back(node.get());
         views_[view] = std::move(node);
       } else {
         if (!open_.empty() && !canJoin(*node)) close();
@@ -109,31 +110,16 @@ class Grouper {
   // Every member becomes a result. Removing dead code leaves those that are used.
   void close() {
     if (open_.empty()) return;
-    ir::Node& group = ir::Builder{&block_, open_.back()->span}.add(ir::Form::Group);
-    ir::Block& region = group.regions.front();
-    ir::Mapping inside;
-    const std::function<void(const ir::Node&)> copyIn = [&](const ir::Node& node) {
-      for (ir::Value* operand : node.operands) {
-        if (inside.values.contains(operand)) continue;
-        if (operand->constant() || views_.contains(operand)) {
-          copyIn(*operand->node);
-        } else {
-          group.operands.push_back(operand);
-          inside.values[operand] = region.addParameter(operand->type);
-        }
-      }
-      region.nodes.push_back(ir::clone(node, inside));
-    };
-    std::vector<ir::Value*> results;
+    Enclosure group(ir::Builder{&block_, open_.back()->span}.add(ir::Form::Group),
+                    [&](const ir::Value& operand) { return operand.constant() || views_.contains(&operand); });
     for (auto& member : std::exchange(open_, {})) {
-      copyIn(*member);
-      results.push_back(inside(member->result()));
-      replacements_.values[member->result()] = group.addResult(member->result()->type);
-      group.results.back()->origin = member->result()->origin;
+      group.copyIn(*member);
+      ir::Value* const result = replacements_.values[member->result()] = group.addResult(*member->result());
+      result->origin = member->result()->origin;
       replaced_.push_back(std::move(member));
     }
-    ir::Builder{&region, group.span}.jump(ir::Form::Exit, group, std::move(results));
-    for (const auto& entry : views_) replacements_.applyTo(*entry.second);
+    group.close();
+    for (ir::Node* view : std::exchange(recentViews_, {})) replacements_.applyTo(*view);
     defined_.clear();
   }
 
@@ -141,9 +127,10 @@ class Grouper {
   std::vector<std::unique_ptr<ir::Node>> open_;
   std::unordered_map<const ir::Value*, int> defined_;  // By the open group, with the depth of their seams.
   std::unordered_map<const ir::Value*, std::unique_ptr<ir::Node>> views_;
+  std::vector<ir::Node*> recentViews_;  // Only these can be of the open group's members.
   ir::Mapping replacements_;
-  std::vector<std::unique_ptr<ir::Node>>
-      replaced_;  // Kept so that their addresses, which are keys above, are not reused.
+  // Kept so that their addresses, which are keys above, are not reused.
+  std::vector<std::unique_ptr<ir::Node>> replaced_;
 };
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "ir/builder.h"
 #include "jit/analysis/uses.h"
+#include "jit/passes/enclosure.h"
 #include "jit/passes/passes.h"
 
 namespace taper::jit {
@@ -68,32 +68,15 @@ class Gatherer {
 
   // Every kernel's result becomes one of its own. Removing dead code leaves those that are used.
   ir::Mapping addReplay(std::span<const std::unique_ptr<ir::Node>> nodes) {
-    ir::Node& replay = ir::Builder{&body_, nodes.front()->span}.add(ir::Form::Replay);
-    ir::Block& region = replay.regions.front();
-    ir::Mapping inside;
-    const std::function<void(const ir::Node&)> copyIn = [&](const ir::Node& node) {
-      for (ir::Value* operand : node.operands) {
-        if (inside.values.contains(operand)) continue;
-        if (operand->constant() || copiable_.contains(operand->node)) {
-          copyIn(*operand->node);
-        } else {
-          replay.operands.push_back(operand);
-          inside.values[operand] = region.addParameter(operand->type);
-        }
-      }
-      region.nodes.push_back(ir::clone(node, inside));
-    };
+    Enclosure replay(ir::Builder{&body_, nodes.front()->span}.add(ir::Form::Replay),
+                     [&](const ir::Value& operand) { return operand.constant() || copiable_.contains(operand.node); });
     ir::Mapping outside;
-    std::vector<ir::Value*> results;
     for (const auto& node : nodes) {
       if (!kernels_.contains(node.get())) continue;
-      copyIn(*node);
-      for (const auto& result : node->results) {
-        results.push_back(inside(result.get()));
-        outside.values[result.get()] = replay.addResult(result->type);
-      }
+      replay.copyIn(*node);
+      for (const auto& result : node->results) outside.values[result.get()] = replay.addResult(*result);
     }
-    ir::Builder{&region, replay.span}.jump(ir::Form::Exit, replay, std::move(results));
+    replay.close();
     return outside;
   }
 

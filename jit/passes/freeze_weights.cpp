@@ -2,6 +2,7 @@
 
 #include "jit/analysis/steadiness.h"
 #include "jit/analysis/uses.h"
+#include "jit/passes/enclosure.h"
 #include "jit/passes/passes.h"
 #include "jit/passes/rewriter.h"
 
@@ -33,24 +34,12 @@ class Freezer {
 
   // The region has all the way from the weights, or from other frozen values.
   void freeze(const ir::Node& last) {
-    ir::Node& once = rewriter_.builder().add(ir::Form::Once);
-    ir::Block& region = once.regions.front();
-    ir::Mapping inside;
-    const std::function<void(const ir::Node&)> copyIn = [&](const ir::Node& node) {
-      for (ir::Value* operand : node.operands) {
-        if (inside.values.contains(operand)) continue;
-        if (operand->trust == ir::Trust::None && operand->node->form() != ir::Form::Once) {
-          copyIn(*operand->node);
-        } else {
-          once.operands.push_back(operand);
-          inside.values[operand] = region.addParameter(operand->type);
-        }
-      }
-      region.nodes.push_back(ir::clone(node, inside));
-    };
-    copyIn(last);
-    ir::Builder{&region, once.span}.jump(ir::Form::Exit, once, {inside(last.result())});
-    rewriter_.replace(*last.result(), once.addResult(last.result()->type));
+    Enclosure once(rewriter_.builder().add(ir::Form::Once), [](const ir::Value& operand) {
+      return operand.trust == ir::Trust::None && operand.node->form() != ir::Form::Once;
+    });
+    once.copyIn(last);
+    rewriter_.replace(*last.result(), once.addResult(*last.result()));
+    once.close();
   }
 
   Uses uses_;

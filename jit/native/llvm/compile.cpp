@@ -14,13 +14,11 @@ namespace taper::jit::native {
 namespace {
 
 constexpr const char* kTidy =
-    "function(mem2reg,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,correlated-"
-    "propagation,"
-    "simplifycfg,loop-simplify,lcssa,loop-mssa(loop-rotate),loop-simplify,lcssa)";
+    "function(mem2reg,simplifycfg,early-cse<memssa>,instcombine<no-verify-fixpoint>,jump-threading,"
+    "correlated-propagation,simplifycfg,loop-simplify,lcssa,loop-mssa(loop-rotate),loop-simplify,lcssa)";
 constexpr const char* kOptimise =
     "ipsccp,function(gvn,jump-threading,correlated-propagation,constraint-elimination,instcombine<no-verify-fixpoint>,"
-    "simplifycfg,"
-    "loop-mssa(licm),loop(indvars),dse,adce,instcombine<no-verify-fixpoint>,simplifycfg),deadargelim";
+    "simplifycfg,loop-mssa(licm),loop(indvars),dse,adce,instcombine<no-verify-fixpoint>,simplifycfg),deadargelim";
 
 // In LLVM's instructions.
 constexpr std::size_t kLargestPeeled = 400;
@@ -59,12 +57,13 @@ std::string nameOf(const Unit& unit) {
 void compile(Compiled& compiled, bool hurries, Gate& gate) {
   std::string name;
   const fuser::LlvmModule module;
-  if (!gate.ifOpen([&] { Emitter(compiled, *llvm::unwrap(module.get())).run(name = nameOf(*compiled.unit)); })) return;
+  const auto emit = [&] { Emitter(compiled, *llvm::unwrap(module.get())).run(name = nameOf(*compiled.unit)); };
+  if (!gate.ifOpen([&] { fuser::withLlvm(emit); })) return;
   module.verify();
   module.runPasses(kTidy);
   if (!gate.isOpen()) return;
   for (llvm::Function& function : *llvm::unwrap(module.get())) {
-    if (!function.isDeclaration()) peelInnermostLoops(function);
+    if (!function.isDeclaration()) fuser::withLlvm([&] { peelInnermostLoops(function); });
   }
   module.runPasses(kOptimise);
   if (!gate.isOpen()) return;
