@@ -18,7 +18,7 @@ layer = nn.Linear(64, 64).requires_grad_(False)
 # EXPLAIN-NEXT:   packed: a matrix product, with a bias and a clamp
 # EXPLAIN-NEXT:   recompiled: float32[64, 64] is now float32[32, 64]
 # EXPLAIN-NEXT: z = torch.tanh(y) * 2
-# EXPLAIN-NEXT:   fused: tanh, mul, with line [[@LINE+13]]
+# EXPLAIN-NEXT:   fused: tanh, mul, with lines [[@LINE+13]], [[@LINE+14]]
 # EXPLAIN:        a region ends: the elements of a tensor are not known
 # EXPLAIN:        not fused: scan, since it has a kernel of its own
 # PROFILE:      ms share line
@@ -26,7 +26,7 @@ layer = nn.Linear(64, 64).requires_grad_(False)
 # PROFILE:      ms share calls kernel
 # PROFILE:      4000 {{.*}}inspect.ts:[[@LINE+10]] scan
 # TRACE:        "traceEvents"
-# TRACE:        "name": "fused tanh, mul, sum, div, sub"
+# TRACE:        "name": "fused tanh, mul, 2 x sum, div, sub, lt"
 # NO-FOLDER:    error: cannot write {{.*}}trace.json
 def work(x):
     y = torch.relu(layer(x))
