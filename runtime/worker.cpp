@@ -85,7 +85,11 @@ Worker::~Worker() {
 }
 
 void Worker::post(std::function<void()> job) {
-  if (!blocks_ && !thread_.joinable() && !guarded([&] { thread_ = startWithoutSignals([this] { work(); }); })) {
+  const auto start = [&] {
+    Jobs::get();  // Made here, where a failure can be caught.
+    thread_ = startWithoutSignals([this] { work(); });
+  };
+  if (!blocks_ && !thread_.joinable() && !guarded(start)) {
     takePending();
     blocks_ = true;
   }
