@@ -11,6 +11,7 @@ namespace {
 using rt::Tag;
 
 constexpr int kDeepestComparison = 4;
+constexpr int kLongestChainOfAliases = 10000;
 
 const Declared kOpen{.isOpen = true};
 
@@ -21,7 +22,7 @@ Declared either(Declared left, const Declared& right) {
   for (const Declared::Member& member : right.members) {
     if (std::ranges::count(left.members, member) == 0) left.members.push_back(member);
   }
-  std::ranges::copy(right.literals, std::back_inserter(left.literals));
+  left.literals.insert(right.literals.begin(), right.literals.end());
   return left;
 }
 
@@ -38,13 +39,15 @@ bool Declared::names(Tag tag) const {
 }
 
 const Declared& Annotations::resolve(const lang::Expr* annotation) {
-  if (!annotation) return kOpen;
+  if (!annotation || resolving_ == kLongestChainOfAliases) return kOpen;
   // An alias that refers to itself finds this entry, and so is open from there on.
   const auto [entry, isNew] = resolved_.try_emplace(annotation, kOpen);
   Declared& declared = entry->second;
   if (isNew) {
     Module& module = modules_.owning(*annotation);
+    ++resolving_;
     declared = interpret(module, *annotation);
+    --resolving_;
     if (module.impliedOptionals.contains(annotation))
       declared = either(declared, {.members = {{&modules_.classOf(Tag::None)}}});
     declared.source = annotation;
@@ -68,9 +71,10 @@ const Declared& Annotations::resolve(const lang::Parameter& parameter) {
 
 Declared Annotations::interpret(Module& module, const lang::Expr& annotation) {
   if (isLiteral(&annotation, lang::LiteralKind::None)) return {.members = {{&modules_.classOf(Tag::None)}}};
-  if (isLiteral(&annotation, lang::LiteralKind::Str)) {
-    const lang::Span quoted = annotation.span;
-    return resolve(lang::parseExpression({quoted.file, quoted.begin + 1, quoted.end - 1}, module.tree));
+  if (const std::string* text = stringIn(annotation)) {
+    // Only text that is written out in one piece can be parsed where it lies.
+    const lang::Span inside{annotation.span.file, annotation.span.begin + 1, annotation.span.end - 1};
+    return inside.text() == *text ? resolve(lang::parseExpression(inside, module.tree)) : kOpen;
   }
   if (const auto* both = annotation.as<lang::Binary>(); both && both->op == lang::BinaryOp::BitOr) {
     return either(resolve(both->left), resolve(both->right));
@@ -131,9 +135,9 @@ Declared Annotations::interpretForm(Module& module, const Class& form, const lan
   for (const lang::Expr* argument : arguments) {
     const std::optional<rt::Value> literal =
         form.name == "Literal" ? modules_.constantOf(module, *argument) : std::nullopt;
-    declared = either(
-        declared, literal ? Declared{.members = {{&modules_.classOf(literal->tag())}}, .literals = {rt::repr(*literal)}}
-                          : resolve(argument));
+    declared = either(std::move(declared), literal ? Declared{.members = {{&modules_.classOf(literal->tag())}},
+                                                              .literals = {rt::repr(*literal)}}
+                                                   : resolve(argument));
   }
   if (form.name == "Optional") declared.members.push_back({&modules_.classOf(Tag::None)});
   return declared;
@@ -141,6 +145,7 @@ Declared Annotations::interpretForm(Module& module, const Class& form, const lan
 
 bool Annotations::admits(const Declared& declared, const Atom& atom, Instance* reader, int depth) {
   if (declared.isOpen || depth == kDeepestComparison) return true;
+  if (depth == 0) verdicts_.clear();
   const Class& actual = modules_.classOf(atom);
   const Tag tag = actual.wrapped ? actual.wrapped->tag : atom.tag;
   return std::ranges::any_of(declared.members, [&](const Declared::Member& member) {
@@ -170,14 +175,26 @@ bool Annotations::admitsContents(const Declared::Member& member, const Atom& ato
   if (itemwise && atom.items.size() != member.arguments.size()) return false;
   for (std::size_t index = 0; index < member.arguments.size(); ++index) {
     const Type held = itemwise ? atom.items[index] : types_.contents(types_.of(atom), index, reader);
-    const auto fits = [&](const Atom& inner) { return admits(*member.arguments[index], inner, reader, depth + 1); };
-    if (!held.atoms().empty() && !held.isDoubtful() && std::ranges::none_of(held.atoms(), fits)) return false;
+    if (!admitsSome(*member.arguments[index], held, reader, depth + 1)) return false;
   }
   return true;
 }
 
+bool Annotations::admitsSome(const Declared& declared, Type held, Instance* reader, int depth) {
+  if (held.atoms().empty() || held.isDoubtful()) return true;
+  if (const auto known = verdicts_.find({&declared, held, depth}); known != verdicts_.end()) return known->second;
+  const auto fits = [&](const Atom& atom) { return admits(declared, atom, reader, depth); };
+  return verdicts_[{&declared, held, depth}] = std::ranges::any_of(held.atoms(), fits);
+}
+
 Type Annotations::exemplify(const Declared& declared, int depth) {
   if (declared.isOpen || depth == kDeepestComparison) return types_.any();
+  Type& example = examples_[{&declared, depth, types_.generation()}];
+  if (example.isNever()) example = makeExample(declared, depth);
+  return example;
+}
+
+Type Annotations::makeExample(const Declared& declared, int depth) {
   Type type;
   for (const Declared::Member& member : declared.members) {
     const Tag tag = member.type->tag;

@@ -23,7 +23,7 @@ struct Declared {
   bool isAny = false;    // It is open, and what it is given is checked as the program runs.
   bool isFinal = false;  // A function of the library has an instance for each constant that such a parameter is given.
   std::vector<Member> members;
-  std::vector<std::string> literals;  // The reprs of a Literal's values.
+  std::set<std::string> literals;  // The reprs of a Literal's values.
   const lang::Expr* source = nullptr;
   const lang::Name* unknownName = nullptr;  // The first name in it that is not defined.
 };
@@ -48,10 +48,17 @@ class Annotations {
   Declared interpretNamed(Module& module, const lang::Expr& name, const lang::List<lang::Expr>& arguments);
   Declared interpretForm(Module& module, const Class& form, const lang::List<lang::Expr>& arguments);
   bool admitsContents(const Declared::Member& member, const Atom& atom, Instance* reader, int depth);
+  bool admitsSome(const Declared& declared, Type held, Instance* reader, int depth);
+  Type makeExample(const Declared& declared, int depth);
 
   Modules& modules_;
   Types& types_;
   std::unordered_map<const lang::Node*, Declared> resolved_;
+  int resolving_ = 0;  // Annotations that are waiting for the next one.
+
+  // Through aliases, one annotation may be reached by very many routes.
+  std::map<std::tuple<const Declared*, Type, int>, bool> verdicts_;  // By depth, within one `admits`.
+  std::map<std::tuple<const Declared*, int, int>, Type> examples_;   // By depth and generation.
 };
 
 }  // namespace taper::frontend

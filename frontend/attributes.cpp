@@ -17,11 +17,6 @@ const lang::Expr* registeredName(const lang::Call& call) {
   return registers ? call.arguments.front()->value : nullptr;
 }
 
-const std::string* literalText(const lang::Expr& expression) {
-  const auto* literal = expression.as<lang::Literal>();
-  return literal && literal->type == lang::LiteralKind::Str ? &literal->text : nullptr;
-}
-
 std::string_view receiverOf(const lang::Call& call) {
   const auto* method = call.callee->as<lang::Attribute>();
   const std::string_view receiver = (method ? method->object : call.arguments.front()->value)->span.text();
@@ -32,7 +27,7 @@ std::string_view receiverOf(const lang::Call& call) {
 bool mayRegisterElsewhere(const lang::Node& node, std::string_view name) {
   if (const auto* call = node.as<lang::Call>()) {
     if (const lang::Expr* given = registeredName(*call);
-        given && (literalText(*given) ? *literalText(*given) == name : receiverOf(*call) != "self"))
+        given && (stringIn(*given) ? *stringIn(*given) == name : receiverOf(*call) != "self"))
       return true;
   }
   if (const auto* access = node.as<lang::Attribute>();
@@ -105,7 +100,7 @@ class Finder {
     }
     const lang::Expr* name = registeredName(call);
     if (!name) return;
-    if (const std::string* text = literalText(*name)) return addAttribute(type_, *text);
+    if (const std::string* text = stringIn(*name)) return addAttribute(type_, *text);
     type_.registersComputedNames = type_.registersComputedNames || receiverOf(call) == "self";
   }
 
@@ -125,7 +120,8 @@ bool Modules::mayRegister(const Class& layer, std::string_view name) {
 }
 
 void addAttribute(Class& type, const std::string& name) {
-  if (type.tag == rt::Tag::Instance && !type.isBuiltin() && !type.slotOf(name)) type.runtime->slots.push_back(name);
+  if (type.tag != rt::Tag::Instance || type.isBuiltin()) return;
+  if (type.slotIndices.try_emplace(name, type.runtime->slots.size()).second) type.runtime->slots.push_back(name);
 }
 
 void addAssignedAttributes(Class& type) {

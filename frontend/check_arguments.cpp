@@ -55,12 +55,12 @@ class Checker::Binder {
 
   // Past the last parameter if there is none. PyTorch also takes NumPy's names for two of its own.
   std::size_t indexOf(std::string_view keyword) const {
-    const auto found = std::ranges::find(keywords_, keyword);
-    if (found == keywords_.end() && function_.module->isLibrary() && function_.module->name.starts_with("torch")) {
+    if (const auto found = indices_.find(keyword); found != indices_.end()) return found->second;
+    if (function_.module->isLibrary() && function_.module->name.starts_with("torch")) {
       if (keyword == "axis") return indexOf("dim");
       if (keyword == "keepdims") return indexOf("keepdim");
     }
-    return found - keywords_.begin();
+    return keywords_.size();
   }
 
   bool isForFinisher(std::string_view keyword) const {
@@ -115,7 +115,9 @@ class Checker::Binder {
   bool bindKeywords() {
     if (const std::optional<std::size_t> index = indexOf(Passing::Keywords))
       others_ = bound_[*index] = checker_.primitive("dict.new", {});
+    if (arguments_.keywords.empty()) return true;
     const std::optional<std::vector<std::string>> listed = listedKeywords();
+    for (std::size_t index = 0; index < keywords_.size(); ++index) indices_.emplace(keywords_[index], index);
     for (const auto& [keyword, value] : arguments_.keywords) {
       const std::size_t index = indexOf(keyword);
       if (index < bound_.size() && bound_[index]) {
@@ -130,9 +132,11 @@ class Checker::Binder {
         finishing_.keywords.emplace_back(keyword, value);
       } else {
         checker_.fail(ErrorKind::TypeError, "{}() has no keyword argument '{}'", calledName(), keyword);
-        std::vector<std::string> known = keywords_;
-        if (listed) known.insert(known.end(), listed->begin(), listed->end());
-        checker_.lastError().suggest(keyword, known);
+        checker_.suggest(keyword, [&] {
+          std::vector<std::string> known = keywords_;
+          if (listed) known.insert(known.end(), listed->begin(), listed->end());
+          return known;
+        });
         return false;
       }
     }
@@ -264,9 +268,10 @@ class Checker::Binder {
   Definition& function_;
   const Arguments& arguments_;
   const Operand* closure_;
-  Arguments& finishing_;               // The keywords that are left to the module's `_finish_`.
-  std::size_t room_ = 0;               // For positional arguments.
-  std::vector<std::string> keywords_;  // Of each parameter; empty if it has none.
+  Arguments& finishing_;                             // The keywords that are left to the module's `_finish_`.
+  std::size_t room_ = 0;                             // For positional arguments.
+  std::vector<std::string> keywords_;                // Of each parameter; empty if it has none.
+  std::map<std::string_view, std::size_t> indices_;  // Of those keywords, if the call has any.
   std::vector<std::optional<Operand>> bound_;
   std::optional<Operand> others_;   // The function's own `**kwargs`.
   std::optional<Operand> options_;  // What is left of the caller's.

@@ -8,6 +8,8 @@ namespace {
 
 using Role = Symbol::Role;
 
+constexpr std::size_t kMostMembersListed = 40;
+
 // What is said of a value that lacks a special method.
 constexpr auto kLacks = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"__getitem__", "is not subscriptable"},
@@ -68,10 +70,11 @@ Operand Checker::missingAttribute(const Operand& object, const std::string& name
                                   ? fmt::format("{} '{}'", atom.type->isEnum ? "enum" : "class", atom.type->name)
                                   : fmt::format("'{}'", describe(object.type));
   const Operand error = fail(ErrorKind::AttributeError, "{} has no attribute '{}'", subject, name);
-  if (atom.tag == Tag::Class && !atom.type->enumMembers.empty()) {
+  if (atom.tag == Tag::Class && !atom.type->enumMembers.empty() &&
+      atom.type->enumMembers.size() <= kMostMembersListed) {
     lastError().note("its members are {}", fmt::format("{}", fmt::join(atom.type->enumMembers, ", ")));
   } else {
-    lastError().suggest(name, modules_.attributeNames(atom));
+    suggest(name, [&] { return modules_.attributeNames(atom); });
   }
   return error;
 }
@@ -100,8 +103,7 @@ Operand Checker::getAttribute(const Operand& object, const std::string& name) {
     return callLibrary("property", std::move(accessors));
   }
   const Class& type = modules_.classOf(atom);
-  const bool isEnumsOwn =
-      type.isEnum && (name == "name" || name == "value") && std::ranges::count(type.enumMembers, name) != 0;
+  const bool isEnumsOwn = type.isEnum && (name == "name" || name == "value") && type.hasEnumMember(name);
   const Symbol* member = modules_.member(isEnumsOwn ? *type.base : type, name);
   if (const Field* field =
           atom.tag == Tag::Tuple && !(member && !member->owner->isBuiltin()) ? type.fieldNamed(name) : nullptr) {
@@ -128,7 +130,7 @@ Operand Checker::getAttribute(const Operand& object, const std::string& name) {
   if (type.isLayer && !isLibrary_ && !isQuiet_ && flow_.isReachable && !flow_.isSpeculative && handlerFlows_.empty() &&
       name != "save" && !modules_.mayRegister(type, name)) {
     record(fmt::format("'{}' has no attribute '{}'", type.name, name));
-    lastError().suggest(name, modules_.attributeNames(atom));
+    suggest(name, [&] { return modules_.attributeNames(atom); });
   }
   return method("__getattr__", {object, text(name)});
 }
@@ -241,8 +243,7 @@ Operand Checker::setVariableOf(const Operand& object, const std::string& name, c
     lastError().note("only the variables that a {} already has may be assigned", module ? "module" : "class");
     return error;
   }
-  const bool isMember = !module && (std::ranges::count(atom.type->enumMembers, name) != 0 ||
-                                    symbol->owner != atom.type || symbol->role != Role::Plain);
+  const bool isMember = !module && (symbol->isEnumMember || symbol->owner != atom.type || symbol->role != Role::Plain);
   if (!symbol->variable || isMember || isFixedClass(*symbol))
     return fail(ErrorKind::AttributeError, "'{}' of {} cannot be replaced", name, describe(object.type));
   if (symbol->variable->owner->module->isLibrary()) start(*symbol->variable->owner->module);

@@ -5,6 +5,8 @@
 namespace taper::frontend {
 namespace {
 
+constexpr int kLongestContext = 200;
+
 // A library function that takes nothing and only returns a constant, as `is_scripting` does, can rule out a branch.
 std::optional<rt::Value> fixedAnswer(const Definition& function, Modules& modules) {
   if (!function.module->isLibrary() || !function.parameters.empty() || function.isClosure()) return std::nullopt;
@@ -165,8 +167,11 @@ Operand Checker::callInstance(Definition& function, Operands operands) {
     if (given.constant.isBound()) constants[index] = given.constant;
     lacksDetail = lacksDetail || !given.constant.isBound();
   }
-  Instance& callee = inference_.instantiate(function, std::move(signature), types_.context(instance_.context, node_),
-                                            std::move(constants));
+  // A long chain of calls starts afresh, but never inside the library, whose callers must not be confused.
+  const bool restarts =
+      instance_.context && instance_.context->depth >= kLongestContext && !function.module->isLibrary();
+  const Context* context = types_.context(restarts ? nullptr : instance_.context, node_);
+  Instance& callee = inference_.instantiate(function, std::move(signature), context, std::move(constants));
   instance_.calls.push_back({&callee, span_, isQuiet_ || (isLibrary_ && flow_.isSpeculative)});
   if (stop) return *stop;
   Type type = function.isGenerator ? callee.generator : types_.read(callee.result, &instance_);

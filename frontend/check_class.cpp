@@ -67,7 +67,7 @@ Operand Checker::defineClass(const lang::ClassDef& node, const Operands& bases) 
   if (!type) return erroneous();
   if (type->wrapped && type->wrapped->tag < Tag::Tuple) types_.write(inference_.hasScalarSubclass, types_.any());
 
-  ClassBody body{*type, classValue(*type)};
+  ClassBody body{*type, classValue(*type), enclosing_.size()};
   if (type->isLocal) {
     const auto base = std::ranges::find(type->statedBases, type->base);
     const Operand parent =
@@ -76,9 +76,8 @@ Operand Checker::defineClass(const lang::ClassDef& node, const Operands& bases) 
   }
   ClassBody* const outer = std::exchange(class_, &body);
   if (type->isEnum) {
-    for (const char* name : {"_members_", "_by_name_", "_by_value_"}) {
+    for (const auto& [name, tag] : kEnumTables) {
       const Symbol& table = type->members[name];
-      const Tag tag = name[1] == 'm' ? Tag::List : Tag::Dict;
       const Type made = types_.of({.tag = tag, .site = types_.site(&table, nullptr, tag)});
       writeMember(body.value, table, emit(tag == Tag::List ? "list.new" : "dict.new", {}, made));
     }
@@ -107,7 +106,7 @@ void Checker::checkClassStatement(const lang::Stmt& statement) {
     const Operand value = check(*field->fallback);
     bindMember(field->name + ".default", value);
     bindMember(field->name, value);
-  } else if (target && std::ranges::count(type.enumMembers, target->id) != 0) {
+  } else if (target && type.hasEnumMember(target->id)) {
     const At at(*this, *assignment->value);
     const Operand value = check(*assignment->value);
     for (const lang::Expr* each : assignment->targets) {

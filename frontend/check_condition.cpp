@@ -54,7 +54,7 @@ Checker::Test Checker::testLogical(const lang::Logical& logical) {
   Flow passed;
   const Action goOn = [&] {
     const Test right = test(*logical.right);
-    decided.merge(logical.isAnd ? right.whenFalse : right.whenTrue, types_);
+    merge(decided, logical.isAnd ? right.whenFalse : right.whenTrue);
     passed = logical.isAnd ? right.whenTrue : right.whenFalse;
     return right.truth;
   };

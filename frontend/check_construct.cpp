@@ -158,13 +158,13 @@ Operand Checker::fieldFallback(const Field& field, const Operand& holder) {
 void Checker::checkInitialiser() {
   const Class& type = *definition_->owner;
   const Operand self = readVariable(*definition_->variables.front());
-  const auto parameters = std::span(definition_->variables).subspan(1);
+  std::map<std::string_view, Variable*> parameters;
+  for (Variable* variable : std::span(definition_->variables).subspan(1)) parameters[variable->name] = variable;
   Operands passedOn;
   for (const Field& field : type.fields) {
     if (!field.isGiven && !field.fallback) continue;
     const At at(*this, *field.node);
-    const Operand value = field.isGiven ? readVariable(**std::ranges::find(parameters, field.name, &Variable::name))
-                                        : fieldDefault(field, self);
+    const Operand value = field.isGiven ? readVariable(*parameters.at(field.name)) : fieldDefault(field, self);
     if (type.tag == Tag::Tuple || !field.isStored) {
       passedOn.push_back(value);
     } else {

@@ -4,6 +4,16 @@
 #include "frontend/scopes.h"
 
 namespace taper::frontend {
+namespace {
+
+// A body is empty if all its statements have syntax errors.
+bool isStub(const lang::Body& body) {
+  if (body.empty() || body.back()->as<lang::Pass>()) return true;
+  const auto* last = body.back()->as<lang::Evaluate>();
+  return last && last->value->as<lang::Literal>();
+}
+
+}  // namespace
 
 using ir::Form;
 using rt::ErrorKind;
@@ -41,10 +51,7 @@ void Checker::run() {
       checkBody(function->body);
       const Declared& declared = annotations_.resolve(definition_->returns);
       const bool mustReturn = !definition_->isGenerator && !declared.isOpen && !declared.names(Tag::None);
-      const lang::Stmt* last = function->body.back();
-      const bool isStub = last->as<lang::Pass>() ||
-                          (last->as<lang::Evaluate>() && last->cast<lang::Evaluate>().value->as<lang::Literal>());
-      if (mustReturn && !isStub)
+      if (mustReturn && !isStub(function->body))
         mayFail(fmt::format("'{}' must return {}, but may reach its end without a 'return'", definition_->name,
                             function->returns->span.text()));
       finishFunction(none().as(mustReturn ? types_.doubt(none().type) : none().type));
@@ -118,6 +125,7 @@ void Checker::keepGeneratorsAlive() {
 
 void Checker::keepFrameAlive() {
   keepGeneratorsAlive();
+  if (isLibrary_ || instance_.namedVariables == 0 || types_.read(inference_.hasFinaliser, &instance_).isNever()) return;
   for (std::size_t index = 0; index < instance_.namedVariables; ++index) keepAlive(*definition_->variables[index]);
 }
 

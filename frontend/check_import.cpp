@@ -47,7 +47,8 @@ Module* Checker::importModule(const std::string& name) {
   if (!module) {
     if (failImport("ModuleNotFoundError", fmt::format("No module named '{}'", name)).type.isNever()) return nullptr;
     lastError().text.front() = 'n';
-    if (lastError().suggest(name, modules_.moduleNames()).notes.empty())
+    suggest(name, [&] { return modules_.moduleNames(); });
+    if (lastError().notes.empty())
       lastError().note(
           "it is not in Taper's library, nor is there a .ts or .py file for it beside the main file or on -I");
     return nullptr;

@@ -2,28 +2,45 @@
 #include "frontend/checker.h"
 
 namespace taper::frontend {
+namespace {
+
+constexpr int kMostPlainChecks = 4;
+constexpr int kMostExactRounds = 32;
+
+}  // namespace
 
 using ir::Form;
 using rt::ErrorKind;
 using rt::Tag;
 
-// The types at a loop's head outlive this pass. If a back edge widens them, the whole instance is checked again.
+// The types at a loop's head outlive this pass. If a back edge widens them, the whole instance is checked again, so the
+// steps that are kept come from a pass in which nothing widened.
+//
+// That takes a pass for each link where one loop's types feed the next one's. So an instance that keeps coming back
+// settles each loop on the spot, and a loop that keeps widening makes Any of what it assigns.
 void Checker::loop(const lang::Node& node, const std::function<void(Target& done)>& round, const Action& otherwise) {
   if (!flow_.isReachable) return;
   block([&](Target& end) {
     Flow& head = instance_.loopHeads[&node];
-    head.merge(flow_, types_);
-    Flow entered = head;
-    entered.isSpeculative = flow_.isSpeculative;
-    flow_ = entered;
+    merge(head, flow_);
+    const bool isSpeculative = flow_.isSpeculative;
+    Flow entered;
     Target done = newTarget();
+    std::vector<Steps> regions(1);
     enclosing_.push_back({&end, &node, done.label});
-    std::vector<Steps> regions;
-    regions.push_back(region(done, [&] {
-      round(done);
-      repeat(enclosing_.back());
-      return Operand{};
-    }));
+    for (int rounds = 1;; ++rounds) {
+      const std::size_t writesBefore = writes_.size();
+      entered = head;
+      entered.isSpeculative = isSpeculative;
+      flow_ = entered;
+      regions.front() = region(done, [&] {
+        round(done);
+        repeat(enclosing_.back());
+        return Operand{};
+      });
+      if (!std::exchange(enclosing_.back().hasWidened, false) || instance_.checks <= kMostPlainChecks) break;
+      if (rounds >= kMostExactRounds) forgetTypes(head, std::span(writes_).subspan(writesBefore));
+    }
     enclosing_.pop_back();
     const std::size_t position = steps_->size();
     close(Form::Loop, {}, done, std::move(regions));
@@ -32,9 +49,16 @@ void Checker::loop(const lang::Node& node, const std::function<void(Target& done
   });
 }
 
-void Checker::repeat(const Enclosing& loop) {
+void Checker::forgetTypes(Flow& head, std::span<const std::size_t> variables) {
+  for (const std::size_t variable : variables) head.set(variable, types_.join(head[variable], types_.any()));
+}
+
+void Checker::repeat(Enclosing& loop) {
   if (!flow_.isReachable) return;
-  if (instance_.loopHeads[loop.loop].merge(flow_, types_)) inference_.requeue(instance_);
+  if (merge(instance_.loopHeads[loop.loop], flow_)) {
+    loop.hasWidened = true;
+    inference_.requeue(instance_);
+  }
   add(Form::Continue).label = loop.loopLabel;
   flow_.isReachable = false;
 }
@@ -168,7 +192,7 @@ void Checker::checkClauses(std::span<const lang::Clause* const> clauses, const O
 }
 
 Operand Checker::checkYield(const lang::Yield& expression) {
-  if (!definition_->isGenerator) return fail(ErrorKind::SystemError, "'yield' is outside a function");
+  if (!definition_->isGenerator || class_) return fail(ErrorKind::SystemError, "'yield' is outside a function");
   if (!isLibrary_ && !handlerFlows_.empty()) types_.write(inference_.hasFinaliser, types_.any());
   if (!expression.delegates) return yield(expression.value ? check(*expression.value) : none()), none();
   const Operand source = check(*expression.value);

@@ -12,7 +12,7 @@ using rt::Tag;
 
 class Checker::Matcher {
  public:
-  Matcher(Checker& checker, Target& mismatch, std::vector<std::string>& excluded)
+  Matcher(Checker& checker, Target& mismatch, std::set<std::string>& excluded)
       : checker_(checker), types_(checker.types_), mismatch_(mismatch), excluded_(excluded) {}
 
   // Returns the types that the value has where the pattern matches and where it does not.
@@ -55,7 +55,7 @@ class Checker::Matcher {
   Split partly(Split split) const { return {split.yes, types_.join(split.no, types_.doubt(split.yes))}; }
 
   Type matchPart(const Pattern& pattern, const Operand& value) {
-    std::vector<std::string> excluded;
+    std::set<std::string> excluded;
     return Matcher(checker_, mismatch_, excluded).match(pattern, value).no;
   }
 
@@ -111,7 +111,7 @@ class Checker::Matcher {
                                          : checker_.method("__getitem__", {sequence, checker_.integer(position)});
       if (const Type rest = matchPart(part, item); !rest.isNever()) refutable.emplace_back(position, rest);
     }
-    const Atom* tuple = split.yes.fixedTuple();
+    const Atom* tuple = checker_.isPlainTuple(sequence, "__len__") ? split.yes.fixedTuple() : nullptr;
     if (!tuple || refutable.size() > 1 || !checker_.flow_.isReachable) return partly(split);
     if (refutable.empty()) return split;
     // Only one item can have failed, as in `case (None, y)`, so later cases know more of that item.
@@ -175,7 +175,7 @@ class Checker::Matcher {
   Checker& checker_;
   Types& types_;
   Target& mismatch_;
-  std::vector<std::string>& excluded_;
+  std::set<std::string>& excluded_;
 };
 
 void Checker::checkMatch(const lang::Match& statement) {
@@ -185,14 +185,14 @@ void Checker::checkMatch(const lang::Match& statement) {
   const std::optional<Path> path = pathOf(*statement.subject);
   const auto writes = [&] { return path && isTracked(*path) ? writeCounts_[path->root->index] : 0; };
   bool isStillNamed = true;
-  std::vector<std::string> excluded;
+  std::set<std::string> excluded;
   block([&](Target& end) {
     for (const lang::Case* each : statement.cases) {
       if (!flow_.isReachable) break;
       Type rest = subject.type;
       block([&](Target& next) {
         const int writesBefore = writes();
-        std::vector<std::string> unless = excluded;
+        std::set<std::string> unless = each->guard ? excluded : std::set<std::string>();
         Matcher matcher(*this, next, each->guard ? unless : excluded);
         const Split split = matcher.match(*each->pattern, subject);
         if (isStillNamed && writes() == writesBefore && split.yes.hasValues())

@@ -154,11 +154,12 @@ Operand Checker::checkSuper(const lang::Attribute& access, const lang::Call* cal
                 "super() needs to be directly in a method, or to be given a class and an object");
   if (!self.type.hasValues() || after->fault) return after->fault ? erroneous() : self;
   const Symbol* member = modules_.inheritedMember(*after, access.name);
+  if (!after->base) return fail(ErrorKind::AttributeError, "'object' has no base class to find '{}' in", access.name);
   if (!member) {
     const At at(*this, access);
     const Operand error =
         fail(ErrorKind::AttributeError, "the base class '{}' has no attribute '{}'", after->base->name, access.name);
-    lastError().suggest(access.name, modules_.attributeNames({.tag = Tag::Class, .type = after->base}));
+    suggest(access.name, [&] { return modules_.attributeNames({.tag = Tag::Class, .type = after->base}); });
     return error;
   }
   if (self.type.isAny() && member->role == Role::ClassMethod) self = callLibrary("_class_holding", {self});

@@ -6,15 +6,20 @@
 namespace taper::frontend {
 namespace {
 
+constexpr std::size_t kLongestPath = 400;  // In bytes. Each of its prefixes is a path too.
+constexpr std::size_t kMostExcluded = 256;
+
 // Aliases have one key.
-std::string enumKey(const Class& type, const std::string& name) {
-  const lang::Expr& value = *type.members.at(name).binding->cast<lang::Assign>().value;
-  if (value.as<lang::Name>() && value.span.text() != name &&
-      std::ranges::count(type.enumMembers, value.span.text()) != 0 &&
-      type.members.find(value.span.text())->second.binding->span.begin < value.span.begin)
-    return enumKey(type, std::string(value.span.text()));
-  return type.name + "." +
-         (value.as<lang::Literal>() && value.span != type.node->span ? std::string(value.span.text()) : name);
+std::string enumKey(const Class& type, std::string_view name) {
+  const auto bindingOf = [&](std::string_view member) { return type.members.find(member)->second.binding; };
+  const lang::Expr* value = bindingOf(name)->cast<lang::Assign>().value;
+  while (value->as<lang::Name>() && value->span.text() != name && type.hasEnumMember(value->span.text()) &&
+         bindingOf(value->span.text())->span.end < value->span.begin) {
+    name = value->span.text();
+    value = bindingOf(name)->cast<lang::Assign>().value;
+  }
+  return fmt::format("{}.{}", type.name,
+                     value->as<lang::Literal>() && value->span != type.node->span ? value->span.text() : name);
 }
 
 }  // namespace
@@ -29,7 +34,7 @@ std::optional<Path> Checker::pathOf(const lang::Expr& expression) {
   }
   const auto* access = expression.as<lang::Attribute>();
   const auto* subscript = expression.as<lang::Subscript>();
-  if (isLibrary_ || (!access && !subscript)) return std::nullopt;
+  if (isLibrary_ || (!access && !subscript) || expression.span.text().size() > kLongestPath) return std::nullopt;
   const lang::Expr& object = access ? *access->object : *subscript->object;
   const std::string step = access ? "." + access->name : fmt::format(".[{}]", subscript->index->span.text());
   // What hangs from a class or module has no variable for a root.
@@ -46,7 +51,7 @@ void Checker::assume(Flow& flow, const lang::Expr& subject, Type type) {
   if (isTracked(*path)) return flow.set(path->root->index, type);
   if (isLibrary_) return;
   const Fact* old = flow.factOf(*path);
-  flow.learn({*path, type, old ? old->excluded : std::vector<std::string>()});
+  flow.learn({*path, type, old ? old->excluded : std::set<std::string>()});
 }
 
 void Checker::noteAssignment(const lang::Expr& target, Type type) {
@@ -81,26 +86,31 @@ Checker::Test Checker::narrow(const lang::Expr& subject, const Operand& truth, T
 
 // Notes that the subject differs from each of the alternatives. Once an enum, a bool or a Literal has none left, its
 // atom is doubtful: only a value outside its declared type can come this way.
-Type Checker::exclude(std::vector<std::string>& excluded, const Operand& subject,
+// Counting stops at kMostExcluded, and the rest are then taken as covered.
+Type Checker::exclude(std::set<std::string>& excluded, const Operand& subject,
                       std::span<const lang::Expr* const> alternatives) {
+  const bool isListed = subject.declared && !subject.declared->literals.empty();
   for (const lang::Expr* alternative : alternatives) {
-    if (const std::optional<rt::Value> literal = modules_.constantOf(*module_, *alternative))
-      excluded.push_back(rt::repr(*literal));
+    if (excluded.size() >= kMostExcluded) break;
+    if (const std::optional<rt::Value> literal = modules_.constantOf(*module_, *alternative);
+        literal && (isListed || literal->is(Tag::Bool)))
+      excluded.insert(rt::repr(*literal));
     const auto* access = alternative->as<lang::Attribute>();
     for (const Atom& atom : access ? subject.type.atoms() : std::span<const Atom>()) {
-      if (atom.tag == Tag::Instance && std::ranges::count(atom.type->enumMembers, access->name) != 0)
-        excluded.push_back(enumKey(*atom.type, access->name));
+      if (atom.tag == Tag::Instance && atom.type->hasEnumMember(access->name))
+        excluded.insert(enumKey(*atom.type, access->name));
     }
   }
-  const auto isExcluded = [&](const std::string& key) { return std::ranges::count(excluded, key) != 0; };
-  const Declared* declared = subject.declared;
+  const bool isSpent = excluded.size() >= kMostExcluded;
+  const auto isExcluded = [&](const std::string& key) { return excluded.contains(key); };
   return types_.doubt(subject.type, [&](const Atom& atom) {
     if (atom.tag == Tag::Bool) return isExcluded("True") && isExcluded("False");
     if (atom.tag == Tag::Instance && atom.type->isEnum)
-      return std::ranges::all_of(atom.type->enumMembers,
-                                 [&](const std::string& name) { return isExcluded(enumKey(*atom.type, name)); });
-    return atom.tag != Tag::None && declared && !declared->literals.empty() &&
-           std::ranges::all_of(declared->literals, isExcluded);
+      return isSpent || std::ranges::all_of(atom.type->enumMembers, [&](const std::string& name) {
+               return isExcluded(enumKey(*atom.type, name));
+             });
+    return atom.tag != Tag::None && isListed &&
+           (isSpent || std::ranges::all_of(subject.declared->literals, isExcluded));
   });
 }
 

@@ -35,6 +35,8 @@ void Checker::checkStatement(const lang::Stmt& statement) {
       for (const lang::Expr* target : statement.cast<lang::Delete>().targets) checkDelete(*target);
       return;
     case Kind::Return: {
+      if (definition_->kind == Definition::Kind::Module || class_)
+        return void(fail(ErrorKind::SystemError, "'return' is outside a function"));
       const lang::Expr* value = statement.cast<lang::Return>().value;
       const Declared& declared = annotations_.resolve(definition_->isGenerator ? nullptr : definition_->returns);
       const auto role = [&] { return fmt::format("the result of {}()", definition_->name); };
@@ -207,18 +209,14 @@ void Checker::checkDelete(const lang::Expr& target) {
 void Checker::leave(Jump jump, const Operand& value) {
   keepGeneratorsAlive();
   const auto stops = [&](const Enclosing& each) { return each.intercept || jump != Jump::Return; };
-  if (const auto outer = std::find_if(enclosing_.rbegin(), enclosing_.rend(), stops); outer != enclosing_.rend()) {
+  const auto inside = std::span(enclosing_).subspan(class_ ? class_->outside : 0);
+  if (const auto outer = std::find_if(inside.rbegin(), inside.rend(), stops); outer != inside.rend()) {
     return outer->intercept      ? outer->intercept(jump, value)
            : jump == Jump::Break ? exit(*outer->exit, none())
                                  : repeat(*outer);
   }
-  if (jump != Jump::Return) {
-    fail(ErrorKind::SystemError, "'{}' is outside a loop", span_.text());
-  } else if (definition_->kind == Definition::Kind::Module && node_->as<lang::Return>()) {
-    fail(ErrorKind::SystemError, "'return' is outside a function");
-  } else {
-    finishFunction(value);
-  }
+  if (jump == Jump::Return) return finishFunction(value);
+  fail(ErrorKind::SystemError, "'{}' is outside a loop", jump == Jump::Break ? "break" : "continue");
 }
 
 }  // namespace taper::frontend

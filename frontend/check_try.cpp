@@ -4,6 +4,8 @@
 namespace taper::frontend {
 namespace {
 
+constexpr std::int64_t kMostWaysInTurn = 8;
+
 bool catchesImportError(const lang::Handler* handler) {
   const std::string_view text = handler->type ? handler->type->span.text() : "Exception";
   return text == "Exception" || text.find("ImportError") != std::string_view::npos ||
@@ -105,24 +107,30 @@ void Checker::protect(const Action& body, const Action& cleanup) {
     });
     return depart([](const Operand&) {}, none());
   });
-  const std::vector<int> writesBefore = writeCounts_;
+  const std::size_t writesBefore = writes_.size();
   if (flow_.isReachable) cleanup();
+  if (!flow_.isReachable) return;
 
-  const std::function<Operand(std::size_t)> proceed = [&](std::size_t index) {
-    const auto follow = [&] {
-      for (std::size_t variable = 0; variable < writesBefore.size(); ++variable) {
-        if (writesBefore[variable] == writeCounts_[variable]) flow_.set(variable, ways[index].flow[variable]);
-      }
-      flow_.isDoubtful = ways[index].flow.isDoubtful;
-      ways[index].proceed(read(payload, ways[index].payload));
-      return none();
-    };
-    if (index + 1 == ways.size()) return follow();
-    const Operand isChosen =
-        emit("int.equal", {read(chosen, types_.of(Tag::Int)), integer(static_cast<std::int64_t>(index))}, Tag::Bool);
-    return branch(isChosen, follow, [&] { return proceed(index + 1); });
+  // Each way goes on with its own types, apart from those that the cleanup assigned.
+  std::map<std::size_t, Type> assigned;
+  for (const std::size_t variable : std::span(writes_).subspan(writesBefore)) assigned[variable] = flow_[variable];
+  const auto follow = [&](const Way& way) {
+    flow_.takeVariables(way.flow);
+    for (const auto& [variable, type] : assigned) flow_.set(variable, type);
+    flow_.isDoubtful = way.flow.isDoubtful;
+    way.proceed(read(payload, way.payload));
+    return none();
   };
-  if (flow_.isReachable) proceed(0);
+  // Many ways are halved, so that the tests do not nest as deep as there are ways.
+  const std::function<Operand(std::int64_t, std::int64_t)> choose = [&](std::int64_t first, std::int64_t end) {
+    if (first + 1 == end) return follow(ways[first]);
+    const bool halves = end - first > kMostWaysInTurn;
+    const std::int64_t middle = halves ? (first + end) / 2 : first + 1;
+    const Operand isEarlier = emit(halves ? "int.less" : "int.equal",
+                                   {read(chosen, types_.of(Tag::Int)), integer(halves ? middle : first)}, Tag::Bool);
+    return branch(isEarlier, [&] { return choose(first, middle); }, [&] { return choose(middle, end); });
+  };
+  choose(0, std::ssize(ways));
 }
 
 void Checker::checkTry(const lang::Try& statement) {

@@ -50,14 +50,16 @@ Operand Checker::readName(const lang::Name& name) {
   if (class_ && class_->assigned.contains(name.id) && class_->type.members.contains(name.id)) {
     const Operand value = readMember(class_->value, *modules_.member(class_->type, name.id));
     // Until an enum is complete, its members' names stand for their values.
-    return std::ranges::count(class_->type.enumMembers, name.id) != 0 ? perform({Verb::Get, "_value_"}, {value})
-                                                                      : value;
+    return class_->type.hasEnumMember(name.id) ? perform({Verb::Get, "_value_"}, {value}) : value;
   }
   const Symbol* symbol = modules_.global(*module_, name.id);
-  const Symbol* builtin = isLibrary_ ? nullptr : modules_.builtin(*module_, name.id);
-  if (module_->isInteractive && name.id == "_") builtin = modules_.attribute(*module_, "_.echoed");
   const bool comesLater = symbol && symbol->binding && symbol->binding->span.file == span_.file &&
                           symbol->binding->span.begin > span_.begin;
+  // Finding that a name is no built-in takes a search of the library's text, so only one that may be unbound is tried.
+  const Variable* variable = symbol ? symbol->variable : nullptr;
+  const bool mayBeUnbound = variable && (!isTracked(*variable) || flow_[variable->index].mayBe(Tag::Unbound));
+  const Symbol* builtin = !isLibrary_ && (comesLater || mayBeUnbound) ? modules_.builtin(*module_, name.id) : nullptr;
+  if (module_->isInteractive && name.id == "_") builtin = modules_.attribute(*module_, "_.echoed");
   if (comesLater && symbol->constant.isBound() && definition_ == module_->topLevel && !isLibrary_ &&
       enclosing_.empty()) {
     return builtin ? readSymbol(*builtin) : fail(ErrorKind::NameError, "'{}' is used before it is defined", name.id);
@@ -88,7 +90,8 @@ void Checker::explainUndefined(lang::Diagnostic& error, const std::string& name)
   const Class* owner = definition_->owner;
   if (owner && !definition_->parameters.empty() && (owner->slotOf(name) || modules_.member(*owner, name)))
     return void(error.note("did you mean '{}.{}'?", definition_->parameters.front()->name, name));
-  if (!error.suggest(name, visibleNames()).notes.empty() || name.starts_with('_')) return;
+  inference_.suggest(error, name, [&] { return visibleNames(); });
+  if (!error.notes.empty() || name.starts_with('_')) return;
   for (const char* common :
        {"typing", "dataclasses", "collections", "enum", "abc", "functools", "itertools", "pathlib", "math"}) {
     Module* module = modules_.find(modules_.library("builtins"), common);
@@ -190,6 +193,7 @@ void Checker::writeVariable(Variable& variable, Operand value) {
     if (!variable.isCaptured) keepAlive(variable);
     flow_.set(variable.index, value.type);
     ++writeCounts_[variable.index];
+    writes_.push_back(variable.index);
     if (!isLibrary_) instance_.assignments.emplace_back(&variable, value.type);
     for (Flow* handler : handlerFlows_)
       handler->set(variable.index, types_.join((*handler)[variable.index], value.type));

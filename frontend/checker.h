@@ -25,10 +25,13 @@ class Checker : Emitter {
     At(Checker& checker, const lang::Node& node)
         : checker_(checker),
           node_(std::exchange(checker.node_, &node)),
-          span_(std::exchange(checker.span_, node.span)) {}
+          span_(std::exchange(checker.span_, node.span)) {
+      ++checker.inference_.nesting;
+    }
     At(const At&) = delete;
     At& operator=(const At&) = delete;
     ~At() {
+      --checker_.inference_.nesting;
       checker_.node_ = node_;
       checker_.span_ = span_;
     }
@@ -57,6 +60,7 @@ class Checker : Emitter {
   struct ClassBody {
     const Class& type;
     Operand value;
+    std::size_t outside;  // How many of the enclosing loops are outside it, where no jump may go.
     std::set<std::string> assigned;
     Type enumValues;
   };
@@ -70,6 +74,7 @@ class Checker : Emitter {
     int loopLabel = -1;
     std::function<void(Jump, const Operand&)> intercept;
     std::optional<Operand> generator;  // That a loop draws from.
+    bool hasWidened = false;           // Whether this round changed the types at a loop's head.
   };
 
   // check_definition.cpp
@@ -142,7 +147,8 @@ class Checker : Emitter {
 
   // check_loop.cpp
   void loop(const lang::Node& node, const std::function<void(Target& done)>& round, const Action& otherwise);
-  void repeat(const Enclosing& loop);
+  void repeat(Enclosing& loop);
+  void forgetTypes(Flow& head, std::span<const std::size_t> variables);
   void forEach(const lang::Node& node, const lang::Expr& iterable, const std::function<void(const Operand&)>& body,
                const Action& otherwise);
   void forEach(const lang::Node& node, const Operand& iterable, const std::function<void(const Operand&)>& body,
@@ -201,7 +207,7 @@ class Checker : Emitter {
   void noteAssignment(const lang::Expr& target, Type type);
   Type applyFacts(const lang::Expr& expression, Type type);
   Test narrow(const lang::Expr& subject, const Operand& truth, Type whenTrue, Type whenFalse);
-  Type exclude(std::vector<std::string>& excluded, const Operand& subject,
+  Type exclude(std::set<std::string>& excluded, const Operand& subject,
                std::span<const lang::Expr* const> alternatives);
   void excludeFrom(Flow& flow, const lang::Expr& expression, const Operand& subject,
                    std::span<const lang::Expr* const> alternatives);
@@ -323,6 +329,7 @@ class Checker : Emitter {
   int importGuards_ = 0;        // The enclosing `try` bodies that catch ImportError.
   std::map<const Variable*, Operand> boxes_;
   std::vector<int> writeCounts_;
+  std::vector<std::size_t> writes_;  // The variable of each assignment so far.
   std::vector<Enclosing> enclosing_;
   std::vector<Flow*> handlerFlows_;  // Of the enclosing `try` bodies: any assignment may be the last before a raise.
   Operands handling_;                // The exceptions of the enclosing `except` clauses.

@@ -9,8 +9,7 @@ namespace {
 using Members = std::vector<std::pair<std::string, const lang::Expr*>>;
 
 std::string literalText(const lang::Expr& expression) {
-  const auto* literal = expression.as<lang::Literal>();
-  if (literal && literal->type == lang::LiteralKind::Str) return literal->text;
+  if (const std::string* text = stringIn(expression)) return *text;
   throw lang::Diagnostic{expression.span, "a class's name and members must be written out as string literals", {}};
 }
 

@@ -30,8 +30,10 @@ void noteForAnnotations(Module& module, const lang::Node& statement) {
     module.impliedOptionals.insert(assignment->annotation);
 }
 
-bool contains(const lang::Node& outer, const lang::Node& inner) {
-  return outer.span.begin <= inner.span.begin && inner.span.end <= outer.span.end;
+bool isInside(std::span<const lang::Node* const> ordered, const lang::Node& inner) {
+  const auto next =
+      std::ranges::upper_bound(ordered, inner.span.begin, {}, [](const lang::Node* node) { return node->span.begin; });
+  return next != ordered.begin() && inner.span.end <= next[-1]->span.end;
 }
 
 }  // namespace
@@ -43,11 +45,11 @@ void Modules::declare(Module& module) {
   std::set<const lang::Node*> uncertain;  // Statements that may run any number of times.
   const bool hasInnerScopes = !module.isLibrary() || module.file->text().find("    global ") != std::string_view::npos;
   for (const lang::Stmt* statement : module.tree.body) {
-    std::vector<const lang::Node*> loops;
+    std::vector<const lang::Node*> loops;  // The outermost ones, in order.
     if (hasInnerScopes) {
       forEachStatement(*statement, [&](const lang::Node& inner) {
         noteForAnnotations(module, inner);
-        if (inner.as<lang::For>() || inner.as<lang::While>()) loops.push_back(&inner);
+        if ((inner.as<lang::For>() || inner.as<lang::While>()) && !isInside(loops, inner)) loops.push_back(&inner);
         if (const auto* declaration = inner.as<lang::Declare>(); declaration && declaration->isGlobal) {
           for (const lang::Name* name : declaration->names) declaredGlobal.insert(name->id), bindings[name->id];
         }
@@ -55,8 +57,7 @@ void Modules::declare(Module& module) {
     }
     forEachBinding(*statement, [&](const Binding& binding) {
       bindings[binding.name].push_back(binding);
-      const auto repeats = [&](const lang::Node* loop) { return contains(*loop, *binding.node); };
-      if (std::ranges::any_of(loops, repeats) || (module.isInteractive && binding.statement != statement))
+      if (isInside(loops, *binding.node) || (module.isInteractive && binding.statement != statement))
         uncertain.insert(binding.statement);
     });
     if (const auto* import = statement->as<lang::Import>(); import && import->names.front()->name == "*")

@@ -10,6 +10,9 @@ namespace {
 using rt::Tag;
 using Role = Symbol::Role;
 
+// Each class has its own copy of all that it inherits.
+constexpr int kMostAncestors = 1000;
+
 // Python keeps names with an underscore at each end for its own protocols.
 bool isReserved(std::string_view name) { return name.starts_with('_') && name.ends_with('_'); }
 
@@ -139,6 +142,8 @@ void Modules::declareBases(Class& type) {
       refuse(type, argument->span, fmt::format("a class cannot derive from '{}'", base.name));
     } else if (type.base != root || (type.wrapped && !isEnumBase(base))) {
       refuse(type, argument->span, "multiple inheritance is not supported");
+    } else if (base.ancestors == kMostAncestors) {
+      refuse(type, argument->span, fmt::format("this class has too many ancestors; the limit is {}", kMostAncestors));
     } else if (!base.enumMembers.empty()) {
       refuse(type, argument->span, fmt::format("enum '{}' has members, so it cannot be extended", base.name));
     } else {
@@ -148,7 +153,11 @@ void Modules::declareBases(Class& type) {
   if (!type.wrapped) type.wrapped = type.base->wrapped;
   type.tag = type.base->tag;
   type.annotations = type.base->annotations;
+  type.ancestors = type.base->ancestors + 1;
+  if (type.base->module == type.module) type.base->isExtendedInItsModule = true;
   type.fields = type.base->fields;
+  type.fieldIndices = type.base->fieldIndices;
+  type.slotIndices = type.base->slotIndices;
   type.isFrozen = type.base->isFrozen;
   type.isLayer = type.base->isLayer || type.is("torch.nn", "Module");
   type.registersComputedNames = type.base->registersComputedNames && !type.base->is("torch.nn", "Module");
@@ -181,8 +190,10 @@ void Modules::declareMembers(Class& type) {
       counts[binding.name] += binding.statement != statement ? 2 : isAccessor(binding) ? 0 : 1;
     });
   }
-  for (const char* name : {"_members_", "_by_name_", "_by_value_"}) {
-    if (type.isEnum) addClassVariable(type, name).isData = true;
+  for (const auto& [name, tag] : kEnumTables) {
+    if (!type.isEnum) break;
+    if (counts.contains(name)) refuse(type, type.node->name->span, fmt::format("an enum cannot define '{}'", name));
+    addClassVariable(type, name).isData = true;
   }
   for (const lang::Stmt* statement : type.node->body) {
     forEachBinding(*statement, [&](const Binding& binding) {
@@ -266,7 +277,7 @@ void Modules::declareAssignment(Class& type, const std::string& name, const lang
     const bool isPrivate = isReserved(name) || name.starts_with("_" + type.name + "__");
     if (type.isEnum && !isPrivate && !value.as<lang::Lambda>()) {
       type.enumMembers.push_back(name);
-      symbol.isData = true;
+      symbol.isEnumMember = symbol.isData = true;
       return;
     }
     symbol.isData =

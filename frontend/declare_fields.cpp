@@ -86,8 +86,8 @@ void Modules::declareFields(Class& type, bool isKeywordOnly) {
     if (const auto member = type.members.find(field.name); member != type.members.end()) member->second.isData = true;
     if (field.fallback && !constantOf(*type.module, *field.fallback)) addClassVariable(type, field.name + ".default");
     if (field.metadata) addClassVariable(type, field.name + ".metadata");
-    const auto inherited = std::ranges::find(type.fields, field.name, &Field::name);
-    (inherited == type.fields.end() ? type.fields.emplace_back() : *inherited) = std::move(field);
+    const auto [place, isNew] = type.fieldIndices.try_emplace(field.name, type.fields.size());
+    (isNew ? type.fields.emplace_back() : type.fields[place->second]) = std::move(field);
   }
   type.members.try_emplace("__match_args__",
                            namesOf(type, [](const Field& field) { return field.isGiven && !field.isKeywordOnly; }));

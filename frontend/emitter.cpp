@@ -17,7 +17,9 @@ Emitter::Emitter(Inference& inference, Instance& instance)
       steps_(&instance.steps) {
   instance.steps.clear();
   instance.temporaries = static_cast<int>(instance.arguments.size());
-  instance.namedVariables = instance.definition ? instance.definition->variables.size() : 0;
+  const std::size_t variables = instance.definition ? instance.definition->variables.size() : 0;
+  if (std::exchange(instance.namedVariables, variables) != variables) instance.loopHeads.clear();
+  ++instance.checks;
   flow_ = Flow(instance.namedVariables, types_.of(Tag::Unbound));
   instance.assignments.clear();
   instance.hiddenAreCursors.clear();
@@ -102,7 +104,7 @@ void Emitter::write(std::size_t variable, const Operand& value) {
 void Emitter::exit(Target& target, const Operand& value) {
   if (!blocked({&value, 1})) add(Form::Exit, {value}).label = target.label;
   if (flow_.isReachable) target.type = types_.join(target.type, value.type);
-  target.flow.merge(flow_, types_);
+  merge(target.flow, flow_);
   flow_.isReachable = false;
 }
 
@@ -171,11 +173,18 @@ Operand Emitter::failWith(rt::ErrorKind kind, std::string message) {
 
 Operand Emitter::record(std::string message) {
   unreported_ = {span_, std::move(message), {}};
-  lastError_ = &unreported_;
+  lastError_ = kUnreported;
   if (!flow_.isReachable) return {};
   ++failures_;
-  if (!isQuiet_ && (!isLibrary_ || !flow_.isSpeculative)) lastError_ = &instance_.errors.emplace_back(unreported_);
+  if (!isQuiet_ && (!isLibrary_ || !flow_.isSpeculative)) {
+    lastError_ = instance_.errors.size();
+    instance_.errors.push_back(unreported_);
+  }
   return erroneous();
+}
+
+void Emitter::suggest(std::string_view name, const std::function<std::vector<std::string>()>& candidates) {
+  if (lastError_ != kUnreported) inference_.suggest(lastError(), name, candidates);
 }
 
 Operand Emitter::report(const lang::Diagnostic& fault) {

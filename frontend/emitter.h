@@ -62,6 +62,7 @@ class Emitter {
   void write(std::size_t variable, const Operand& value);
 
   // Control flow.
+  bool merge(Flow& flow, const Flow& other) { return flow.merge(other, types_, merges_); }
   Target newTarget() { return {labels_++}; }
   void exit(Target& target, const Operand& value);
   Steps region(Target& target, const Action& body);
@@ -83,7 +84,10 @@ class Emitter {
   Operand report(const lang::Diagnostic& fault);
   Operand raiseError(rt::ErrorKind kind, std::string_view message);  // Only as the program runs.
   static rt::Value ifUnbound(rt::ErrorKind kind, std::string_view message);
-  lang::Diagnostic& lastError() { return *lastError_; }
+  lang::Diagnostic& lastError() {
+    return lastError_ < instance_.errors.size() ? instance_.errors[lastError_] : unreported_;
+  }
+  void suggest(std::string_view name, const std::function<std::vector<std::string>()>& candidates);  // For that one.
   std::string describe(Type type) { return types_.describe(type); }
 
   Inference& inference_;
@@ -98,9 +102,12 @@ class Emitter {
   bool isQuiet_ = false;  // While an operation is applied to a doubtful value.
 
  private:
+  static constexpr std::size_t kUnreported = SIZE_MAX;
+
   int labels_ = 0;
+  Flow::Merges merges_;
   lang::Diagnostic unreported_;
-  lang::Diagnostic* lastError_ = &unreported_;
+  std::size_t lastError_ = kUnreported;  // Among the instance's errors.
 };
 
 }  // namespace taper::frontend

@@ -6,20 +6,42 @@ namespace taper::frontend {
 namespace {
 
 constexpr std::size_t kMostFacts = 32;
+constexpr unsigned kBitsPerLevel = 5;
+constexpr std::size_t kWidth = std::size_t{1} << kBitsPerLevel;
 
 }  // namespace
 
-Flow::Flow(std::size_t variables, Type unbound) : isReachable(true) {
-  const auto chunk = std::make_shared<Chunk>();
-  chunk->fill(unbound);
-  chunks_.assign((variables + kChunk - 1) / kChunk, chunk);
+// A leaf has only types, and any other part only branches.
+struct Flow::Part {
+  bool operator==(const Part&) const = default;
+
+  std::vector<Type> types;
+  std::vector<Shared> branches;
+};
+
+Flow::Flow(std::size_t variables, Type unbound)
+    : isReachable(true), root_(std::make_shared<Part>(Part{std::vector(std::min(variables, kWidth), unbound)})) {
+  for (; variables > kWidth << shift_; shift_ += kBitsPerLevel)
+    root_ = std::make_shared<Part>(Part{{}, std::vector(kWidth, root_)});
+}
+
+Type Flow::operator[](std::size_t variable) const {
+  const Part* part = root_.get();
+  for (unsigned shift = shift_; shift != 0; shift -= kBitsPerLevel)
+    part = part->branches[(variable >> shift) % kWidth].get();
+  return part->types[variable % kWidth];
 }
 
 void Flow::set(std::size_t variable, Type type) {
   if (!isReachable || (*this)[variable] == type) return;
-  std::shared_ptr<Chunk>& chunk = chunks_[variable / kChunk];
-  if (chunk.use_count() > 1) chunk = std::make_shared<Chunk>(*chunk);
-  (*chunk)[variable % kChunk] = type;
+  const auto own = [](Shared& part) {
+    if (part.use_count() > 1) part = std::make_shared<Part>(*part);
+    return part.get();
+  };
+  Part* part = own(root_);
+  for (unsigned shift = shift_; shift != 0; shift -= kBitsPerLevel)
+    part = own(part->branches[(variable >> shift) % kWidth]);
+  part->types[variable % kWidth] = type;
 }
 
 const Fact* Flow::factOf(const Path& path) const {
@@ -48,35 +70,46 @@ bool Flow::mergeFacts(const Flow& other, Types& types) {
     const Fact& theirs = *other.factOf(fact.path);
     // Joining with Any would make objects escape, for the sake of a diagnostic.
     fact.type = fact.type.isAny() || theirs.type.isAny() ? types.any() : types.join(fact.type, theirs.type);
-    std::erase_if(fact.excluded,
-                  [&](const std::string& name) { return std::ranges::count(theirs.excluded, name) == 0; });
+    std::erase_if(fact.excluded, [&](const std::string& name) { return !theirs.excluded.contains(name); });
   }
   return facts_ != before;
 }
 
-bool Flow::merge(const Flow& other, Types& types) {
+// The result is `own` itself if nothing changes.
+Flow::Shared Flow::mergeParts(const Shared& own, const Shared& other, const Join& join, Merges* earlier) {
+  if (own == other) return own;
+  Shared* const known = earlier ? &(*earlier)[{own, other}] : nullptr;
+  if (known && *known) return *known;
+  Part merged = *own;
+  for (std::size_t index = 0; index < merged.types.size(); ++index) {
+    if (merged.types[index] != other->types[index])
+      merged.types[index] = join(merged.types[index], other->types[index]);
+  }
+  for (std::size_t index = 0; index < merged.branches.size(); ++index)
+    merged.branches[index] = mergeParts(own->branches[index], other->branches[index], join, earlier);
+  Shared result = merged == *own ? own : merged == *other ? other : std::make_shared<Part>(std::move(merged));
+  if (known) *known = result;
+  return result;
+}
+
+bool Flow::merge(const Flow& other, Types& types, Merges& earlier) {
   if (!other.isReachable) return false;
   if (!isReachable) {
     *this = other;
     return true;
   }
   isSpeculative = isSpeculative && other.isSpeculative;
-  bool changed = mergeFacts(other, types);
-  for (std::size_t chunk = 0; chunk < chunks_.size(); ++chunk) {
-    if (chunks_[chunk] == other.chunks_[chunk]) continue;
-    for (std::size_t variable = chunk * kChunk; variable < (chunk + 1) * kChunk; ++variable) {
-      const Type own = (*this)[variable];
-      if (own == other[variable]) continue;
-      Type joined = types.join(isDoubtful && !other.isDoubtful ? types.doubt(own) : own,
-                               other.isDoubtful && !isDoubtful ? types.doubt(other[variable]) : other[variable]);
-      // A variable whose only assignment was a mistake is not reported again as unassigned.
-      if ((own.isError() || other[variable].isError()) && joined.is(rt::Tag::Unbound)) joined = types.error();
-      changed = changed || joined != own;
-      set(variable, joined);
-    }
-  }
+  const bool factsChanged = mergeFacts(other, types);
+  const auto join = [&](Type own, Type theirs) {
+    const Type joined = types.join(isDoubtful && !other.isDoubtful ? types.doubt(own) : own,
+                                   other.isDoubtful && !isDoubtful ? types.doubt(theirs) : theirs);
+    // A variable whose only assignment was a mistake is not reported again as unassigned.
+    return (own.isError() || theirs.isError()) && joined.is(rt::Tag::Unbound) ? types.error() : joined;
+  };
+  const Shared before = root_;
+  root_ = mergeParts(before, other.root_, join, shift_ != 0 && isDoubtful == other.isDoubtful ? &earlier : nullptr);
   isDoubtful = isDoubtful && other.isDoubtful;
-  return changed;
+  return factsChanged || root_ != before;
 }
 
 }  // namespace taper::frontend

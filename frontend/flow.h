@@ -1,8 +1,7 @@
-// The types of a function's named variables at one point. Each branch takes a copy, so copies share the chunks that
-// neither has changed.
+// The types of a function's named variables at one point. Each branch takes a copy, so they are the leaves of a tree,
+// and copies share the parts that neither has changed. Copying and merging then cost only as much as has changed.
 #pragma once
 
-#include <array>
 #include <memory>
 #include <string>
 
@@ -26,16 +25,23 @@ struct Fact {
 
   Path path;
   Type type;
-  std::vector<std::string> excluded;  // Members of an enum or a Literal that it is not.
+  std::set<std::string> excluded;  // Members of an enum or a Literal that it is not.
 };
 
 class Flow {
+  struct Part;
+  using Shared = std::shared_ptr<Part>;
+
  public:
+  // The outcomes of earlier merges. A loop's head, or a block with many exits, meets the same parts again and again.
+  using Merges = std::map<std::pair<Shared, Shared>, Shared>;
+
   Flow() = default;  // Unreachable.
   Flow(std::size_t variables, Type unbound);
 
-  Type operator[](std::size_t variable) const { return (*chunks_[variable / kChunk])[variable % kChunk]; }
+  Type operator[](std::size_t variable) const;
   void set(std::size_t variable, Type type);
+  void takeVariables(const Flow& other) { root_ = other.root_; }
 
   bool hasFacts() const { return !facts_.empty(); }
   const Fact* factOf(const Path& path) const;
@@ -43,19 +49,20 @@ class Flow {
   void forget(const Path& path);  // And what is reached from it.
 
   // Joins another path into this one. True if that changed anything.
-  bool merge(const Flow& other, Types& types);
+  bool merge(const Flow& other, Types& types, Merges& earlier);
 
   bool isReachable = false;
   bool isSpeculative = false;  // Only some of the types in a union come this way.
   bool isDoubtful = false;     // The program does not expect to come this way.
 
  private:
-  static constexpr std::size_t kChunk = 64;
-  using Chunk = std::array<Type, kChunk>;
+  using Join = std::function<Type(Type, Type)>;
 
+  static Shared mergeParts(const Shared& own, const Shared& other, const Join& join, Merges* earlier);
   bool mergeFacts(const Flow& other, Types& types);
 
-  std::vector<std::shared_ptr<Chunk>> chunks_;
+  Shared root_;
+  unsigned shift_ = 0;       // Of a variable's index, to find its branch at the root.
   std::vector<Fact> facts_;  // Oldest first.
 };
 

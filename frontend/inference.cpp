@@ -15,11 +15,17 @@ namespace {
 
 using rt::Tag;
 
+// A callee waits in the queue if so many instances, or levels of syntax, are on the stack.
 constexpr int kDeepestEagerCheck = 100;
+constexpr int kDeepestEagerNesting = 3000;
 
 // Past the first, callers share an instance; past the second, its arguments become Any.
 constexpr std::size_t kMostSplitInstances = 64;
 constexpr std::size_t kMostInstances = 256;
+constexpr std::size_t kMostRepeatedBytes = std::size_t{8} << 20U;  // Past it, all functions are past both of those.
+
+constexpr std::size_t kMostCandidatesTried = 64;
+constexpr std::size_t kMostNamesCompared = 2'000'000;
 
 bool isLibrary(const Instance& instance) { return !instance.definition || instance.definition->module->isLibrary(); }
 
@@ -34,8 +40,7 @@ Type declaredType(Inference& inference, const Definition& function, const lang::
   if (!parameter.annotation && function.owner && &parameter == function.parameters.front() &&
       parameter.name == "self") {
     // Only its callers know the receiver of a class that has subclasses, or is there to have them.
-    const auto derives = [&](const auto& entry) { return entry.second->base == function.owner; };
-    if (!function.owner->isAbstractBase && std::ranges::none_of(function.module->classes, derives))
+    if (!function.owner->isAbstractBase && !function.owner->isExtendedInItsModule)
       return inference.types.instanceOf(*function.owner);
   }
   const Type type = inference.annotations.exemplify(inference.annotations.resolve(parameter));
@@ -92,22 +97,34 @@ bool Inference::suits(const Instance& instance, const Context* context, bool spl
   return instance.context == context || !splitsByCaller || !types.reaches(result, isOwn);
 }
 
+// There may be one for each call in the program, so only the latest and the caller's own are tried.
+Instance* Inference::choose(const Candidates& candidates, const Constants& constants, const Context* context,
+                            bool splitsByCaller) {
+  const auto serves = [&](const Instance* each) {
+    return areSame(each->constants, constants) && suits(*each, context, splitsByCaller);
+  };
+  const auto latest = std::span(candidates.all).last(std::min(candidates.all.size(), kMostCandidatesTried));
+  if (const auto found = std::ranges::find_if(latest, serves); found != latest.end()) return *found;
+  for (auto [own, end] = candidates.byContext.equal_range(context); own != end; ++own) {
+    if (serves(own->second)) return own->second;
+  }
+  return nullptr;
+}
+
 Instance& Inference::instantiate(Definition& definition, std::vector<Type> arguments, const Context* context,
                                  Constants constants) {
   resolveNames(definition, modules);
   std::size_t& count = instanceCounts_[{&definition, types.generation()}];
-  const bool isCapped = !definition.module->isLibrary();
-  if (isCapped && count >= kMostInstances) {
+  const bool isCapped = count > 0 && !definition.module->isLibrary() && definition.node;
+  const bool isSpent = isCapped && (count >= kMostInstances || repeatedBytes_ > kMostRepeatedBytes);
+  if (isSpent) {
     for (Type& argument : arguments) argument = types.join(argument, types.any());
   }
-  std::vector<Instance*>& candidates = bySignature_[{&definition, arguments}];
-  const bool splitsByCaller = !isCapped || count < kMostSplitInstances;
-  const auto found = std::ranges::find_if(candidates, [&](const Instance* each) {
-    return areSame(each->constants, constants) && suits(*each, context, splitsByCaller);
-  });
-  Instance* instance = found == candidates.end() ? nullptr : *found;
+  Candidates& candidates = bySignature_[{&definition, arguments}];
+  Instance* instance = choose(candidates, constants, context, !isSpent && (!isCapped || count < kMostSplitInstances));
   if (!instance) {
     ++count;
+    if (isCapped) repeatedBytes_ += definition.node->span.text().size();
     instance = &instances_.emplace_back(Instance{.definition = &definition,
                                                  .arguments = std::move(arguments),
                                                  .constants = std::move(constants),
@@ -116,10 +133,11 @@ Instance& Inference::instantiate(Definition& definition, std::vector<Type> argum
     if (definition.isGenerator)
       instance->generator =
           types.of({.tag = Tag::Generator, .site = types.site(definition.node, context, Tag::Generator)});
-    candidates.push_back(instance);
+    candidates.all.push_back(instance);
+    candidates.byContext.emplace(context, instance);
     queue_.push_back(instance);
   }
-  if (depth_ < kDeepestEagerCheck) check(*instance);
+  if (depth_ < kDeepestEagerCheck && nesting < kDeepestEagerNesting) check(*instance);
   return *instance;
 }
 
@@ -182,7 +200,7 @@ void Inference::noteEscape(const Atom& atom) {
     for (auto& [name, symbol] : type->members) {
       if (Definition* method = modules.asDefinition(&symbol)) anticipate(*method);
       if (symbol.variable && symbol.role != Symbol::Role::Plain) types.write(symbol.variable->cell, types.any());
-      if (symbol.variable && std::ranges::count(type->enumMembers, name) != 0) types.escape(symbol.variable->cell.type);
+      if (symbol.variable && symbol.isEnumMember) types.escape(symbol.variable->cell.type);
     }
   }
   if (!atom.function || atom.function->module->isLibrary()) return;
@@ -196,6 +214,7 @@ void Inference::settle() {
     for (; !escapes_.empty(); escapes_.pop_front()) noteEscape(escapes_.front());
   }
   types.freeze();
+  repeatedBytes_ = namesCompared_ = 0;
 }
 
 // Modules are kept, because their top levels have run. Their objects have escaped, so only variables can widen.
@@ -257,6 +276,14 @@ void Inference::report(std::span<Instance* const> roots, lang::Diagnostics& diag
         add({call.span, error->text, {}});
     }
   }
+}
+
+void Inference::suggest(lang::Diagnostic& error, std::string_view name,
+                        const std::function<std::vector<std::string>()>& candidates) {
+  if (namesCompared_ > kMostNamesCompared) return;
+  const std::vector<std::string> names = candidates();
+  namesCompared_ += names.size();
+  error.suggest(name, names);
 }
 
 std::string Inference::describeSignature(const Instance& instance) {

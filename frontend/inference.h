@@ -44,6 +44,10 @@ class Inference {
   static std::vector<Instance*> reachable(std::span<Instance* const> roots);
   void report(std::span<Instance* const> roots, lang::Diagnostics& diagnostics);
 
+  // Adds "did you mean ...?", until so many names have been compared that nobody would read that far.
+  void suggest(lang::Diagnostic& error, std::string_view name,
+               const std::function<std::vector<std::string>()>& candidates);
+
   std::string describeSignature(const Instance& instance);
 
   const Options& options;
@@ -51,24 +55,37 @@ class Inference {
   Modules modules;
   Annotations annotations;
   std::optional<Input> input;  // Only in an interactive program.
+  int nesting = 0;             // Of the syntax that is being checked, over all the instances on the stack.
 
   // Facts about the whole program. Each is Never until it holds, so that what relied on that is checked again.
   Cell hasScalarSubclass;  // So a value that is an instance of int, float, str or bytes need not have that tag.
   Cell hasFinaliser;       // So a script can tell when an object is freed.
 
  private:
+  // The instances of one function that have the same argument types.
+  struct Candidates {
+    std::vector<Instance*> all;
+    std::multimap<const Context*, Instance*> byContext;
+  };
+
+  Instance* choose(const Candidates& candidates, const Constants& constants, const Context* context,
+                   bool splitsByCaller);
   bool suits(const Instance& instance, const Context* context, bool splitsByCaller);
   void check(Instance& instance);
   void noteEscape(const Atom& atom);
   void anticipateAll(Symbols& symbols);
 
   std::deque<Instance> instances_;
-  std::map<std::pair<const Definition*, std::vector<Type>>, std::vector<Instance*>> bySignature_;
+  std::map<std::pair<const Definition*, std::vector<Type>>, Candidates> bySignature_;
   std::map<std::pair<const Definition*, int>, std::size_t> instanceCounts_;
   std::deque<Instance*> queue_;
   std::deque<Atom> escapes_;
   std::set<const void*> escaped_;
   int depth_ = 0;
+
+  // In this generation.
+  std::size_t repeatedBytes_ = 0;  // The text of the user's functions, once for each instance after the first.
+  std::size_t namesCompared_ = 0;
 };
 
 // Whether it is a variable of an embedded module that is bound once, to a class.

@@ -104,6 +104,7 @@ struct Instance {
 
   bool isQueued = true;
   bool isBeingChecked = false;
+  int checks = 0;
   std::map<const lang::Node*, Flow> loopHeads;
 
   // From its latest check.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frontend/variable_uses.h"
 #include "ir/builder.h"
 #include "ir/signature.h"
 
@@ -13,22 +14,6 @@ using rt::Tag;
 
 const ir::Type kAnySlot = ir::Type::any() | Tag::Unbound;
 
-void forEachStep(const Steps& steps, const std::function<void(const Step&)>& visit) {
-  for (const Step& step : steps) {
-    visit(step);
-    for (const Steps& region : step.regions) forEachStep(region, visit);
-  }
-}
-
-// How often each variable is read, or written.
-std::map<std::size_t, int> accesses(const Steps& steps, Step::Kind kind) {
-  std::map<std::size_t, int> counts;
-  forEachStep(steps, [&](const Step& step) {
-    if (step.kind == kind) ++counts[step.variable];
-  });
-  return counts;
-}
-
 class Lowering {
  public:
   Lowering(const Instance& instance, ir::Function& function, const std::function<ir::Function&(Instance&)>& declare)
@@ -37,7 +22,7 @@ class Lowering {
         declare_(declare),
         builder_{&function.body},
         temporaries_(instance.temporaries),
-        reads_(accesses(instance.steps, Step::Kind::Read)) {}
+        uses_(instance) {}
 
   void run() {
     for (std::size_t index = 0; index < instance_.arguments.size(); ++index)
@@ -58,7 +43,7 @@ class Lowering {
   struct Target {
     ir::Node* node = nullptr;
     std::vector<Exit> exits;
-    std::vector<std::size_t> written;  // The variables that its regions assign, which are all that an exit records.
+    std::vector<std::size_t> written;  // The outputs of its regions, which are all that an exit records.
     std::vector<std::size_t> carried;  // The variables that are a loop's parameters.
   };
 
@@ -109,7 +94,7 @@ class Lowering {
   }
 
   void assign(std::size_t variable, ir::Value* value) {
-    if (!reads_.contains(variable)) return;
+    if (!uses_.isRead(variable)) return;
     variables_[variable] = value;
     if (const auto spill = spills_.find(variable); spill != spills_.end())
       builder_.primitive("cell.set", {spill->second, value});
@@ -170,13 +155,13 @@ class Lowering {
     ir::Block* const outer = std::exchange(builder_.block, &block);
     lowerSteps(steps);
     builder_.block = outer;
+    for (const std::size_t variable : uses_.localsOf(steps)) variables_.erase(variable);
   }
 
   void lowerRegions(const Step& step) {
     Target& target = targets_[step.label];
-    std::map<std::size_t, int> writes;
-    for (const Steps& region : step.regions) writes.merge(accesses(region, Step::Kind::Write));
-    for (const auto& entry : writes) target.written.push_back(entry.first);
+    std::ranges::set_union(uses_.outputsOf(step.regions.front()), uses_.outputsOf(step.regions.back()),
+                           std::back_inserter(target.written));
     if (step.op->form == Form::Loop) {
       lowerLoop(step, target);
     } else if (step.op->form == Form::Try) {
@@ -200,7 +185,7 @@ class Lowering {
     ir::Block& body = loop.regions.front();
     for (const std::size_t variable : target.written) {
       // A cursor with no value yet belongs to an inner loop.
-      if (!reads_.contains(variable) || (isCursor(variable) && !variables_.contains(variable))) continue;
+      if (isCursor(variable) && !variables_.contains(variable)) continue;
       const bool isNamed = variable < instance_.namedVariables;
       target.carried.push_back(variable);
       body.addParameter(isCursor(variable) ? Tag::Int : !isNamed ? kAnySlot : toIr(step.head[variable]));
@@ -209,23 +194,19 @@ class Lowering {
     builder_.block->nodes.push_back(std::move(held));
     for (std::size_t index = 0; index < target.carried.size(); ++index)
       variables_[target.carried[index]] = body.parameters[index].get();
-    ++loopDepth_;
     lowerInto(body, step.regions.front());
-    --loopDepth_;
   }
 
   // A handler has no edges from the nodes that raise, so what the body assigns reaches it through cells.
   void lowerTry(const Step& step, Target& target) {
-    const Variables outerSpills = spills_;
-    std::map<std::size_t, int> readsInside = accesses(step.regions.front(), Step::Kind::Read);
     std::vector<std::size_t> spilled;
-    for (const auto& [variable, count] : accesses(step.regions.front(), Step::Kind::Write)) {
-      if (isCursor(variable) || !reads_.contains(variable) ||
-          (loopDepth_ == 0 && readsInside[variable] == reads_.at(variable)))
-        continue;
+    std::vector<std::size_t> own;  // Those that no outer `try` has a cell for.
+    for (const std::size_t variable : uses_.outputsOf(step.regions.front())) {
+      if (isCursor(variable)) continue;
       spilled.push_back(variable);
-      if (!spills_.contains(variable))
-        spills_[variable] = builder_.primitive("cell.new", {valueOf(variables_, variable)});
+      if (spills_.contains(variable)) continue;
+      own.push_back(variable);
+      spills_[variable] = builder_.primitive("cell.new", {valueOf(variables_, variable)});
     }
     target.node = &builder_.add(Form::Try);
     Variables before = save(target);
@@ -236,11 +217,11 @@ class Lowering {
     for (const std::size_t variable : spilled)
       before[variable] = ir::Builder{&handler, step.span}.primitive("cell.get", {spills_[variable]});
     restore(target, before);
-    spills_ = outerSpills;
+    for (const std::size_t variable : own) spills_.erase(variable);
     lowerInto(handler, step.regions.back());
   }
 
-  // The node's results are its value, and then each variable that is assigned inside it.
+  // The node's results are its value, and then the outputs of its regions.
   void joinExits(const Step& step, Target& target) {
     if (target.exits.empty()) return void(builder_.add(Form::Unreachable));
     const auto addResult = [&] {
@@ -264,12 +245,11 @@ class Lowering {
   const std::function<ir::Function&(Instance&)>& declare_;
   ir::Builder builder_;
   std::vector<ir::Value*> temporaries_;
-  const std::map<std::size_t, int> reads_;
+  const VariableUses uses_;
   ir::Value* unbound_ = nullptr;
   Variables variables_;
   Variables spills_;
   std::map<int, Target> targets_;
-  int loopDepth_ = 0;
 };
 
 }  // namespace

@@ -10,13 +10,18 @@ bool Class::is(std::string_view package, std::string_view className) const {
 }
 
 std::optional<std::size_t> Class::slotOf(std::string_view attribute) const {
-  const auto found = std::ranges::find(runtime->slots, attribute);
-  return found == runtime->slots.end() ? std::nullopt : std::optional(found - runtime->slots.begin());
+  const auto found = slotIndices.find(attribute);
+  return found == slotIndices.end() ? std::nullopt : std::optional(found->second);
 }
 
 const Field* Class::fieldNamed(std::string_view attribute) const {
-  const auto found = std::ranges::find(fields, attribute, &Field::name);
-  return found == fields.end() ? nullptr : &*found;
+  const auto found = fieldIndices.find(attribute);
+  return found == fieldIndices.end() ? nullptr : &fields[found->second];
+}
+
+bool Class::hasEnumMember(std::string_view member) const {
+  const auto found = isEnum ? members.find(member) : members.end();
+  return found != members.end() && found->second.isEnumMember;
 }
 
 Module* asModule(const Atom& atom) {

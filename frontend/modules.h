@@ -84,7 +84,8 @@ class Modules {
   Variable& addVariable(Definition& owner, std::string name);
   Variable& addGlobal(Module& module, std::string name);
 
-  // The value of a literal. In the library, also of a name for a constant and of an operator on literals.
+  // constants.cpp. The value of a literal. In the library, also of a name for a constant and of an operator on
+  // literals.
   std::optional<rt::Value> constantOf(Module& module, const lang::Expr& expression);
 
  private:
@@ -92,17 +93,22 @@ class Modules {
     std::string path;
     std::string bytes;
     lang::Origin origin;
+    std::string problem;  // Why a file that is there cannot be read.
   };
 
-  // modules.cpp
+  // load_module.cpp
   Module* load(const std::string& name, bool libraryOnly);
   Module* loadFor(const Module& importer, const std::string& name);
   std::optional<Source> findSource(const std::string& name, bool libraryOnly) const;
   Module& add(const std::string& name, const Source& source);
   Module& add(Module& module, std::unique_ptr<lang::SourceFile> file);
-  Definition& addDefinition(Definition definition);
-  static Symbol* settled(Symbols& symbols, std::string_view name);
 
+  // modules.cpp
+  Definition& addDefinition(Definition definition);
+  Symbol* settled(Symbols& symbols, std::string_view name);
+  Symbol* search(Module& module, std::string_view name, std::set<const Module*>& searched);
+
+  // members.cpp
   Symbol* ownMember(const Class& type, std::string_view name);
 
   // declare.cpp
@@ -136,6 +142,7 @@ class Modules {
   std::unordered_map<const lang::SourceFile*, Module*> byFile_;
   std::map<std::pair<std::string, bool>, Module*> byName_;         // The flag is whether only the library was searched.
   std::set<std::pair<const Module*, std::string_view>> searches_;  // Under way, in star imports that may form a cycle.
+  int settling_ = 0;                                               // Symbols that are waiting for the next one.
   std::deque<Definition> definitions_;
   std::deque<Variable> variables_;
   std::deque<Class> classes_;
@@ -145,6 +152,9 @@ class Modules {
 
 // Records why a class cannot be defined. Only the first reason is kept.
 void refuse(Class& type, lang::Span span, std::string message);
+
+// Null unless it is a string literal.
+const std::string* stringIn(const lang::Expr& expression);
 
 // The strings of a tuple or list of literals, or nothing if the expression is anything else.
 std::optional<std::vector<std::string>> stringsIn(const lang::Expr* expression);

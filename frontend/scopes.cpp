@@ -109,7 +109,7 @@ class Resolver {
     if (!variable) return nullptr;
     for (const Scope* user = &scope; &user->function != variable->owner; user = user->outer) {
       variable->isCaptured = true;
-      if (std::ranges::count(user->function.captures, variable) == 0) user->function.captures.push_back(variable);
+      if (captured_.emplace(&user->function, variable).second) user->function.captures.push_back(variable);
     }
     return module_.locals[&node] = variable;
   }
@@ -196,6 +196,7 @@ class Resolver {
   }
 
   int loops_ = 0;
+  std::set<std::pair<const Definition*, const Variable*>> captured_;
   Modules& modules_;
   Module& module_;
 };

@@ -1,9 +1,9 @@
 #include "frontend/slice.h"
 
-#include <set>
-
 #include <algorithm>
 #include <map>
+#include <set>
+
 #include "frontend/bindings.h"
 
 namespace taper::frontend {

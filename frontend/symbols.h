@@ -75,6 +75,7 @@ struct Symbol {
   const Symbol* inherited = nullptr;  // Read until this class variable is assigned.
   bool isData = false;                // A class variable that is written as plain data, and so is no descriptor.
   bool isAbstract = false;
+  bool isEnumMember = false;
   bool isImported = false;
   bool isBroken = false;                 // Its import failed, which is reported where that runs.
   const std::string* absence = nullptr;  // Why a bundle lacks it.
@@ -99,6 +100,10 @@ struct Field {
   bool isStored = true;  // An InitVar is not.
 };
 
+// The class variables in which each enum keeps its members.
+inline constexpr auto kEnumTables = std::to_array<std::pair<const char*, rt::Tag>>(
+    {{"_members_", rt::Tag::List}, {"_by_name_", rt::Tag::Dict}, {"_by_value_", rt::Tag::Dict}});
+
 // A property's setter and deleter are the members "name.setter" and "name.deleter".
 struct Class {
   bool derivesFrom(const Class& other) const { return runtime->derivesFrom(*other.runtime); }
@@ -107,12 +112,15 @@ struct Class {
   bool isStructural() const { return isProtocol || !required.empty() || !included.empty(); }
   std::optional<std::size_t> slotOf(std::string_view attribute) const;
   const Field* fieldNamed(std::string_view attribute) const;
+  bool hasEnumMember(std::string_view member) const;
 
   std::string name;
   Module* module = nullptr;
   const lang::ClassDef* node = nullptr;
   std::vector<const Class*> statedBases;
   const Class* base = nullptr;
+  int ancestors = 0;
+  mutable bool isExtendedInItsModule = false;
   const Class* wrapped = nullptr;   // The built-in class that it derives from, whose value is in the slot "_value_".
   rt::Class* runtime = nullptr;     // Of a local class: only the pattern that each of its values is made from.
   rt::Tag tag = rt::Tag::Instance;  // Of its values.
@@ -129,6 +137,8 @@ struct Class {
   bool isFrozen = false;
   std::vector<std::string> enumMembers;
   std::vector<Field> fields;
+  std::map<std::string, std::size_t, std::less<>> fieldIndices;
+  std::map<std::string, std::size_t, std::less<>> slotIndices;  // Into the slots of `runtime`.
 
   // What makes a value an instance without deriving from it: these attributes, or a library class of these names.
   std::vector<std::string> required;

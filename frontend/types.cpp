@@ -1,7 +1,5 @@
 #include "frontend/types.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "frontend/symbols.h"
@@ -11,11 +9,11 @@ namespace {
 
 using rt::Tag;
 
+// Past these a type keeps less detail, so that there are finitely many and each is quick to walk.
 constexpr int kDeepestTuple = 6;
+constexpr std::size_t kLargestTuple = 4096;
 constexpr std::size_t kLongestFixedTuple = 32;
 constexpr std::size_t kWidestUnion = 256;
-constexpr std::size_t kMostConstantKeys = 64;
-constexpr int kDeepestDescription = 4;
 
 auto variantKey(const Atom& atom) {
   return std::tuple(atom.tag, atom.type ? atom.type->runtime->id : 0, atom.function ? atom.function->id : 0);
@@ -54,6 +52,15 @@ ir::Type toIr(Type type) {
 
 Type Types::intern(Type::Data data) {
   if (!data.any && !data.error && data.atoms.empty()) return {};
+  data.tupleDepth = 0;
+  data.size = data.atoms.size();
+  for (const Atom& atom : data.atoms) {
+    if (atom.tag == Tag::Tuple) data.tupleDepth = std::max(data.tupleDepth, 1);
+    for (const Type item : atom.items) {
+      data.tupleDepth = std::max(data.tupleDepth, item.tupleDepth() + 1);
+      data.size += item.size();
+    }
+  }
   return Type(&*types_.insert(std::move(data)).first);
 }
 
@@ -72,24 +79,26 @@ Type Types::instanceOf(const Class& type) {
 }
 
 Type Types::limitDepth(Type type, int depth) {
-  if (type.isAny() || !type.mayBe(Tag::Tuple)) return type;
-  if (depth == kDeepestTuple) return join(type, any());
+  if (type.tupleDepth() <= depth) return type;
+  if (depth == 0) return join(type, any());
   Type::Data data = *type.data_;
   for (Atom& atom : data.atoms) {
-    for (Type& item : atom.items) item = limitDepth(item, depth + 1);
+    for (Type& item : atom.items) item = limitDepth(item, depth - 1);
   }
   return intern(std::move(data));
 }
 
+Type Types::limitSize(Type tuple) { return limitDepth(tuple, tuple.size() > kLargestTuple ? 1 : kDeepestTuple); }
+
 Type Types::tuple(std::vector<Type> items) {
-  if (items.size() <= kLongestFixedTuple) return limitDepth(of(Atom{.tag = Tag::Tuple, .items = std::move(items)}), 0);
+  if (items.size() <= kLongestFixedTuple) return limitSize(of(Atom{.tag = Tag::Tuple, .items = std::move(items)}));
   Type item;
   for (const Type each : items) item = join(item, each);
   return variadicTuple(item);
 }
 
 Type Types::variadicTuple(Type item) {
-  return limitDepth(of(Atom{.tag = Tag::Tuple, .items = {item}, .variadic = true}), 0);
+  return limitSize(of(Atom{.tag = Tag::Tuple, .items = {item}, .variadic = true}));
 }
 
 Atom Types::mergeTuples(const Atom& left, const Atom& right) {
@@ -174,155 +183,6 @@ std::vector<Type> Types::variants(Type type) {
     parts.push_back(intern({.atoms = {std::exchange(first, last), last}}));
   }
   return parts;
-}
-
-// A call that is already in the chain adds nothing, so recursion makes finitely many contexts.
-const Context* Types::context(const Context* parent, const lang::Node* call) {
-  for (const Context* outer = parent; outer; outer = outer->parent) {
-    if (outer->call == call) return outer;
-  }
-  return &contexts_.try_emplace({parent, call}, Context{parent, call}).first->second;
-}
-
-Site* Types::site(const void* maker, const Context* context, Tag tag, const Class* type) {
-  return &sites_.try_emplace({maker, context, tag, type, generation_}, Site{sites_.size(), context, generation_})
-              .first->second;
-}
-
-Cell& Types::cellOf(Site& site, std::size_t index) {
-  while (site.cells.size() <= index) site.cells.push_back({site.escaped ? any() : Type(), {}, site.generation});
-  return site.cells[index];
-}
-
-Type Types::read(Cell& cell, Instance* reader) {
-  if (cell.generation < 0) cell.generation = generation_;
-  if (reader && cell.generation == generation_ && std::ranges::count(cell.readers, reader) == 0)
-    cell.readers.push_back(reader);
-  return cell.type;
-}
-
-Type Types::contents(Type container, std::size_t index, Instance* reader) {
-  Type type = container.isAny() ? any() : Type();
-  for (const Atom& atom : container.atoms()) {
-    for (const Type item : atom.items) type = join(type, item);
-    if (atom.tag != Tag::Tuple) type = join(type, atom.site ? read(cellOf(*atom.site, index), reader) : any());
-  }
-  return type;
-}
-
-void Types::write(Cell& cell, Type type) {
-  if (cell.generation < 0) cell.generation = generation_;
-  if (cell.generation != generation_) return escape(type);
-  // Joining can make objects escape, and so write to this very cell.
-  for (Type joined = join(cell.type, type); joined != cell.type; joined = join(cell.type, type)) {
-    cell.type = join(cell.type, joined);
-    wake(cell);
-  }
-}
-
-void Types::wake(Cell& cell) {
-  for (Instance* reader : std::exchange(cell.readers, {})) requeue(*reader);
-}
-
-void Types::store(Type container, std::size_t index, Type type) {
-  if (container.isAny()) escape(type);
-  for (const Atom& atom : container.atoms()) {
-    atom.site ? write(cellOf(*atom.site, index), type) : escape(type);
-    if (atom.site && atom.tag == Tag::Dict && index == kValues) write(cellOf(*atom.site, kUnkeyedValues), type);
-  }
-}
-
-Type Types::readKeyed(Type dictionary, std::string_view key, Instance* reader) {
-  Type type = contents(dictionary, kUnkeyedValues, reader);
-  for (const Atom& atom : dictionary.atoms()) {
-    if (!atom.site) continue;
-    const auto found = atom.site->keyed.find(key);
-    type = join(type, read(found == atom.site->keyed.end() ? atom.site->keys : found->second, reader));
-  }
-  return type;
-}
-
-void Types::storeKeyed(Type dictionary, std::string_view key, Type value) {
-  store(dictionary, kKeys, of(Tag::Str));
-  for (const Atom& atom : dictionary.atoms()) {
-    Site* const site = atom.site;
-    if (!site || (site->keyed.size() == kMostConstantKeys && !site->keyed.contains(key))) {
-      store(of(atom), kValues, value);
-      continue;
-    }
-    const auto [entry, isNew] = site->keyed.try_emplace(std::string(key), Cell{.generation = site->generation});
-    if (isNew) wake(site->keys);
-    write(entry->second, value);
-    write(cellOf(*site, kValues), value);
-  }
-}
-
-void Types::storeEntries(Type dictionary, Type source, Instance* reader) {
-  store(dictionary, kKeys, contents(source, kKeys, reader));
-  store(dictionary, kValues, contents(source, kUnkeyedValues, reader));
-  for (const Atom& atom : source.atoms()) {
-    if (!atom.site) continue;
-    read(atom.site->keys, reader);
-    for (auto& [key, cell] : atom.site->keyed) storeKeyed(dictionary, key, read(cell, reader));
-  }
-}
-
-void Types::escape(Type type) {
-  for (const Atom& atom : type.atoms()) {
-    for (const Type item : atom.items) escape(item);
-    if (atom.type || atom.function) onEscape(atom);
-    if (!atom.site || atom.site->generation != generation_ || std::exchange(atom.site->escaped, true)) continue;
-    // NOLINTNEXTLINE(modernize-loop-convert): a write can add cells.
-    for (std::size_t index = 0; index < atom.site->cells.size(); ++index) write(atom.site->cells[index], any());
-  }
-}
-
-bool Types::reaches(Type type, const std::function<bool(const Site&)>& test) {
-  return std::ranges::any_of(type.atoms(), [&](const Atom& atom) {
-    return (atom.site && test(*atom.site)) ||
-           std::ranges::any_of(atom.items, [&](Type item) { return reaches(item, test); });
-  });
-}
-
-std::string Types::describe(std::span<const Atom> variant, int depth) {
-  const Atom& atom = variant.front();
-  const std::string_view name = rt::tagName(atom.tag);
-  const auto held = [&](std::size_t index) {
-    std::vector<std::string> names;
-    for (const Atom& each : variant) {
-      std::string text = describe(contents(of(each), index, nullptr), depth + 1);
-      if (std::ranges::count(names, text) == 0) names.push_back(std::move(text));
-    }
-    return fmt::format("{}", fmt::join(names, " | "));
-  };
-  switch (atom.tag) {
-    case Tag::Instance: return atom.type->name;
-    case Tag::Class: return fmt::format("type[{}]", atom.type->name);
-    case Tag::Function:
-      return fmt::format("{} {}", atom.function->kind == Definition::Kind::Module ? "module" : "function",
-                         atom.function->name);
-    case Tag::List:
-    case Tag::Set:
-    case Tag::Generator: return fmt::format("{}[{}]", name, held(0));
-    case Tag::Dict: return fmt::format("dict[{}, {}]", held(0), held(1));
-    case Tag::Tuple: {
-      if (atom.type) return atom.type->name;
-      std::vector<std::string> items;
-      items.reserve(atom.items.size());
-      for (const Type item : atom.items) items.push_back(describe(item, depth + 1));
-      return fmt::format("tuple[{}{}]", fmt::join(items, ", "), atom.variadic ? ", ..." : items.empty() ? "()" : "");
-    }
-    default: return std::string(name);
-  }
-}
-
-std::string Types::describe(Type type, int depth) {
-  if (!type.hasValues() || type.isAny()) return type.isNever() ? "Never" : type.isError() ? "Error" : "Any";
-  if (depth == kDeepestDescription) return "...";
-  std::vector<std::string> names;
-  for (const Type variant : variants(type)) names.push_back(describe(variant.atoms(), depth));
-  std::ranges::stable_partition(names, [](const std::string& name) { return name != "None" && name != "Unbound"; });
-  return fmt::format("{}", fmt::join(names, " | "));
 }
 
 }  // namespace taper::frontend

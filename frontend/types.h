@@ -45,6 +45,8 @@ class Type {
   bool mayReallyBe(rt::Tag tag) const;  // As an atom that is not doubtful.
   bool isDoubtful() const;              // It has atoms, and all are.
   const Atom* fixedTuple() const;
+  int tupleDepth() const;
+  std::size_t size() const;  // In atoms, if it were written out in full.
 
   auto operator<=>(const Type&) const = default;
 
@@ -78,11 +80,17 @@ struct Type::Data {
   bool any = false;
   bool error = false;
   std::vector<Atom> atoms;
+
+  // These follow from the atoms.
+  int tupleDepth = 0;
+  std::size_t size = 0;
 };
 
 inline bool Type::isAny() const { return data_ && data_->any; }
 inline bool Type::isError() const { return data_ && data_->error; }
 inline std::span<const Atom> Type::atoms() const { return data_ ? std::span(data_->atoms) : std::span<const Atom>(); }
+inline int Type::tupleDepth() const { return data_ ? data_->tupleDepth : 0; }
+inline std::size_t Type::size() const { return data_ ? data_->size : 0; }
 inline const Atom* Type::single() const { return !isAny() && atoms().size() == 1 ? atoms().data() : nullptr; }
 
 struct Cell {
@@ -96,6 +104,7 @@ struct Cell {
 struct Context {
   const Context* parent = nullptr;
   const lang::Node* call = nullptr;
+  int depth = 0;
 };
 
 // Its cells are a container's items (a dictionary's keys, then values), an instance's slots, or a closure's captures.
@@ -139,6 +148,7 @@ class Types {
   // The parts of a union that a running program can tell apart.
   std::vector<Type> variants(Type type);
 
+  // cells.cpp
   const Context* context(const Context* parent, const lang::Node* call);
 
   // The maker is the expression, definition or variable that the objects come from.
@@ -164,21 +174,23 @@ class Types {
   int generation() const { return generation_; }
   void freeze() { ++generation_; }
 
-  std::string describe(Type type, int depth = 0);
+  // describe_type.cpp. What is too deep or too long to read is left as "...".
+  std::string describe(Type type);
 
  private:
   Type intern(Type::Data data);
   void wake(Cell& cell);
   Type merge(Type left, Type right);
   Atom mergeTuples(const Atom& left, const Atom& right);
-  Type limitDepth(Type type, int depth);
-  std::string describe(std::span<const Atom> variant, int depth);
+  Type limitDepth(Type type, int depth);  // Tuples that are nested deeper become Any.
+  Type limitSize(Type tuple);
 
   std::set<Type::Data> types_;
   std::array<Type, rt::kTagCount> byTag_{};
   std::map<std::pair<Type, Type>, Type> joins_;
   std::map<std::pair<const Context*, const lang::Node*>, Context> contexts_;
   std::map<std::tuple<const void*, const Context*, rt::Tag, const Class*, int>, Site> sites_;
+  std::deque<Site*> escaping_;  // Their cells are yet to become Any.
   int generation_ = 0;
 };
 

@@ -1,0 +1,1 @@
+super(object, 1).real()  # error: `super(object, 1).real()` mentions "no base class"
