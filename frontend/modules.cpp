@@ -28,7 +28,10 @@ Symbol* Modules::settled(Symbols& symbols, std::string_view name) {
   const auto found = symbols.find(name);
   if (found == symbols.end()) return nullptr;
   Symbol& symbol = found->second;
-  if (symbol.settle && settling_ == kLongestChainOfDefinitions) return nullptr;
+  // A chain of the user's that is too long is cut, like a cycle. The library's are short, and must be found.
+  if (symbol.settle && settling_ >= kLongestChainOfDefinitions && symbol.binding &&
+      !symbol.binding->span.file->isStandard())
+    return nullptr;
   if (const auto settle = std::exchange(symbol.settle, nullptr)) {
     ++settling_;
     settle(symbol);

@@ -71,6 +71,10 @@ def long_hierarchy() -> str:
     return "class C0: pass\n" + repeat(1100, lambda k: f"class C{k + 1}(C{k}): pass")
 
 
+def bases_defined_later() -> str:
+    return repeat(12000, lambda k: f"class C{k}(C{k + 1}): pass")
+
+
 def sums_inside_sums() -> str:
     return "x = 1\n" + "(" * 150 + "x" + ("+x" * 2000 + ")") * 150 + "\n"
 
