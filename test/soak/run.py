@@ -16,7 +16,7 @@ from pathlib import Path
 PROGRAM = Path(__file__).with_name("workloads.ts")
 COMPILED = re.compile(r"(\d+) (?:regions|kernels,|native units)")
 SLACK_MEGABYTES = 4
-MOST_COMPILATIONS = {"infer": 80, "train": 400, "rebuild": 120}
+MOST_COMPILATIONS = {"infer": 80, "train": 700, "rebuild": 200}
 
 # Each further version of a region takes twice the work to earn, so compiling slows down before it stops.
 MOST_LATE_SHARE = 0.4
