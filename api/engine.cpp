@@ -27,8 +27,7 @@ std::unique_ptr<jit::Inspector> inspectorFor(const Source& source, const RunOpti
   if (given) all.push_back(std::move(given));
   if (options.explain) all.push_back(jit::makeExplainer(options.jit != Jit::Off));
   if (options.profile) all.push_back(jit::makeProfiler());
-  if (!options.trace.empty() && !all.emplace_back(jit::makeTraceWriter(options.trace)))
-    throw Failure{fmt::format("error: cannot write {}: {}\n", options.trace, std::strerror(errno))};
+  if (!options.trace.empty()) all.push_back(jit::makeTraceWriter(options.trace));
   return jit::combine(std::move(all));
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/deep_stack.h"
 #include "runtime/error.h"
 #include "runtime/repr.h"
+#include "stdlib/process.h"
 
 namespace taper::api {
 namespace {
@@ -21,7 +22,9 @@ void misused(std::string_view problem) { throw Failure{fmt::format("error: {}\n"
 Outcome callCatching(const std::function<Outcome()>& body) {
   try {
     addAllOps();
-    return body();
+    Outcome outcome = body();
+    if (std::exchange(stdlib::Process::current().hasLostOutput, false) && outcome.status == 0) outcome.status = 1;
+    return outcome;
   } catch (Failure& failure) {
     return {failure.status, "", std::move(failure.errors)};
   } catch (const rt::Error& error) {

@@ -2,33 +2,38 @@
 
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <cstdio>
 
 #include "runtime/error.h"
+#include "runtime/replacement.h"
 #include "runtime/system_error.h"
 #include "runtime/text/codecs.h"
 
 namespace taper::archive {
 namespace {
 
-using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
 [[noreturn]] void raiseSystemError(const std::string& path) { rt::raiseSystemError(rt::decodeSystemText(path)); }
 
-File open(const std::string& path, const char* mode) {
-  if (path.find('\0') != std::string::npos) rt::raise(rt::ErrorKind::ValueError, "embedded null byte");
-  return {std::fopen(path.c_str(), mode), std::fclose};
+std::string readPipe(std::FILE* pipe, const std::string& path) {
+  std::string bytes;
+  std::array<char, BUFSIZ> block{};
+  while (std::feof(pipe) == 0) {
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), pipe));
+    if (std::ferror(pipe) != 0) raiseSystemError(path);
+  }
+  return bytes;
 }
 
 }  // namespace
 
 Content Content::ofFile(const std::string& path) {
-  const File file = open(path, "rb");
+  if (path.find('\0') != std::string::npos) rt::raise(rt::ErrorKind::ValueError, "embedded null byte");
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "re"), std::fclose);
   struct stat status{};
   if (!file || fstat(fileno(file.get()), &status) != 0) raiseSystemError(path);
   if (S_ISDIR(status.st_mode)) errno = EISDIR, raiseSystemError(path);
+  if (S_ISFIFO(status.st_mode)) return ofBytes(readPipe(file.get(), path));
   const auto size = static_cast<std::size_t>(status.st_size);
   if (size == 0) return {};
   void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fileno(file.get()), 0);
@@ -58,25 +63,9 @@ rt::Storage storageOn(const Content& content, rt::DType dtype) {
 }
 
 void replaceFile(const std::string& path, const Writing& write) {
-  // A device or a pipe cannot be replaced, and has nothing to lose.
-  struct stat status{};
-  const bool isSpecial = stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
-  const std::string temporary = isSpecial ? path : fmt::format("{}.{}.tmp", path, gettid());
-  File file = open(temporary, "wb");
-  if (!file) raiseSystemError(path);
-  try {
-    write([&](std::string_view piece) {
-      if (!piece.empty() && std::fwrite(piece.data(), piece.size(), 1, file.get()) != 1) raiseSystemError(path);
-    });
-    // Its bytes reach the disk before its name does.
-    if (!isSpecial && (std::fflush(file.get()) != 0 || (fsync(fileno(file.get())) != 0 && errno != EINVAL)))
-      raiseSystemError(path);
-    if (std::fclose(file.release()) != 0 || (!isSpecial && std::rename(temporary.c_str(), path.c_str()) != 0))
-      raiseSystemError(path);
-  } catch (...) {
-    if (!isSpecial) std::remove(temporary.c_str());
-    throw;
-  }
+  rt::Replacement file(path);
+  write([&](std::string_view piece) { file.write(piece); });
+  file.finish();
 }
 
 std::string collect(const Writing& write) {

@@ -5,6 +5,7 @@
 #include "runtime/dict.h"
 #include "runtime/host.h"
 #include "runtime/repr.h"
+#include "runtime/str.h"
 
 namespace taper::archive {
 namespace {
@@ -22,6 +23,13 @@ std::string shortened(const lang::Expr& written) {
   for (std::size_t start = 0; (start = text.find("__torch__.", start)) != std::string::npos; ++start)
     text.erase(start, text.rfind('.', text.find_first_of(",]) ", start)) + 1 - start);
   return text;
+}
+
+// Short, since it is repeated in the name of all that lies below it.
+std::string nameOfKey(const Value& key) {
+  constexpr std::size_t kLongest = 200;
+  if (!key.is(Tag::Str)) return key.isObject() ? "?" : rt::str(key);
+  return std::string(rt::decodeLeniently(rt::textOf(key).substr(0, kLongest))->view());
 }
 
 }  // namespace
@@ -44,9 +52,10 @@ std::string section(std::string_view title, const std::string& lines) {
   return fmt::format("\n{}\n{}", title, lines.empty() ? "  none\n" : lines);
 }
 
-// Records may hold each other, and the collector does not look into them.
+// Records may hold each other, and the collector does not look into them. No program is running to start it.
 Survey::~Survey() {
   for (const Value& record : records_) record.as<Record>().state.clear();
+  rt::collectCycles();
 }
 
 Value Survey::makeRecord(std::string type, bool isModule, std::vector<std::string> methods) {
@@ -72,7 +81,7 @@ void Survey::add(const std::string& path, const Value& value, std::size_t depth)
     add(path, record.state, depth + (record.isModule ? 1 : 0));
   } else if (value.is(Tag::Dict)) {
     for (const rt::Dict::Entry& entry : value.as<rt::Dict>().entries())
-      add(within(entry.key.is(Tag::Native) ? "?" : rt::str(entry.key)), entry.value, depth);
+      add(within(nameOfKey(entry.key)), entry.value, depth);
   } else if (value.is(Tag::List) || value.is(Tag::Tuple)) {
     std::size_t index = 0;
     for (const Value& item : rt::itemsOf(value)) add(within(std::to_string(index++)), item, depth);

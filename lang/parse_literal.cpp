@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <clocale>
 #include <cstdlib>
 
 #include "lang/character_names.h"
@@ -92,7 +93,9 @@ const Expr* Parser::parseNumber(bool negated, Span begin) {
   const int base = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 10;
   if (base == 10 && digits.find_first_not_of("0123456789") != std::string::npos) {
     literal->type = (digits.back() | 0x20) == 'j' ? LiteralKind::Imaginary : LiteralKind::Float;
-    literal->real = std::strtod(digits.c_str(), nullptr) * (negated ? -1 : 1);
+    // A program that embeds Taper may have chosen a locale that writes 1,5.
+    static const locale_t kPlain = newlocale(LC_ALL_MASK, "C", nullptr);
+    literal->real = strtod_l(digits.c_str(), nullptr, kPlain) * (negated ? -1 : 1);
     return literal;
   }
   std::uint64_t magnitude = 0;

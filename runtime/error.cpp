@@ -1,5 +1,6 @@
 #include "runtime/error.h"
 
+#include <algorithm>
 #include <array>
 #include <new>
 #include <stdexcept>
@@ -9,6 +10,7 @@
 #include "runtime/objects.h"
 #include "runtime/sequences.h"
 #include "runtime/str.h"
+#include "runtime/text/codecs.h"
 
 namespace taper::rt {
 namespace {
@@ -26,6 +28,16 @@ static_assert(kNames.size() == static_cast<std::size_t>(ErrorKind::ZeroDivisionE
 
 thread_local Error pending;
 
+// A message may quote a file's bytes, or part of a character.
+Ref<Str> wellFormed(std::string_view message) {
+  if (std::ranges::all_of(message, [](char byte) { return (byte & 0x80) == 0; })) return Str::make(message);
+  try {
+    return Str::make(Codec().decode(message, "surrogatepass"));
+  } catch (const Error&) {
+    return decodeLeniently(message);
+  }
+}
+
 }  // namespace
 
 std::string_view errorName(ErrorKind kind) { return kNames[static_cast<std::size_t>(kind)]; }
@@ -37,7 +49,7 @@ std::optional<ErrorKind> errorNamed(std::string_view name) {
   return std::nullopt;
 }
 
-Error makeError(ErrorKind kind, std::string_view message) { return {kind, Str::make(message), {}}; }
+Error makeError(ErrorKind kind, std::string_view message) { return {kind, wellFormed(message), {}}; }
 
 void raiseFormatted(ErrorKind kind, fmt::string_view format, fmt::format_args arguments) {
   throw makeError(kind, fmt::vformat(format, arguments));

@@ -15,6 +15,7 @@
 #include "runtime/sequences.h"
 #include "runtime/str.h"
 #include "runtime/tensor/tensor.h"
+#include "runtime/text/c_locale.h"
 #include "runtime/text/codecs.h"
 
 namespace taper::rt {
@@ -145,7 +146,7 @@ std::string formatFloat(double value, const Specification& spec) {
   } else {
     digits = generalDigits(magnitude, precision, spec);
   }
-  const bool dropped = std::isnan(value) || (spec.dropsNegativeZero && std::strtod(digits.c_str(), nullptr) == 0);
+  const bool dropped = std::isnan(value) || (spec.dropsNegativeZero && readDouble(digits) == 0);
   if (isOneOf(spec.type, "EFG")) std::ranges::transform(digits, digits.begin(), [](char c) { return std::toupper(c); });
   return finishNumber(std::signbit(value) && !dropped, "", spec.type == '%' ? digits + '%' : digits, spec);
 }

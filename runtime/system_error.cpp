@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "runtime/error.h"
+#include "runtime/dict.h"
 #include "runtime/heap.h"
 #include "runtime/str.h"
 
@@ -37,6 +37,11 @@ void raiseSystemError(const Value& filename, const Value& filename2) {
   const Value text = decodeLeniently(std::strerror(code));
   raiseWith(kindOf(code), {number, text},
             {{"errno", number}, {"strerror", text}, {"filename", filename}, {"filename2", filename2}});
+}
+
+std::string reasonFor(const Error& error) {
+  const Value reason = error.fields.isBound() ? error.fields.as<Dict>().find(Str::make("strerror")) : error.argument;
+  return std::string(reason.is(Tag::Str) ? textOf(reason) : errorName(error.kind));
 }
 
 }  // namespace taper::rt

@@ -1,7 +1,7 @@
 // Failures of the operating system, as the subclasses of OSError.
 #pragma once
 
-#include "runtime/value.h"
+#include "runtime/error.h"
 
 namespace taper::rt {
 
@@ -20,5 +20,8 @@ void checkInterrupt();
 
 // A Ctrl-C that came just before a wait began cannot cut it short, so a long wait looks for one this often.
 inline constexpr int kLongestWaitMilliseconds = 100;
+
+// What went wrong, such as "No space left on device".
+std::string reasonFor(const Error& error);
 
 }  // namespace taper::rt

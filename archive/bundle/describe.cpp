@@ -143,10 +143,6 @@ class Outline {
 
 }  // namespace
 
-std::string describe(const Image& image) {
-  const std::string text = Outline(image).text();
-  rt::collectCycles();
-  return text;
-}
+std::string describe(const Image& image) { return Outline(image).text(); }
 
 }  // namespace taper::archive::bundle

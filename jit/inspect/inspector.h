@@ -42,7 +42,7 @@ class Inspector : public interpreter::Observer {
 std::unique_ptr<Inspector> makeExplainer(bool compiles);
 std::unique_ptr<Inspector> makeProfiler();
 
-// Null if the file cannot be opened, with `errno` set.
+// Raises OSError if the file cannot be opened.
 std::unique_ptr<Inspector> makeTraceWriter(const std::string& path);
 
 // A value diverges if its SQNR is below the limit, in dB. With none, each dtype has its own.

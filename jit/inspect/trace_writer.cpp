@@ -2,12 +2,12 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <cstdio>
-#include <cstring>
-
 #include <nlohmann/json.hpp>
+
 #include "jit/inspect/inspector.h"
 #include "jit/inspect/wording.h"
+#include "runtime/replacement.h"
+#include "runtime/system_error.h"
 
 namespace taper::jit {
 namespace {
@@ -25,8 +25,9 @@ std::string quoted(const std::string& text) {
 
 class TraceWriter final : public Inspector {
  public:
-  TraceWriter(std::string path, std::FILE* file) : path_(std::move(path)), file_(file, std::fclose) {
-    std::fputs("{\"traceEvents\":[", file);
+  explicit TraceWriter(std::string path) : path_(std::move(path)) {
+    attempt([&] { file_.emplace(path_).write("{\"traceEvents\":["); });
+    if (!problem_.empty()) rt::raise(rt::ErrorKind::OSError, "{}", problem_);
   }
 
   void enter(const ir::Function& function) override {
@@ -57,9 +58,9 @@ class TraceWriter final : public Inspector {
   }
 
   Report finish() override {
-    std::fputs("\n]}\n", file_.get());
-    if (std::fflush(file_.get()) != 0 || std::ferror(file_.get()) != 0)
-      return {fmt::format("error: cannot write {}: {}\n", path_, std::strerror(errno)), true};
+    attempt([&] { file_->write("\n]}\n"), file_->finish(); });
+    file_.reset();
+    if (!problem_.empty()) return {fmt::format("error: {}\n", problem_), true};
     return {events_ < kMostEvents ? "" : fmt::format("note: {} has only the first {} events\n", path_, kMostEvents)};
   }
 
@@ -70,6 +71,15 @@ class TraceWriter final : public Inspector {
     lang::Span place;
     bool isWanted = true;
   };
+
+  // After a failure the program goes on, and the report says why there is no trace.
+  void attempt(const std::function<void()>& writing) {
+    try {
+      if (problem_.empty()) writing();
+    } catch (const rt::Error& error) {
+      problem_ = fmt::format("cannot write {}: {}", path_, rt::reasonFor(error));
+    }
+  }
 
   void close(std::string_view category) {
     if (open_.empty()) return;
@@ -82,11 +92,12 @@ class TraceWriter final : public Inspector {
         R"({}{{"ph":"X","pid":1,"tid":1,"cat":"{}","name":{},"ts":{:.3f},"dur":{:.3f},"args":{{"line":{}{}}}}})",
         events_++ == 0 ? "\n" : ",\n", category, quoted(event.name), Microseconds(event.start - start_).count(),
         Microseconds(end - event.start).count(), quoted(Line::of(event.place).name()), details);
-    std::fputs(text.c_str(), file_.get());
+    attempt([&] { file_->write(text); });
   }
 
   std::string path_;
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::optional<rt::Replacement> file_;
+  std::string problem_;
   std::vector<Event> open_;
   Clock::time_point start_ = Clock::now();
   Clock::time_point kernelStart_;
@@ -95,9 +106,6 @@ class TraceWriter final : public Inspector {
 
 }  // namespace
 
-std::unique_ptr<Inspector> makeTraceWriter(const std::string& path) {
-  std::FILE* file = std::fopen(path.c_str(), "we");
-  return file ? std::make_unique<TraceWriter>(path, file) : nullptr;
-}
+std::unique_ptr<Inspector> makeTraceWriter(const std::string& path) { return std::make_unique<TraceWriter>(path); }
 
 }  // namespace taper::jit
