@@ -46,8 +46,9 @@ class Terminal final : public Input {
     el_set(editor(), EL_PROMPT, +[](EditLine* editor) { return of(editor).prompt_.data(); });
     el_set(editor(), EL_GETCFN, +[](EditLine* editor, wchar_t* key) { return of(editor).readKey(*key); });
     el_set(editor(), EL_HIST, history, history_.forEditor());
-    el_set(
-        editor(), EL_ADDFN, "taper-complete", "Complete a name, or indent",
+    // The narrow form leaks its strings.
+    el_wset(
+        editor(), EL_ADDFN, L"taper-complete", L"Complete a name, or indent",
         +[](EditLine* editor, int) { return of(editor).onTab(); });
     el_set(editor(), EL_BIND, "^I", "taper-complete", nullptr);
     el_set(editor(), EL_BIND, "^R", "em-inc-search-prev", nullptr);

@@ -38,6 +38,8 @@ void moveIn(const Unit& unit, SlotId slot, Value value, Value* buffer, Husks& hu
   moveIn(unit, object.state, Value::ofInt(generator.next()), buffer, husks);
   for (const Register each : unit.liveAt(*object.code, generator.next()))
     moveIn(unit, object.fields[each], std::move(generator.heldValues()[each]), buffer, husks);
+  // It would have released what it last yielded as it resumed, and may now resume past there.
+  for (Value& rest : generator.heldValues().first(object.code->registers.size())) rest.clear();
   husks.emplace_back(unit.slots[slot].object, std::move(value));
 }
 
