@@ -199,7 +199,9 @@ Specification takeConversion(std::string_view& text, const std::function<Value()
     if (takeOneOf(text, "*") == 0) return takeNumber(text);
     const Value count = nextArgument();
     if (!count.isIntegral()) raise(ErrorKind::TypeError, "* wants int");
-    return static_cast<int>(std::clamp<std::int64_t>(count.asInt(), -kLargestField, kLargestField));
+    if (count.asInt() < -kLargestField || count.asInt() > kLargestField)
+      raise(ErrorKind::ValueError, "width or precision too big");
+    return static_cast<int>(count.asInt());
   };
   Specification spec;
   bool left = false;
