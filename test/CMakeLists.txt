@@ -60,7 +60,14 @@ add_test(NAME fuzz.scalars COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOUR
 add_test(NAME fuzz.gradients COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/tiers.py"
   --taper $<TARGET_FILE:taper> --gradients --programs 50)
 
+add_subdirectory(fuzz/parsers)
+add_test(NAME fuzz.parsers COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/fuzz/parsers/run.py"
+  --build "${PROJECT_BINARY_DIR}" --replay)
+
+add_test(NAME soak COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/soak/run.py"
+  --taper $<TARGET_FILE:taper> 4000)
 add_test(NAME bench-results COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/bench/test_results.py")
+
 add_test(NAME docs COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/docs/examples.py"
   --taper $<TARGET_FILE:taper>)
 add_test(NAME operator-list COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/list-operators"

@@ -1,0 +1,20 @@
+add_executable(fuzz-parsers target.cpp source.cpp ir_text.cpp weights.cpp model.cpp strings.cpp)
+target_link_libraries(fuzz-parsers PRIVATE taper_api taper_jit taper_snapshot re2)
+
+if(TAPER_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  target_sources(fuzz-parsers PRIVATE libfuzzer.cpp "${PROJECT_SOURCE_DIR}/cli/sanitizers.cpp")
+  target_link_options(fuzz-parsers PRIVATE -fsanitize=fuzzer)
+  # Only the parsers report their coverage, so that the other tests of this build stay quick.
+  set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table)
+  foreach(folder lang frontend snapshot stdlib)
+    target_compile_options(taper_${folder} PRIVATE ${coverage})
+  endforeach()
+  target_compile_options(taper_archive PRIVATE ${coverage},trace-cmp)
+  foreach(file ir/parser ir/printer ir/verifier ir/type runtime/format runtime/text/fields runtime/tensor/layout)
+    string(REGEX REPLACE "/.*" "" folder ${file})
+    set_property(SOURCE "${PROJECT_SOURCE_DIR}/${file}.cpp" TARGET_DIRECTORY taper_${folder} APPEND PROPERTY
+      COMPILE_OPTIONS ${coverage},trace-cmp)
+  endforeach()
+else()
+  target_sources(fuzz-parsers PRIVATE replay.cpp)
+endif()
