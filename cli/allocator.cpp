@@ -51,10 +51,14 @@ thread_local constinit Reserve reserve;
 
 }  // namespace
 
-void* operator new(std::size_t size) {
+// This form is for callers that raise nothing, so it leaves the reserve alone.
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   reserve.noteAllocation();
-  void* memory = size <= kLargestUnchecked || fitsInMemory(size) ? mi_malloc(size) : nullptr;
-  if (memory) return memory;
+  return size <= kLargestUnchecked || fitsInMemory(size) ? mi_malloc(size) : nullptr;
+}
+
+void* operator new(std::size_t size) {
+  if (void* const memory = operator new(size, std::nothrow)) return memory;
   reserve.spend();
   throw std::bad_alloc();
 }

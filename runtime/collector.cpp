@@ -112,6 +112,10 @@ class Trial {
   // Nothing else allocates, since counts that are half changed cannot be left by an exception.
   [[gnu::noinline]] bool grow() {
     const std::size_t capacity = std::max(2 * seen_.size(), kFirstCapacity);
+    // A trial that does not throw comes first, since one that does uses up what is kept for raising MemoryError.
+    void* const trial = isFull_ ? nullptr : ::operator new(2 * capacity * sizeof(void*), std::nothrow);
+    isFull_ = trial == nullptr;
+    ::operator delete(trial);
     try {
       if (!isFull_) pending_.reserve(capacity), seen_.reserve(capacity);
     } catch (const std::bad_alloc&) {

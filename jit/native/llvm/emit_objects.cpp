@@ -46,8 +46,8 @@ bool setBare(List* list, std::int64_t index, const rt::Value* item) noexcept {
 bool addPair(Dict* table, const rt::Value* pair) noexcept {
   return rt::guarded([&] { table->add(pair[0], pair[1]); });
 }
-void nominate(rt::Container* container) noexcept {
-  rt::guarded([&] { container->nominate(); });
+bool nominate(rt::Container* container) noexcept {
+  return rt::guarded([&] { container->nominate(); });
 }
 Str* concatenate(Str* a, Str* b) noexcept {
   return textOrNull([&] { return Str::concatenate(*a, *b); });
@@ -77,16 +77,16 @@ Value* Emitter::locate(Value* length) {
   return index;
 }
 
-// No cycle goes through an object that only this frame refers to.
+// Before the store, since it may fail. No cycle goes through an object that only this frame refers to.
 void Emitter::noteStore(const Item& stored) {
   when(hasTag(stored, kHoldsReferences), [&] {
     const Item container = operand(0);
     const SlotId slot = node_->operands.front();
-    const bool isAlone = unit_.slots[slot].isOwned && std::ranges::count(consumed_, slot) == 0;
+    const bool isAlone = unit_.slots[slot].isOwned && slot != node_->operands.back();
     when(isAlone ? CreateICmpNE(countOf(container), getInt32(1)) : getTrue(), [&] {
       when(
           CreateIsNull(load(getInt32Ty(), field(container, Offsets::kCandidate), kCandidate)),
-          [&] { call(nominate, {pointer(container.bits)}); }, Chance::Unlikely);
+          [&] { guard(call(nominate, {pointer(container.bits)})); }, Chance::Unlikely);
     });
   });
 }
@@ -95,9 +95,9 @@ void Emitter::noteStore(const Item& stored) {
 void Emitter::overwrite(Value* place, Area area, bool isInContainer) {
   const Item old = loadItem(place, area);
   if (!node_->isHazard) guard(hasTag(old, kScalars), interpreter::kOverwrites);
-  const Item stored = take(node_->operands.size() - 1);
-  storeItem(stored, place, area);
-  if (isInContainer) noteStore(stored);
+  const std::size_t last = node_->operands.size() - 1;
+  if (isInContainer) noteStore(operand(last));
+  storeItem(take(last), place, area);
   if (node_->isHazard) release(old), mayHaveChores_ = true;
 }
 
@@ -177,10 +177,10 @@ void Emitter::emitAppend() {
         guardUsual(CreateICmpEQ(listKind(), kind));
       },
       Chance::Unlikely);
+  if (!isBare) noteStore(item);
   store(CreateNSWAdd(size, word(1)), field(list, Offsets::kListSize), kListSize);
   if (isBare) return storeBare(item, size);
   storeItem(take(1), listItem(size, List::kTagged), kTaggedItems);
-  noteStore(item);
 }
 
 bool Emitter::emitList() {

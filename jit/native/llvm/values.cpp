@@ -18,7 +18,9 @@ constexpr Tags kMayBeImmortal = only(Tag::Str) | only(Tag::Class);
 constexpr std::uint64_t kLargestSize = std::uint64_t{1} << 57U;
 constexpr std::uint32_t kLikely = 2000;
 
+// The interpreter tries again after a failure, and needs what is kept for raising MemoryError.
 void* allocateOrNull(std::size_t bytes) noexcept {
+  if (!rt::heap->budget) return ::operator new(rt::Heap::rounded(bytes), std::nothrow);
   try {
     return rt::allocateBlock(bytes);
   } catch (const std::bad_alloc&) {
