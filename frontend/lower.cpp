@@ -188,7 +188,9 @@ class Lowering {
       if (isCursor(variable) && !variables_.contains(variable)) continue;
       const bool isNamed = variable < instance_.namedVariables;
       target.carried.push_back(variable);
-      body.addParameter(isCursor(variable) ? Tag::Int : !isNamed ? kAnySlot : toIr(step.head[variable]));
+      const ir::Type type = isCursor(variable) ? Tag::Int : !isNamed ? kAnySlot : toIr(step.head[variable]);
+      // An earlier value is forgotten once nothing can read it.
+      body.addParameter(variables_.contains(variable) ? type : type | Tag::Unbound);
     }
     loop.operands = carriedValues(target);
     builder_.block->nodes.push_back(std::move(held));

@@ -2,6 +2,7 @@
 // needed. Otherwise each exit of a region would pass on every variable that is assigned anywhere inside.
 #pragma once
 
+#include <optional>
 #include <unordered_map>
 
 #include "frontend/instance.h"
@@ -29,13 +30,14 @@ class VariableUses {
   };
 
   struct Region {
+    int begin = 0;
     int end = 0;
     std::vector<std::size_t> outputs;
     std::vector<std::size_t> locals;
   };
 
   void number(const Steps& steps);
-  const std::vector<std::size_t>& findOutputs(const Steps& steps, bool isInLoop);
+  const std::vector<std::size_t>& findOutputs(const Steps& steps, std::optional<int> loopBegin);
 
   std::vector<Uses> uses_;
   std::unordered_map<const Steps*, Region> regions_;
