@@ -30,8 +30,8 @@ class deque:
     def _list(self): return self._front[::-1] + self._back
     def __len__(self): return len(self._front) + len(self._back)
     def __contains__(self, value): return value in self._front or value in self._back
-    def __iter__(self): return self._walk(range(len(self)))
-    def __reversed__(self): return self._walk(range(len(self) - 1, -1, -1))
+    def __iter__(self): return self._walk(range(len(self)), self._changes)
+    def __reversed__(self): return self._walk(range(len(self) - 1, -1, -1), self._changes)
     def __eq__(self, other: deque): return self._list() == other._list()
     def __lt__(self, other: deque): return self._list() < other._list()
     def __le__(self, other: deque): return self._list() <= other._list()
@@ -51,16 +51,17 @@ class deque:
     def __repr__(self):
         return f"{type(self).__name__}({self._list()}" + (")" if self._limit < 0 else f", maxlen={self._limit})")
 
-    def _walk(self, indices):
-        changes = self._changes
+    def _walk(self, indices, changes):
         for index in indices:
-            yield self[index]
             if self._changes != changes:
-                raise RuntimeError("deque mutated during iteration")
+                break
+            yield self._item(index)
+        if self._changes != changes:
+            raise RuntimeError("deque mutated during iteration")
 
     def index(self, value, start: int = 0, stop: int = 9223372036854775807, /):
         for index in range(len(self))[start:stop]:
-            if _ops.value.matches(self[index], value):
+            if _ops.value.matches(self._item(index), value):
                 return index
         raise ValueError(f"{value!r} is not in deque")
 
@@ -73,6 +74,8 @@ class deque:
     def __getitem__(self, index: int):
         stack, position = self._locate(index)
         return stack[position]
+
+    _item = __getitem__  # A subclass's own does not change what is iterated or searched.
 
     def __setitem__(self, index: int, value):
         stack, position = self._locate(index)

@@ -29,3 +29,17 @@ try:
     queue.index("z", 1)
 except ValueError as error:
     print(error)
+
+
+class Scaled(deque):
+    def __getitem__(self, index):
+        return super().__getitem__(index) * 10
+
+
+print(list(Scaled([1, 2])), list(reversed(Scaled([1, 2]))), Scaled([1, 2]).index(2), Scaled([1, 2])[1])
+for items in (iter(queue), reversed(queue)):
+    queue.pop()
+    try:
+        list(items)
+    except RuntimeError as error:
+        print(error)
