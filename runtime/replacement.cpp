@@ -15,13 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The last link may lead to a file that does not exist yet.
+// The last link may lead to a file that does not exist yet. Empty if one names an open file, as /dev/stdout does.
 fs::path followed(fs::path path) {
   constexpr int kMostLinks = 40;
   std::error_code isNoLink;
   for (int count = 0; count < kMostLinks; ++count) {
     const fs::path next = fs::read_symlink(path, isNoLink);
     if (isNoLink) break;
+    if (fs::canonical(path.parent_path(), isNoLink).native().starts_with("/proc/")) return {};
     path = path.parent_path() / next;
   }
   return path;
@@ -34,8 +35,8 @@ Replacement::Replacement(std::string path) : path_(std::move(path)) {
   struct stat old{};
   const bool exists = stat(path_.c_str(), &old) == 0;
   if (exists ? access(path_.c_str(), W_OK) != 0 : errno != ENOENT || path_.empty()) fail();
-  if (!exists || S_ISREG(old.st_mode)) {
-    target_ = followed(path_);
+  if (!exists || S_ISREG(old.st_mode)) target_ = followed(path_);
+  if (!target_.empty()) {
     // Its name is short, since the target's may already be as long as is allowed.
     draft_ = fs::path(target_).replace_filename(fmt::format(".taper-{}-{:x}.tmp", gettid(), std::random_device()()));
   }

@@ -24,7 +24,7 @@ class Replacement {
 
   std::string path_;
   std::string target_;  // Where its links lead.
-  std::string draft_;   // Empty for a device or a pipe, which cannot be replaced and has nothing to lose.
+  std::string draft_;   // Empty for a device, a pipe or an open descriptor, which cannot be replaced.
   std::FILE* file_ = nullptr;
 };
 

@@ -119,7 +119,8 @@ Module decodeModule(const json& fields) {
 void decodeManifest(const json& manifest, Image& image) {
   for (const json& module : listIn(manifest.at("modules"))) image.modules.push_back(decodeModule(module));
   for (const json& each : listIn(manifest.at("nodes"))) {
-    Node& node = image.nodes.emplace_back(Node{listIn(each).at(0).get<std::string>()});
+    if (listIn(each).empty()) malformed("a node has no kind");
+    Node& node = image.nodes.emplace_back(Node{each.front().get<std::string>()});
     std::transform(each.begin() + 1, each.end(), std::back_inserter(node.parts), decode);
   }
   image.root = decode(manifest.at("root"));

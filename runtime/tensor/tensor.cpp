@@ -46,6 +46,9 @@ Ref<Tensor> Tensor::result(const Layout& layout) {
 void Tensor::offer(Tensor* destination) { offered = destination; }
 
 Ref<Tensor> Tensor::view(Dims sizes, Dims strides, std::int64_t shift) const {
+  // Nothing else bounds the offset of a tensor with no elements, whose address must not overflow.
+  constexpr std::int64_t kFarthest = std::int64_t{1} << 58U;
+  if (shift > kFarthest - offset) raise(ErrorKind::RuntimeError, "the storage offset is too large");
   // As in PyTorch, a view that is made with gradients off still requires one, though it has no history.
   const Tracking tracking = !requiresGradient(layout.tracking) ? Tracking::None
                             : mode.tracksGradients             ? Tracking::Derived

@@ -173,6 +173,7 @@ class Refusing(Case):
     def test_tensors_stay_inside_their_storage(self):
         layouts = [((5,), (1,), 0), ((4,), (1,), 1), ((4,), (1,), -1), ((2,), (-1,), 0), ((-1,), (1,), 0)]
         layouts += [((2, 2), (1,), 0), ((3,), (2**62,), 0), ((2**62, 2**62), (0, 0), 0), ((1,), (1,), 2**63 - 1)]
+        layouts += [((0,), (1,), 2**62)]
         for layout in layouts:
             with self.subTest(layout):
                 self.refuses(records() | {"data.pkl": state(weight=tensor(*layout))}, "'data.pkl'", "storage '0'")

@@ -84,6 +84,11 @@ class Version1(BundleCase):
             self.assertIn(part, listing)
         self.assertIn("class Net(nn.Module):", self.succeeds("inspect", "--code", HERE / "version1.taper"))
 
+    def test_an_empty_node_is_refused(self):
+        (self.folder / "m.taper").write_bytes((HERE / "version1.taper").read_bytes())
+        self.rewrite(lambda contents, manifest: manifest["nodes"].append([]))
+        self.refuses(None, "RuntimeError", "'manifest.json'", "a node has no kind", program=REPORT)
+
     def test_a_damaged_manifest_never_crashes(self):
         choices = random.Random(0)
 
