@@ -61,7 +61,8 @@ class Trial {
   // The newest come first: older objects seldom hold them, so a part that starts there can be freed by itself.
   void subtractInternalReferences() {
     std::size_t next = 0;
-    for (std::size_t position = state.candidates.size(); position-- > 0 && admit(*state.candidates[position]);) {
+    for (std::size_t position = state.candidates.size(); position-- > 0;) {
+      if (!admit(*state.candidates[position])) return;
       for (; next < seen_.size(); ++next) {
         forEachReference(*seen_[next], [&](Object& target) {
           if (admit(target)) --target.references;
