@@ -26,7 +26,8 @@ void Optimiser::tidy(ir::Function& function) {
   });
   if (verify_) ir::assertValid(function, "lowering");
   runPasses(function,
-            std::to_array<std::string_view>({"inline-calls", "fold-constants", "merge-common", "remove-dead-code"}),
+            std::to_array<std::string_view>(
+                {"inline-calls", "fold-constants", "merge-common", "remove-dead-code", "sink-allocations"}),
             verify_);
 }
 

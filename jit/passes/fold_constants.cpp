@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "ir/builder.h"
+#include "jit/analysis/uses.h"
 #include "jit/passes/passes.h"
 #include "runtime/error.h"
 
@@ -13,6 +14,19 @@ using ir::Form;
 bool isFoldable(const ir::Node& node) {
   const bool isSmall = !node.result()->type.mayBeObject() || node.op->effects == ir::kPure;
   return isSmall && (node.op->effects & ~ir::kRaises) == 0 && std::ranges::all_of(node.operands, &ir::Value::constant);
+}
+
+// The earlier value that a node gives back, or null.
+ir::Value* passedOnBy(const ir::Node& node) {
+  ir::Value* passed = nullptr;
+  if (node.form() == Form::Cast || node.form() == Form::Refine) {
+    passed = node.operands.front();
+  } else if (isOp(&node, "tuple.get") && isOp(node.operands[0]->node, "tuple.new") && node.operands[1]->constant()) {
+    const std::vector<ir::Value*>& items = node.operands[0]->node->operands;
+    const std::int64_t index = node.operands[1]->constant()->asInt();
+    if (index >= 0 && index < std::ssize(items)) passed = items[index];
+  }
+  return passed && passed->type.isSubtypeOf(node.result()->type) ? passed : nullptr;
 }
 
 class Folder {
@@ -32,9 +46,8 @@ class Folder {
       replacements_.values[node->result()] = ir::Builder{&block, node->span}.constant(*known);
       return;
     }
-    const bool narrows = node->form() == Form::Cast || node->form() == Form::Refine;
-    if (narrows && node->operands.front()->type.isSubtypeOf(node->result()->type)) {
-      replacements_.values[node->result()] = node->operands.front();
+    if (ir::Value* same = passedOnBy(*node)) {
+      replacements_.values[node->result()] = same;
       return;
     }
     if (const rt::Value* test = node->form() == Form::If ? node->operands.front()->constant() : nullptr) {

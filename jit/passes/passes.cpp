@@ -21,6 +21,7 @@ std::span<const Pass> allPasses() {
                                                        {"fold-constants", plain<foldConstants>},
                                                        {"merge-common", plain<mergeCommon>},
                                                        {"remove-dead-code", plain<removeDeadCode>},
+                                                       {"sink-allocations", plain<sinkAllocations>},
                                                        {"form-groups", plain<formGroups>},
                                                        {"merge-tensors", plain<mergeTensors>, true},
                                                        {"fuse-products", fuseProducts, true},

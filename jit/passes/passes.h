@@ -20,6 +20,9 @@ void mergeCommon(ir::Function& function);
 // Erases what nothing reads. Raising is an effect: where Python raises, so do we.
 void removeDeadCode(ir::Function& function);
 
+// Moves the making of a tuple, list, dict or set into the one branch that uses it.
+void sinkAllocations(ir::Function& function);
+
 // Gathers the operators that the fuser can compile into `group` nodes.
 void formGroups(ir::Function& function);
 
