@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "runtime/cpu/dense/kernels.h"
+#include "runtime/cpu/dense/product.h"
 #include "runtime/cpu/parallel.h"
 #include "runtime/cuda/elementwise.h"
 
@@ -110,8 +110,9 @@ class Walk {
     if (across == axes_.begin() + rank_ - 1 || row.strides[0] != 1 || row.strides[1] <= 1) return false;
     const Axis column = *across;
     std::copy(across + 1, axes_.begin() + rank_, across);
-    const std::int64_t bands = (row.size + kBand - 1) / kBand;
-    parallelFor(count / (row.size * column.size) * bands, kGrain * bands / (row.size * column.size) + 1,
+    const std::int64_t bands = dense::piecesOf(row.size, kBand);
+    const std::int64_t square = row.size * column.size;
+    parallelFor(count / square * bands, dense::piecesOf(kGrain * bands, square),
                 [&](std::int64_t begin, std::int64_t end) {
                   for (std::int64_t task = begin; task < end; ++task) {
                     Runs runs = starts_;
