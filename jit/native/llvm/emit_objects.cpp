@@ -77,13 +77,15 @@ Value* Emitter::locate(Value* length) {
   return index;
 }
 
-// Before the store, since it may fail. No cycle goes through an object that only this frame refers to.
+// Before the store, since it may fail. No cycle goes through an object that only this frame refers to, unless it is
+// stored in itself. Its count does not show that, as another slot may have borrowed it.
 void Emitter::noteStore(const Item& stored) {
   when(hasTag(stored, kHoldsReferences), [&] {
     const Item container = operand(0);
-    const SlotId slot = node_->operands.front();
-    const bool isAlone = unit_.slots[slot].isOwned && slot != node_->operands.back();
-    when(isAlone ? CreateICmpNE(countOf(container), getInt32(1)) : getTrue(), [&] {
+    const auto isReached = [&] {
+      return CreateOr(CreateICmpNE(countOf(container), getInt32(1)), CreateICmpEQ(container.bits, stored.bits));
+    };
+    when(unit_.slots[node_->operands.front()].isOwned ? isReached() : getTrue(), [&] {
       when(
           CreateIsNull(load(getInt32Ty(), field(container, Offsets::kCandidate), kCandidate)),
           [&] { guard(call(nominate, {pointer(container.bits)})); }, Chance::Unlikely);
