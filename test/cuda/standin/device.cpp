@@ -21,10 +21,17 @@ constexpr std::size_t kAlignment = 256;
 constexpr std::size_t kPage = 4096;
 constexpr std::size_t kMostQueued = 256;
 
-std::uintptr_t reserve(int protection) {
-  void* start = mmap(nullptr, kSpace, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+// The second and third quarters of an aligned range are the visible space and the real one. A small argument with
+// stale padding can look like a pointer, and this way translating it changes no int and no bool.
+std::uintptr_t reserve() {
+  constexpr std::size_t kRange = 4 * kSpace;
+  constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  void* start = mmap(nullptr, 2 * kRange, PROT_NONE, kFlags, -1, 0);
   require(start != MAP_FAILED, "there is no address space for the device's memory");
-  return std::bit_cast<std::uintptr_t>(start);
+  const std::uintptr_t visible = (std::bit_cast<std::uintptr_t>(start) / kRange + 1) * kRange + kSpace;
+  require(mprotect(std::bit_cast<void*>(visible + kSpace), kSpace, PROT_READ | PROT_WRITE) == 0,
+          "the device's memory cannot be mapped");
+  return visible;
 }
 
 // Addresses are never used twice, and allocations lie apart.
@@ -46,8 +53,8 @@ struct Space {
     sigaction(SIGSEGV, &action, nullptr);
   }
 
-  std::uintptr_t visible = reserve(PROT_NONE);
-  std::uintptr_t real = reserve(PROT_READ | PROT_WRITE);
+  std::uintptr_t visible = reserve();
+  std::uintptr_t real = visible + kSpace;
   std::size_t next = kAlignment;
   std::size_t used = 0;
   std::map<std::uintptr_t, std::uintptr_t> ends;
