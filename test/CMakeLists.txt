@@ -35,11 +35,12 @@ if(TAPER_PYTHON)
   set_tests_properties(python PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endif()
 
+# The sanitizers make the checker about ten times as slow.
 file(GLOB examples "${PROJECT_SOURCE_DIR}/examples/*.ts")
 foreach(mode off auto eager)
   add_test(NAME cases.${mode} COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/run-cases"
     "${CMAKE_CURRENT_SOURCE_DIR}/cases" ${examples} --taper $<TARGET_FILE:taper>
-    "--flags=--jit=${mode} --verify")
+    "--flags=--jit=${mode} --verify" --timeout $<IF:$<BOOL:${TAPER_SANITIZE}>,600,60>)
 endforeach()
 
 # Each instruction set has a seed of its own.
